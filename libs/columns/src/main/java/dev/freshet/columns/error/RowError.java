@@ -1,0 +1,49 @@
+package dev.freshet.columns.error;
+
+import dev.freshet.columns.type.Type;
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.BatchBuilder;
+import dev.freshet.columns.vector.BytesColumn;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row's failure, as data. Errors travel beside rows in batches of {@link #TYPES}, with diffs, so one leaves when the
+ * row that caused it does. For that, the same row must always give the same error.
+ *
+ * @param upstreamKey the failing row's key, where it is known
+ * @param value the value at fault, where there is one
+ */
+public record RowError(ErrorCode code, String message, @Nullable String upstreamKey, @Nullable String value) {
+    public static final List<Type> TYPES = List.of(Type.TEXT, Type.TEXT, Type.TEXT, Type.TEXT);
+
+    public static RowError of(FreshetException failure) {
+        return new RowError(failure.code(), failure.detail(), null, null);
+    }
+
+    public static RowError read(Batch errors, int row) {
+        return new RowError(
+                ErrorCode.fromWireName(((BytesColumn) errors.column(0)).copyString(row)),
+                ((BytesColumn) errors.column(1)).copyString(row),
+                optional(errors, 2, row),
+                optional(errors, 3, row));
+    }
+
+    public void appendTo(BatchBuilder errors, long diff) {
+        ((BytesColumn.Builder) errors.column(0)).appendString(code.wireName());
+        ((BytesColumn.Builder) errors.column(1)).appendString(message);
+        ((BytesColumn.Builder) errors.column(2)).appendString(upstreamKey);
+        ((BytesColumn.Builder) errors.column(3)).appendString(value);
+        errors.endRow(diff);
+    }
+
+    /** The failure of a read that meets this error. */
+    public FreshetException toException() {
+        return new FreshetException(code, upstreamKey == null ? message : message + " (upstream key " + upstreamKey + ")");
+    }
+
+    private static @Nullable String optional(Batch errors, int column, int row) {
+        BytesColumn values = (BytesColumn) errors.column(column);
+        return values.isNull(row) ? null : values.copyString(row);
+    }
+}

@@ -1,0 +1,190 @@
+package dev.freshet.columns.vector;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Values of any length, end to end in one array: value {@code i} is {@code bytes[offsets[i]..offsets[i + 1])}. */
+public final class BytesColumn extends Column {
+    private final byte[] bytes;
+    private final int[] offsets;
+
+    public BytesColumn(byte[] bytes, int[] offsets, boolean @Nullable [] nulls, int size) {
+        super(size, nulls);
+        Objects.checkFromToIndex(offsets[0], offsets[size], bytes.length);
+        this.bytes = bytes;
+        this.offsets = offsets;
+    }
+
+    public static BytesColumn of(@Nullable String... values) {
+        Builder builder = new Builder(values.length);
+        for (String value : values) {
+            builder.appendString(value);
+        }
+        return builder.build();
+    }
+
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    public int[] offsets() {
+        return offsets;
+    }
+
+    public int start(int row) {
+        return offsets[row];
+    }
+
+    public int end(int row) {
+        return offsets[row + 1];
+    }
+
+    public int length(int row) {
+        return offsets[row + 1] - offsets[row];
+    }
+
+    public String copyString(int row) {
+        return new String(bytes, start(row), length(row), UTF_8);
+    }
+
+    @Override
+    int compareValues(int row, Column other, int otherRow) {
+        BytesColumn that = (BytesColumn) other;
+        return Arrays.compareUnsigned(
+                bytes, start(row), end(row), that.bytes, that.start(otherRow), that.end(otherRow));
+    }
+
+    @Override
+    public Builder newBuilder(int expectedSize) {
+        return new Builder(expectedSize);
+    }
+
+    @Override
+    public long retainedBytes() {
+        return bytes.length + 4L * offsets.length + maskBytes();
+    }
+
+    /** Builds a {@link BytesColumn}. A value is appended whole, or written in parts and then ended. */
+    public static final class Builder extends ColumnBuilder {
+        private static final int MAX_BYTES = Integer.MAX_VALUE - 8;
+
+        private byte[] bytes = {};
+        private int[] offsets;
+        private int byteCount;
+
+        public Builder(int expectedSize) {
+            super(expectedSize);
+            offsets = new int[expectedSize + 1];
+        }
+
+        public int byteCount() {
+            return byteCount;
+        }
+
+        public void appendBytes(byte[] source, int from, int to) {
+            write(source, from, to);
+            endValue();
+        }
+
+        public void appendString(@Nullable String value) {
+            if (value == null) {
+                appendNull();
+            } else {
+                byte[] encoded = value.getBytes(UTF_8);
+                appendBytes(encoded, 0, encoded.length);
+            }
+        }
+
+        public void write(byte value) {
+            reserveBytes(1);
+            bytes[byteCount++] = value;
+        }
+
+        public void write(byte[] source, int from, int to) {
+            reserveBytes(to - from);
+            System.arraycopy(source, from, bytes, byteCount, to - from);
+            byteCount += to - from;
+        }
+
+        /** Makes one value of all that was written since the last one. */
+        public void endValue() {
+            reserve(1);
+            offsets[++size] = byteCount;
+        }
+
+        /** Appends NULL in place of anything written since the last value. */
+        @Override
+        public void appendNull() {
+            byteCount = offsets[size];
+            endValue();
+            markNull(size - 1);
+        }
+
+        @Override
+        public void append(Column source, int row) {
+            if (source.isNull(row)) {
+                appendNull();
+            } else {
+                BytesColumn column = (BytesColumn) source;
+                appendBytes(column.bytes, column.start(row), column.end(row));
+            }
+        }
+
+        @Override
+        public void appendRange(Column source, int from, int to) {
+            BytesColumn column = (BytesColumn) source;
+            reserve(to - from);
+            markNulls(source, from, to);
+            int shift = byteCount - column.offsets[from];
+            write(column.bytes, column.offsets[from], column.offsets[to]);
+            for (int row = from; row < to; row++) {
+                offsets[++size] = column.offsets[row + 1] + shift;
+            }
+        }
+
+        @Override
+        public void appendRows(Column source, int[] rows, int from, int to) {
+            BytesColumn column = (BytesColumn) source;
+            reserve(to - from);
+            long total = 0;
+            for (int index = from; index < to; index++) {
+                total += rows[index] < 0 ? 0 : column.length(rows[index]);
+            }
+            reserveBytes(total);
+            for (int index = from; index < to; index++) {
+                int row = rows[index];
+                if (row < 0 || source.isNull(row)) {
+                    markNull(size);
+                } else {
+                    System.arraycopy(column.bytes, column.start(row), bytes, byteCount, column.length(row));
+                    byteCount += column.length(row);
+                }
+                offsets[++size] = byteCount;
+            }
+        }
+
+        @Override
+        public BytesColumn build() {
+            trim();
+            boolean wasteful = bytes.length - byteCount > byteCount / 8;
+            return new BytesColumn(wasteful ? Arrays.copyOf(bytes, byteCount) : bytes, offsets, nulls, size);
+        }
+
+        /** Makes room for {@code more} bytes at once, for a caller that knows how many are coming. */
+        public void reserveBytes(long more) {
+            long needed = byteCount + more;
+            if (needed > bytes.length) {
+                long doubled = Math.min(MAX_BYTES, Math.max(32, 2L * bytes.length));
+                bytes = Arrays.copyOf(bytes, Math.toIntExact(Math.max(needed, doubled)));
+            }
+        }
+
+        @Override
+        void resize(int newCapacity) {
+            offsets = Arrays.copyOf(offsets, newCapacity + 1);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package dev.freshet.model.catalog;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Everything that exists at one time. Lists come in the order of ids. */
+public final class Catalog {
+    public static final Catalog EMPTY = new Catalog(0, 1, List.of());
+
+    /** An object, and the time at which it got its present definition. */
+    public record Entry(CatalogObject object, long changedAt) {}
+
+    private final long time;
+    private final long nextId;
+    private final SortedMap<Long, Entry> entries = new TreeMap<>();
+    private final Map<QualifiedName, Relation> relations = new HashMap<>();
+
+    public Catalog(long time, long nextId, Collection<Entry> entries) {
+        this.time = time;
+        this.nextId = nextId;
+        for (Entry entry : entries) {
+            this.entries.put(entry.object().id(), entry);
+            if (entry.object() instanceof Relation relation) {
+                relations.put(relation.name(), relation);
+            }
+        }
+    }
+
+    /** The time of the last catalog transaction, which is also this snapshot's version. */
+    public long time() {
+        return time;
+    }
+
+    /** The lowest id that has never been used. */
+    public long nextId() {
+        return nextId;
+    }
+
+    public List<Entry> entries() {
+        return List.copyOf(entries.values());
+    }
+
+    public <T extends CatalogObject> List<T> all(Class<T> kind) {
+        return entries.values().stream().map(Entry::object).filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    public <T extends CatalogObject> Optional<T> find(Class<T> kind, long id) {
+        return Optional.ofNullable(entries.get(id)).map(Entry::object).filter(kind::isInstance).map(kind::cast);
+    }
+
+    /** An object that must exist, because another one refers to it. */
+    public <T extends CatalogObject> T get(Class<T> kind, long id) {
+        return kind.cast(entry(id).object());
+    }
+
+    public long changedAt(long id) {
+        return entry(id).changedAt();
+    }
+
+    public Optional<Relation> relation(QualifiedName name) {
+        return Optional.ofNullable(relations.get(name));
+    }
+
+    public Optional<Source> source(String name) {
+        return all(Source.class).stream().filter(source -> source.name().equals(name)).findAny();
+    }
+
+    public Optional<Secret> secret(String name) {
+        return all(Secret.class).stream().filter(secret -> secret.name().equals(name)).findAny();
+    }
+
+    public boolean hasSchema(String name) {
+        return name.equals(QualifiedName.DEFAULT_SCHEMA)
+                || name.equals(QualifiedName.SYSTEM_SCHEMA)
+                || all(Schema.class).stream().anyMatch(schema -> schema.name().equals(name));
+    }
+
+    /** The objects of a kind that depend directly on {@code id}. */
+    public <T extends CatalogObject> List<T> dependents(Class<T> kind, long id) {
+        return all(kind).stream().filter(object -> object.dependencies().contains(id)).toList();
+    }
+
+    /** The sources whose changes reach a relation. */
+    public List<Source> sourcesBehind(Relation relation) {
+        SortedMap<Long, CatalogObject> reached = new TreeMap<>();
+        reach(relation, reached);
+        return reached.values().stream().filter(Source.class::isInstance).map(Source.class::cast).toList();
+    }
+
+    /** A draft with an object added or redefined. It gets its time when it is committed. */
+    public Catalog with(CatalogObject object) {
+        List<Entry> changed = new ArrayList<>(without(object.id()).entries.values());
+        changed.add(new Entry(object, time));
+        return new Catalog(time, Math.max(nextId, object.id() + 1), changed);
+    }
+
+    /** A draft without an object. */
+    public Catalog without(long id) {
+        return new Catalog(time, nextId, entries.values().stream().filter(entry -> entry.object().id() != id).toList());
+    }
+
+    private void reach(CatalogObject object, Map<Long, CatalogObject> reached) {
+        if (reached.put(object.id(), object) == null) {
+            object.dependencies().forEach(id -> reach(entry(id).object(), reached));
+        }
+    }
+
+    private Entry entry(long id) {
+        Entry entry = entries.get(id);
+        if (entry == null) {
+            throw new IllegalArgumentException("the catalog has no object " + id);
+        }
+        return entry;
+    }
+}
