@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param upstreamKey the failing row's key, where it is known
  * @param value the value at fault, where there is one
  */
-public record RowError(ErrorCode code, String message, @Nullable String upstreamKey, @Nullable String value) {
+public record RowError(
+        ErrorCode code,
+        String message,
+        @Nullable String upstreamKey,
+        @Nullable String value) {
     public static final List<Type> TYPES = List.of(Type.TEXT, Type.TEXT, Type.TEXT, Type.TEXT);
 
     public static RowError of(FreshetException failure) {
@@ -39,7 +43,8 @@ public record RowError(ErrorCode code, String message, @Nullable String upstream
 
     /** The failure of a read that meets this error. */
     public FreshetException toException() {
-        return new FreshetException(code, upstreamKey == null ? message : message + " (upstream key " + upstreamKey + ")");
+        return new FreshetException(
+                code, upstreamKey == null ? message : message + " (upstream key " + upstreamKey + ")");
     }
 
     private static @Nullable String optional(Batch errors, int column, int row) {

@@ -13,7 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param labels an enum's labels, in order
  */
 public record Type(
-        Kind kind, List<Integer> modifiers, @Nullable Type element, @Nullable String name, List<String> labels) {
+        Kind kind,
+        List<Integer> modifiers,
+        @Nullable Type element,
+        @Nullable String name,
+        List<String> labels) {
     public static final Type BOOLEAN = of(Kind.BOOLEAN);
     public static final Type SMALLINT = of(Kind.SMALLINT);
     public static final Type INTEGER = of(Kind.INTEGER);

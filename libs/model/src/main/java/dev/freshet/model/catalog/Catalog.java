@@ -47,11 +47,18 @@ public final class Catalog {
     }
 
     public <T extends CatalogObject> List<T> all(Class<T> kind) {
-        return entries.values().stream().map(Entry::object).filter(kind::isInstance).map(kind::cast).toList();
+        return entries.values().stream()
+                .map(Entry::object)
+                .filter(kind::isInstance)
+                .map(kind::cast)
+                .toList();
     }
 
     public <T extends CatalogObject> Optional<T> find(Class<T> kind, long id) {
-        return Optional.ofNullable(entries.get(id)).map(Entry::object).filter(kind::isInstance).map(kind::cast);
+        return Optional.ofNullable(entries.get(id))
+                .map(Entry::object)
+                .filter(kind::isInstance)
+                .map(kind::cast);
     }
 
     /** An object that must exist, because another one refers to it. */
@@ -68,11 +75,15 @@ public final class Catalog {
     }
 
     public Optional<Source> source(String name) {
-        return all(Source.class).stream().filter(source -> source.name().equals(name)).findAny();
+        return all(Source.class).stream()
+                .filter(source -> source.name().equals(name))
+                .findAny();
     }
 
     public Optional<Secret> secret(String name) {
-        return all(Secret.class).stream().filter(secret -> secret.name().equals(name)).findAny();
+        return all(Secret.class).stream()
+                .filter(secret -> secret.name().equals(name))
+                .findAny();
     }
 
     public boolean hasSchema(String name) {
@@ -83,14 +94,19 @@ public final class Catalog {
 
     /** The objects of a kind that depend directly on {@code id}. */
     public <T extends CatalogObject> List<T> dependents(Class<T> kind, long id) {
-        return all(kind).stream().filter(object -> object.dependencies().contains(id)).toList();
+        return all(kind).stream()
+                .filter(object -> object.dependencies().contains(id))
+                .toList();
     }
 
     /** The sources whose changes reach a relation. */
     public List<Source> sourcesBehind(Relation relation) {
         SortedMap<Long, CatalogObject> reached = new TreeMap<>();
         reach(relation, reached);
-        return reached.values().stream().filter(Source.class::isInstance).map(Source.class::cast).toList();
+        return reached.values().stream()
+                .filter(Source.class::isInstance)
+                .map(Source.class::cast)
+                .toList();
     }
 
     /** A draft with an object added or redefined. It gets its time when it is committed. */
@@ -102,7 +118,12 @@ public final class Catalog {
 
     /** A draft without an object. */
     public Catalog without(long id) {
-        return new Catalog(time, nextId, entries.values().stream().filter(entry -> entry.object().id() != id).toList());
+        return new Catalog(
+                time,
+                nextId,
+                entries.values().stream()
+                        .filter(entry -> entry.object().id() != id)
+                        .toList());
     }
 
     private void reach(CatalogObject object, Map<Long, CatalogObject> reached) {

@@ -8,8 +8,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param url never holds a password
  */
-public record Source(long id, String name, SourceKind kind, String url, @Nullable Long passwordSecretId, boolean paused)
-        implements CatalogObject {
+public record Source(
+        long id,
+        String name,
+        SourceKind kind,
+        String url,
+        @Nullable Long passwordSecretId,
+        boolean paused) implements CatalogObject {
     @Override
     public List<Long> dependencies() {
         return passwordSecretId == null ? List.of() : List.of(passwordSecretId);
