@@ -1,0 +1,95 @@
+package dev.freshet.model.command;
+
+import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.SourceKind;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One change to the catalog. No command's {@code toString} shows a secret or a URL. */
+public sealed interface Command {
+    record CreateSchema(String name, boolean ifNotExists) implements Command {}
+
+    record CreateSecret(String name, String value, boolean ifNotExists) implements Command {
+        @Override
+        public String toString() {
+            return "CreateSecret[name=" + name + "]";
+        }
+    }
+
+    /**
+     * Makes a source, and a subsource for each table that it asks for, which may be none.
+     *
+     * @param url as it was written, so it may hold a password
+     * @param passwordSecret the name of the secret that holds the password
+     * @param allTables whether to follow every table of today; then {@code tables} is empty
+     * @param intoSchema the schema to make if need be, in which {@code allTables} puts every subsource
+     */
+    record CreateSource(
+            String name,
+            SourceKind kind,
+            String url,
+            @Nullable String passwordSecret,
+            boolean allTables,
+            List<TableExport> tables,
+            @Nullable String intoSchema,
+            boolean ifNotExists)
+            implements Command {
+        public CreateSource {
+            tables = List.copyOf(tables);
+            if (allTables && !tables.isEmpty()) {
+                throw new IllegalArgumentException("a source takes all tables or a list, not both");
+            }
+        }
+
+        @Override
+        public String toString() {
+            return "CreateSource[name=" + name + ", kind=" + kind + "]";
+        }
+    }
+
+    /** Pauses or resumes a source. */
+    record SetSourcePaused(String name, boolean paused) implements Command {}
+
+    /**
+     * Makes one more export of an upstream table.
+     *
+     * @param columns empty for every column of today
+     */
+    record CreateSubsource(
+            QualifiedName name, String source, QualifiedName table, List<ColumnExport> columns, boolean ifNotExists)
+            implements Command {
+        public CreateSubsource {
+            columns = List.copyOf(columns);
+        }
+    }
+
+    /**
+     * Makes a materialized view.
+     *
+     * @param columnNames new names for the query's first columns; there may be none
+     * @param queryOffset how many characters of the request come before the query, so that errors point into the request
+     */
+    record CreateView(QualifiedName name, List<String> columnNames, String query, int queryOffset, boolean ifNotExists)
+            implements Command {
+        public CreateView {
+            columnNames = List.copyOf(columnNames);
+        }
+    }
+
+    /**
+     * Makes an index, in its relation's schema.
+     *
+     * @param name absent if the catalog is to choose one
+     */
+    record CreateIndex(@Nullable String name, QualifiedName relation, List<String> columns, boolean ifNotExists)
+            implements Command {
+        public CreateIndex {
+            columns = List.copyOf(columns);
+            if (columns.isEmpty()) {
+                throw new IllegalArgumentException("an index needs a column");
+            }
+        }
+    }
+
+    record Drop(ObjectName object, boolean ifExists, boolean cascade) implements Command {}
+}
