@@ -1,0 +1,64 @@
+package dev.freshet.service.api;
+
+import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.model.upstream.UpstreamTable;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.service.annotation.HttpExchange;
+import org.springframework.web.service.annotation.PostExchange;
+import reactor.core.publisher.Mono;
+
+/** What the ingest service does for the others. Any replica can answer, and cancelling a call stops its work. */
+@HttpExchange("/internal/v1/ingest")
+public interface IngestApi {
+    /** Checks that an upstream and its tables can be followed, and describes them. It changes nothing upstream. */
+    @PostExchange("/describe")
+    Mono<Description> describe(@RequestBody DescribeRequest request);
+
+    /** The change-log sequence that holds everything which the source's upstream had committed at the call. */
+    @PostExchange("/await-upstream")
+    Mono<Long> awaitUpstream(@RequestBody AwaitRequest request);
+
+    /**
+     * A table as a statement names it, exactly as spelled.
+     *
+     * @param schema null for the upstream's default
+     */
+    record TableName(@Nullable String schema, String name) {
+        @Override
+        public String toString() {
+            return schema == null ? name : schema + "." + name;
+        }
+    }
+
+    /**
+     * An upstream to look at.
+     *
+     * @param url never holds a password
+     * @param sealedPassword as {@code SecretCipher} sealed it
+     * @param tables the tables to describe, each of which must be usable; null for all that are, with a notice for each
+     *     that is not; empty to check only the connection and the server
+     */
+    record DescribeRequest(
+            SourceKind kind,
+            String url,
+            @Nullable String sealedPassword,
+            @Nullable List<TableName> tables) {}
+
+    /**
+     * What an upstream holds.
+     *
+     * @param tables if the request named tables, one for each, in its order
+     */
+    record Description(List<UpstreamTable> tables, List<String> notices) {
+        public Description {
+            tables = List.copyOf(tables);
+            notices = List.copyOf(notices);
+        }
+    }
+
+    /** A source to wait for. After {@code timeout} the call fails with {@code TIMEOUT} and says what it waited for. */
+    record AwaitRequest(long sourceId, Duration timeout) {}
+}

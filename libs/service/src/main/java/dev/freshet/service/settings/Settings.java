@@ -1,0 +1,92 @@
+package dev.freshet.service.settings;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
+
+/**
+ * The {@code freshet.*} properties, each of which is also a {@code FRESHET_*} variable.
+ *
+ * @param store a {@code postgresql://} URL, which every role but the gateway needs
+ * @param port 0 for any free port
+ * @param secretKey what secrets are encrypted under; without it, the file {@code secret.key} in {@code dataDir}
+ * @param retain how far back a relation can be read
+ */
+public record Settings(
+        @Nullable String store,
+        @DefaultValue("freshet-data") String dataDir,
+        @DefaultValue("127.0.0.1") String host,
+        int port,
+        @Nullable String secretKey,
+
+        @DefaultValue("10m") @DurationUnit(ChronoUnit.SECONDS)
+        Duration retain,
+
+        @Nullable URI catalogUrl,
+        @Nullable URI ingestUrl,
+        @Nullable URI queryUrl) {
+    private static final int HIGHEST_PORT = 65_535;
+
+    public Settings {
+        if (!Loopback.isHost(host)) {
+            throw invalid("freshet.host must be a loopback address such as 127.0.0.1, not " + host
+                    + ", because Freshet does not authenticate its clients");
+        }
+        if (port < 0 || port > HIGHEST_PORT) {
+            throw invalid("freshet.port must be from 0 to " + HIGHEST_PORT + ", not " + port);
+        }
+        if (retain.isNegative()) {
+            throw invalid("freshet.retain must not be negative");
+        }
+        checkUrl("freshet.catalog-url", catalogUrl);
+        checkUrl("freshet.ingest-url", ingestUrl);
+        checkUrl("freshet.query-url", queryUrl);
+    }
+
+    public String requireStore() {
+        if (store == null || store.isBlank()) {
+            throw invalid("this service needs a store: set freshet.store to a postgresql:// URL");
+        }
+        return store;
+    }
+
+    public Path dataDirectory() {
+        return Path.of(dataDir);
+    }
+
+    /** Where a service that runs apart is reached. */
+    public URI urlOf(Role service) {
+        URI configured = switch (service) {
+            case CATALOG -> catalogUrl;
+            case INGEST -> ingestUrl;
+            case QUERY -> queryUrl;
+            case ALL, GATEWAY, TRANSFORM -> throw new IllegalArgumentException("no service calls " + service);
+        };
+        return configured == null ? service.defaultUrl() : configured;
+    }
+
+    /** Leaves out the store's URL and the key, which are secret. */
+    @Override
+    public String toString() {
+        return "settings for " + host + ":" + port;
+    }
+
+    private static void checkUrl(String name, @Nullable URI url) {
+        if (url != null
+                && (!("http".equals(url.getScheme()) || "https".equals(url.getScheme()))
+                        || url.getHost() == null
+                        || url.getUserInfo() != null)) {
+            throw invalid(name + " must have the form http://host:port");
+        }
+    }
+
+    private static FreshetException invalid(String detail) {
+        return new FreshetException(ErrorCode.INVALID_PARAMETER, detail);
+    }
+}
