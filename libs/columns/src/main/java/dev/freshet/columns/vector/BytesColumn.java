@@ -109,6 +109,25 @@ public final class BytesColumn extends Column {
             byteCount += to - from;
         }
 
+        /** Writes text that is known to be ASCII. */
+        public void writeAscii(String text) {
+            reserveBytes(text.length());
+            for (int index = 0; index < text.length(); index++) {
+                bytes[byteCount++] = (byte) text.charAt(index);
+            }
+        }
+
+        /** Writes the last {@code width} decimal digits of a number, with leading zeros and without its sign. */
+        public void writeDigits(long number, int width) {
+            reserveBytes(width);
+            long rest = number;
+            for (int index = byteCount + width - 1; index >= byteCount; index--) {
+                bytes[index] = (byte) ('0' + Math.abs(rest % 10));
+                rest /= 10;
+            }
+            byteCount += width;
+        }
+
         /** Makes one value of all that was written since the last one. */
         public void endValue() {
             reserve(1);

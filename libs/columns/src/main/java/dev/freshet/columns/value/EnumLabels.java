@@ -1,0 +1,54 @@
+package dev.freshet.columns.value;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.type.Type;
+import dev.freshet.columns.vector.BytesColumn;
+import java.util.Arrays;
+
+/** Finds an enum's labels by their bytes, without allocating. */
+public final class EnumLabels {
+    private final Type type;
+    private final BytesColumn labels;
+
+    /** An open-addressed table, at most half full, of positions counted from 1. */
+    private final int[] slots;
+
+    public EnumLabels(Type type) {
+        this.type = type;
+        labels = BytesColumn.of(type.labels().toArray(String[]::new));
+        slots = new int[Integer.highestOneBit(labels.size() + 1) * 4];
+        for (int position = 0; position < labels.size(); position++) {
+            slots[slotOf(labels.bytes(), labels.start(position), labels.end(position))] = position + 1;
+        }
+    }
+
+    /** The label's position, from 0. Fails if the type has no such label. */
+    public int position(byte[] bytes, int from, int to) {
+        int entry = slots[slotOf(bytes, from, to)];
+        if (entry == 0) {
+            throw new FreshetException(
+                    ErrorCode.INVALID_VALUE,
+                    "invalid input value for enum " + type + ": " + Excerpt.quote(bytes, from, to));
+        }
+        return entry - 1;
+    }
+
+    /** The slot that holds the label, or else the free one in which it belongs. */
+    private int slotOf(byte[] bytes, int from, int to) {
+        int hash = 0;
+        for (int index = from; index < to; index++) {
+            hash = 31 * hash + bytes[index];
+        }
+        int mask = slots.length - 1;
+        int slot = hash & mask;
+        while (slots[slot] != 0) {
+            int position = slots[slot] - 1;
+            if (Arrays.equals(bytes, from, to, labels.bytes(), labels.start(position), labels.end(position))) {
+                break;
+            }
+            slot = (slot + 1) & mask;
+        }
+        return slot;
+    }
+}
