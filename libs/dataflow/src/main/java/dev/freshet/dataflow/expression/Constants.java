@@ -1,0 +1,78 @@
+package dev.freshet.dataflow.expression;
+
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.error.RowError;
+import dev.freshet.columns.text.TextForm;
+import dev.freshet.columns.type.Type;
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.Column;
+import dev.freshet.columns.vector.ColumnBuilder;
+import dev.freshet.dataflow.expression.Expression.ColumnRef;
+import dev.freshet.dataflow.expression.Expression.Literal;
+import dev.freshet.dataflow.expression.Expression.Parameter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Evaluates expressions that read no column and no parameter. */
+public final class Constants {
+    static final Batch ONE_ROW = Batch.inserting(List.of(), 1);
+
+    private Constants() {}
+
+    public static boolean isConstant(Expression expression) {
+        return !Expressions.anyMatch(expression, part -> part instanceof ColumnRef || part instanceof Parameter);
+    }
+
+    /**
+     * The value, as a column of one row.
+     *
+     * @throws FreshetException if computing it fails
+     */
+    public static Column evaluate(Expression constant) {
+        Scope scope = Scope.of(ONE_ROW);
+        Column value = Compiler.compile(constant).evaluate(scope);
+        RowError error = scope.failures().at(0);
+        if (error != null) {
+            throw error.toException();
+        }
+        return value;
+    }
+
+    /** Replaces constant parts by literals. A part that fails is kept, since perhaps no row will reach it. */
+    public static Expression fold(Expression expression) {
+        if (expression instanceof Literal) {
+            return expression;
+        }
+        if (isConstant(expression)) {
+            Scope scope = Scope.of(ONE_ROW);
+            Column value = Compiler.compile(expression).evaluate(scope);
+            if (scope.failures().isEmpty()) {
+                return literal(expression.type(), value);
+            }
+        }
+        return Expressions.mapChildren(expression, Constants::fold);
+    }
+
+    /**
+     * The literal that the text stands for, spelled as PostgreSQL prints it, so that equal values give equal literals.
+     *
+     * @throws FreshetException if the text is not a value of the type
+     */
+    public static Literal parse(Type type, @Nullable String text) {
+        return literal(type, column(new Literal(type, text)));
+    }
+
+    static Column column(Literal literal) {
+        ColumnBuilder value = ColumnBuilder.of(literal.type().layout(), 1);
+        if (literal.text() == null) {
+            value.appendNull();
+        } else {
+            TextForm.of(literal.type()).parse(literal.text(), value);
+        }
+        return value.build();
+    }
+
+    private static Literal literal(Type type, Column value) {
+        return new Literal(type, value.isNull(0) ? null : TextForm.of(type).format(value, 0));
+    }
+}
