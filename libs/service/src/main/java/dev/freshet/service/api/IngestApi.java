@@ -40,12 +40,14 @@ public interface IngestApi {
      * @param sealedPassword as {@code SecretCipher} sealed it
      * @param tables the tables to describe, each of which must be usable; null for all that are, with a notice for each
      *     that is not; empty to check only the connection and the server
+     * @param sourceId the source that already follows this upstream, and so has its slot; null for a new one
      */
     record DescribeRequest(
             SourceKind kind,
             String url,
             @Nullable String sealedPassword,
-            @Nullable List<TableName> tables) {}
+            @Nullable List<TableName> tables,
+            @Nullable Long sourceId) {}
 
     /**
      * What an upstream holds.

@@ -1,0 +1,78 @@
+package dev.freshet.gateway;
+
+import dev.freshet.service.api.ServiceClients;
+import dev.freshet.service.run.ServiceRunner;
+import dev.freshet.service.settings.Role;
+import dev.freshet.service.settings.Settings;
+import java.io.IOException;
+import java.time.Duration;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.ReactiveHealthIndicator;
+import org.springframework.cloud.gateway.config.HttpClientCustomizer;
+import org.springframework.cloud.gateway.filter.GatewayFilter;
+import org.springframework.cloud.gateway.route.RouteLocator;
+import org.springframework.cloud.gateway.route.builder.RouteLocatorBuilder;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.core.Ordered;
+import org.springframework.http.server.PathContainer;
+import org.springframework.web.reactive.function.client.WebClient;
+import org.springframework.web.server.ServerWebExchange;
+
+/** The gateway as a process of its own, which streams requests to the services and their answers back. */
+@Configuration(proxyBeanMethods = false)
+@Import(GatewayConfiguration.class)
+public class GatewayApplication {
+    private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(3);
+
+    public static void main(String[] arguments) {
+        ServiceRunner.run(Role.GATEWAY, GatewayApplication.class, arguments);
+    }
+
+    @Bean
+    RouteLocator routes(RouteLocatorBuilder routes, Settings settings, ServiceClients clients) {
+        return routes.routes()
+                .route(
+                        Role.QUERY.toString(),
+                        route -> route.path("/v1/**")
+                                .and()
+                                .predicate(GatewayApplication::staysUnderPrefix)
+                                .filters(filters ->
+                                        filters.filter(explainOutage(Role.QUERY, clients), Ordered.HIGHEST_PRECEDENCE))
+                                .uri(settings.urlOf(Role.QUERY)))
+                .build();
+    }
+
+    @Bean
+    HttpClientCustomizer proxyClientTuning() {
+        return ServiceClients::tune;
+    }
+
+    @Bean
+    ReactiveHealthIndicator queryServiceHealthIndicator(ServiceClients clients) {
+        WebClient query = clients.webClient(Role.QUERY);
+        return () -> query.get()
+                .uri("/actuator/health/readiness")
+                .retrieve()
+                .toBodilessEntity()
+                .timeout(PROBE_TIMEOUT)
+                .thenReturn(Health.up().build())
+                .onErrorReturn(Health.down().build());
+    }
+
+    private static GatewayFilter explainOutage(Role service, ServiceClients clients) {
+        return (exchange, chain) -> chain.filter(exchange)
+                .onErrorMap(
+                        failure -> failure instanceof IOException
+                                && !exchange.getResponse().isCommitted(),
+                        failure -> clients.unavailable(service, failure));
+    }
+
+    /** A proxy further on could turn {@code /v1/../internal} into a path that we never route. */
+    private static boolean staysUnderPrefix(ServerWebExchange exchange) {
+        return exchange.getRequest().getPath().elements().stream()
+                .noneMatch(element -> element instanceof PathContainer.PathSegment segment
+                        && segment.valueToMatch().equals(".."));
+    }
+}

@@ -1,0 +1,107 @@
+package dev.freshet.service.api;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.service.problem.Problem;
+import dev.freshet.service.settings.Role;
+import dev.freshet.service.settings.Settings;
+import io.netty.channel.ChannelOption;
+import io.netty.resolver.DefaultAddressResolverGroup;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import org.springframework.http.MediaType;
+import org.springframework.http.client.ReactorResourceFactory;
+import org.springframework.http.client.reactive.ReactorClientHttpConnector;
+import org.springframework.web.reactive.function.client.ClientResponse;
+import org.springframework.web.reactive.function.client.WebClient;
+import org.springframework.web.reactive.function.client.support.WebClientAdapter;
+import org.springframework.web.service.invoker.HttpServiceProxyFactory;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.client.HttpClient;
+
+/** Reaches services that run in other processes. Every failure of a call is a {@link FreshetException}. */
+public final class ServiceClients {
+    private static final int CONNECT_TIMEOUT_MILLIS = 3_000;
+    private static final int LARGEST_ANSWER_BYTES = 64 << 20;
+
+    private final Settings settings;
+    private final ReactorResourceFactory resources;
+
+    public ServiceClients(Settings settings, ReactorResourceFactory resources) {
+        this.settings = settings;
+        this.resources = resources;
+    }
+
+    /** A proxy for a service's interface. It waits as long as its caller does, so callers set their own timeouts. */
+    public <T> T connect(Class<T> api, Role service) {
+        return HttpServiceProxyFactory.builderFor(WebClientAdapter.create(webClient(service)))
+                .build()
+                .createClient(api);
+    }
+
+    /** A client for a service's other routes. */
+    public WebClient webClient(Role service) {
+        return WebClient.builder()
+                .baseUrl(settings.urlOf(service).toString())
+                .clientConnector(new ReactorClientHttpConnector(resources, ServiceClients::tune))
+                .codecs(codecs -> codecs.defaultCodecs().maxInMemorySize(LARGEST_ANSWER_BYTES))
+                .filter((request, next) -> next.exchange(request)
+                        .flatMap(response -> check(service, response))
+                        .onErrorMap(failure -> unavailable(service, failure)))
+                .build();
+    }
+
+    /** Makes a client give up connecting soon, and resolve names as the system does, not by Netty's own DNS queries. */
+    public static HttpClient tune(HttpClient client) {
+        return client.resolver(DefaultAddressResolverGroup.INSTANCE)
+                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS);
+    }
+
+    /** What the user is told when a call to a service fails without an answer. */
+    public FreshetException unavailable(Role service, Throwable failure) {
+        if (failure instanceof FreshetException explained) {
+            return explained;
+        }
+        if (neverConnected(failure)) {
+            return new FreshetException(
+                            ErrorCode.SERVICE_UNAVAILABLE, describe(service) + " cannot be reached", failure)
+                    .withHint("Start it, or set freshet." + service + "-url to where it runs.");
+        }
+        return new FreshetException(
+                ErrorCode.SERVICE_UNAVAILABLE,
+                describe(service) + " stopped before it answered, so the request may or may not have taken effect",
+                failure);
+    }
+
+    private Mono<ClientResponse> check(Role service, ClientResponse response) {
+        if (response.statusCode().is2xxSuccessful()) {
+            return Mono.just(response.mutate()
+                    .body(body -> body.onErrorMap(failure -> unavailable(service, failure)))
+                    .build());
+        }
+        Mono<FreshetException> problem = response.headers()
+                        .contentType()
+                        .filter(MediaType.APPLICATION_PROBLEM_JSON::isCompatibleWith)
+                        .isPresent()
+                ? response.bodyToMono(Problem.class).map(Problem::toException)
+                : response.releaseBody().then(Mono.empty());
+        return problem.switchIfEmpty(Mono.fromSupplier(() -> new FreshetException(
+                        ErrorCode.SERVICE_UNAVAILABLE,
+                        describe(service) + " answered with status "
+                                + response.statusCode().value())))
+                .flatMap(Mono::error);
+    }
+
+    private String describe(Role service) {
+        return "the " + service + " service at " + settings.urlOf(service);
+    }
+
+    private static boolean neverConnected(Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof ConnectException || cause instanceof UnknownHostException) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,46 @@
+package dev.freshet.service.problem;
+
+import org.springframework.core.Ordered;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatusCode;
+import org.springframework.http.MediaType;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.web.server.MethodNotAllowedException;
+import org.springframework.web.server.ServerWebExchange;
+import org.springframework.web.server.WebExceptionHandler;
+import reactor.core.publisher.Mono;
+import reactor.netty.channel.AbortedException;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Answers every failed request, on any route, with a {@link Problem}. */
+public final class ProblemHandler implements WebExceptionHandler, Ordered {
+    private final JsonMapper json;
+
+    public ProblemHandler(JsonMapper json) {
+        this.json = json;
+    }
+
+    @Override
+    public Mono<Void> handle(ServerWebExchange exchange, Throwable failure) {
+        ServerHttpResponse response = exchange.getResponse();
+        if (response.isCommitted() || failure instanceof AbortedException) {
+            // The server then breaks the connection, so that a partial answer does not pass for a whole one.
+            return Mono.error(failure);
+        }
+        Problem problem = Problem.of(Failures.explain(failure));
+        HttpHeaders headers = response.getHeaders();
+        headers.clear();
+        headers.setContentType(MediaType.APPLICATION_PROBLEM_JSON);
+        if (failure instanceof MethodNotAllowedException wrongMethod) {
+            headers.addAll(wrongMethod.getHeaders());
+        }
+        response.setStatusCode(HttpStatusCode.valueOf(problem.status()));
+        return response.writeWith(
+                Mono.fromSupplier(() -> response.bufferFactory().wrap(json.writeValueAsBytes(problem))));
+    }
+
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.freshet.service.run;
+
+import dev.freshet.service.api.ServiceClients;
+import dev.freshet.service.problem.ProblemHandler;
+import dev.freshet.service.secret.SecretCipher;
+import dev.freshet.service.settings.Settings;
+import io.netty.util.NetUtil;
+import java.net.InetAddress;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Objects;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.web.server.ConfigurableWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.http.client.ReactorResourceFactory;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The beans that every role has. */
+@Configuration(proxyBeanMethods = false)
+@EnableAutoConfiguration
+class SharedConfiguration {
+    @Bean
+    Clock clock() {
+        return Clock.systemUTC();
+    }
+
+    /** Lazy, so that a role which handles no secrets makes no key. */
+    @Bean
+    @Lazy
+    SecretCipher secretCipher(Settings settings) {
+        return SecretCipher.of(settings);
+    }
+
+    @Bean
+    @Lazy
+    ServiceClients serviceClients(Settings settings, ReactorResourceFactory resources) {
+        return new ServiceClients(settings, resources);
+    }
+
+    @Bean
+    ProblemHandler problemHandler(JsonMapper json) {
+        return new ProblemHandler(json);
+    }
+
+    /** Runs after Spring's own customizers, so {@code server.address} cannot get round the loopback check. */
+    @Bean
+    WebServerFactoryCustomizer<ConfigurableWebServerFactory> listenAddress(Settings settings) {
+        return server -> {
+            server.setAddress(Objects.requireNonNullElse(
+                    NetUtil.createInetAddressFromIpAddressString(settings.host()), InetAddress.getLoopbackAddress()));
+            server.setPort(settings.port());
+        };
+    }
+
+    /** Event loops of the application's own, which stop with it and without Netty's two quiet seconds. */
+    @Bean
+    ReactorResourceFactory reactorResourceFactory() {
+        ReactorResourceFactory resources = new ReactorResourceFactory();
+        resources.setUseGlobalResources(false);
+        resources.setShutdownQuietPeriod(Duration.ZERO);
+        return resources;
+    }
+}
