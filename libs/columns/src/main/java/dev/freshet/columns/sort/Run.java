@@ -1,0 +1,188 @@
+package dev.freshet.columns.sort;
+
+import dev.freshet.columns.vector.Batch;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * An immutable multiset of rows, which may have negative diffs.
+ *
+ * <p>Invariant: its rows strictly ascend in its order, so none is repeated, and no diff is zero.
+ */
+public final class Run {
+    private final RowOrder order;
+    private final List<Chunk> chunks;
+    private final long size;
+    private final long retainedBytes;
+
+    Run(RowOrder order, List<Chunk> chunks) {
+        this.order = order;
+        this.chunks = List.copyOf(chunks);
+        long rows = 0;
+        long bytes = 0;
+        for (Chunk chunk : chunks) {
+            rows += chunk.size();
+            bytes += chunk.retainedBytes();
+        }
+        this.size = rows;
+        this.retainedBytes = bytes;
+    }
+
+    public static Run empty(RowOrder order) {
+        return new Run(order, List.of());
+    }
+
+    /** Sorts and consolidates one batch. {@link RunBuilder} does so for several. */
+    public static Run of(RowOrder order, Batch batch) {
+        RunBuilder builder = new RunBuilder(order);
+        builder.add(batch);
+        return builder.build();
+    }
+
+    /** A run of batches, of any size, that already keep the invariant. Others are refused. */
+    public static Run ofSorted(RowOrder order, List<Batch> batches) {
+        batches.forEach(order::checkWidth);
+        if (!isConsolidated(order, batches)) {
+            throw new IllegalArgumentException("rows are not sorted and consolidated as " + order);
+        }
+        return ofConsolidated(order, batches);
+    }
+
+    /** The sum of runs of one order. */
+    public static Run merge(RowOrder order, List<Run> runs) {
+        Run only = null;
+        for (Run run : runs) {
+            order.check(run);
+            if (!run.isEmpty()) {
+                if (only != null) {
+                    return new Merger(order, runs).finish();
+                }
+                only = run;
+            }
+        }
+        return only == null ? empty(order) : only;
+    }
+
+    public RowOrder order() {
+        return order;
+    }
+
+    /** The number of distinct rows. */
+    public long size() {
+        return size;
+    }
+
+    public boolean isEmpty() {
+        return size == 0;
+    }
+
+    public List<Chunk> chunks() {
+        return chunks;
+    }
+
+    /** The rows in order, in batches that are not empty. */
+    public List<Batch> batches() {
+        List<Batch> batches = new ArrayList<>(chunks.size());
+        for (Chunk chunk : chunks) {
+            batches.add(chunk.batch());
+        }
+        return batches;
+    }
+
+    public long retainedBytes() {
+        return retainedBytes;
+    }
+
+    public Run negate() {
+        List<Chunk> negated = new ArrayList<>(chunks.size());
+        for (Chunk chunk : chunks) {
+            negated.add(new Chunk(chunk.batch().negate()));
+        }
+        return new Run(order, negated);
+    }
+
+    /** The same rows in another order of the same columns. */
+    public Run sortedBy(RowOrder newOrder) {
+        if (newOrder.equals(order)) {
+            return this;
+        }
+        RunBuilder builder = new RunBuilder(newOrder);
+        for (Chunk chunk : chunks) {
+            builder.add(chunk.batch());
+        }
+        return builder.build();
+    }
+
+    /** The rows whose keys lie between two bounds. Only the chunks that a bound cuts are copied. */
+    public Run slice(KeyBound lower, KeyBound upper) {
+        if (isEmpty()) {
+            return this;
+        }
+        RunCursor cursor = new RunCursor(this);
+        skipTo(cursor, lower.key(), !lower.inclusive());
+        int firstChunk = cursor.chunkIndex();
+        int firstRow = cursor.row();
+        skipTo(cursor, upper.key(), upper.inclusive());
+        List<Chunk> kept = new ArrayList<>();
+        for (int index = firstChunk; index <= cursor.chunkIndex() && index < chunks.size(); index++) {
+            Chunk chunk = chunks.get(index);
+            int from = index == firstChunk ? firstRow : 0;
+            int to = index == cursor.chunkIndex() ? cursor.row() : chunk.size();
+            if (from < to) {
+                kept.add(
+                        to - from == chunk.size()
+                                ? chunk
+                                : new Chunk(chunk.batch().copyRange(from, to)));
+            }
+        }
+        return new Run(order, kept);
+    }
+
+    private static void skipTo(RunCursor cursor, Batch key, boolean past) {
+        if (past) {
+            cursor.seekPast(key, 0);
+        } else {
+            cursor.seek(key, 0);
+        }
+    }
+
+    static boolean isConsolidated(RowOrder order, List<Batch> batches) {
+        Batch previous = null;
+        for (Batch batch : batches) {
+            if (batch.isEmpty()) {
+                continue;
+            }
+            if (previous != null && order.compare(previous, previous.size() - 1, batch, 0) >= 0) {
+                return false;
+            }
+            for (int row = 0; row < batch.size(); row++) {
+                if (batch.diff(row) == 0 || (row > 0 && order.compare(batch, row - 1, batch, row) >= 0)) {
+                    return false;
+                }
+            }
+            previous = batch;
+        }
+        return true;
+    }
+
+    /** Cuts batches that are too large, joins those that are small, and shares the rest. */
+    static Run ofConsolidated(RowOrder order, List<Batch> batches) {
+        List<Chunk> chunks = new ArrayList<>(batches.size());
+        Splicer splicer = new Splicer(order.types());
+        for (Batch batch : batches) {
+            if (batch.size() >= Batch.TARGET_ROWS / 2 && !splicer.isEmpty()) {
+                chunks.add(new Chunk(splicer.take()));
+            }
+            for (int row = 0; row < batch.size(); ) {
+                row = splicer.addSome(batch, row, batch.size());
+                if (splicer.isFull() || (row == batch.size() && splicer.size() >= Batch.TARGET_ROWS / 2)) {
+                    chunks.add(new Chunk(splicer.take()));
+                }
+            }
+        }
+        if (!splicer.isEmpty()) {
+            chunks.add(new Chunk(splicer.take()));
+        }
+        return new Run(order, chunks);
+    }
+}

@@ -1,0 +1,115 @@
+package dev.freshet.columns.sort;
+
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.Column;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Sorts and consolidates rows that come in any order. It sorts a piece at a time and merges the pieces, so it holds
+ * little more than the consolidated rows. It is not used after {@link #build()}.
+ */
+public final class RunBuilder {
+    private static final int PIECE_ROWS = 1 << 17;
+    private static final long PIECE_BYTES = 16L << 20;
+    private static final int PIECES_PER_MERGE = 16;
+
+    private final RowOrder order;
+    private final List<Batch> pending = new ArrayList<>();
+    private final List<Run> runs = new ArrayList<>();
+    private long pendingRows;
+    private long pendingBytes;
+    private long pieceCount;
+
+    public RunBuilder(RowOrder order) {
+        this.order = order;
+    }
+
+    public void add(Batch batch) {
+        order.checkWidth(batch);
+        if (batch.isEmpty()) {
+            return;
+        }
+        long bytes = batch.retainedBytes();
+        if (!pending.isEmpty() && (pendingRows + batch.size() > PIECE_ROWS || pendingBytes + bytes > PIECE_BYTES)) {
+            endPiece();
+        }
+        pending.add(batch);
+        pendingRows += batch.size();
+        pendingBytes += bytes;
+    }
+
+    public long retainedBytes() {
+        long bytes = pendingBytes;
+        for (Run run : runs) {
+            bytes += run.retainedBytes();
+        }
+        return bytes;
+    }
+
+    public Run build() {
+        if (!pending.isEmpty()) {
+            endPiece();
+        }
+        return Run.merge(order, runs);
+    }
+
+    private void endPiece() {
+        runs.add(Run.isConsolidated(order, pending) ? Run.ofConsolidated(order, pending) : sort(arena()));
+        pending.clear();
+        pendingRows = 0;
+        pendingBytes = 0;
+        for (long count = ++pieceCount; count % PIECES_PER_MERGE == 0; count /= PIECES_PER_MERGE) {
+            List<Run> newest = runs.subList(runs.size() - PIECES_PER_MERGE, runs.size());
+            Run merged = Run.merge(order, newest);
+            newest.clear();
+            runs.add(merged);
+        }
+    }
+
+    private Batch arena() {
+        if (pending.size() == 1) {
+            return pending.get(0);
+        }
+        Splicer splicer = new Splicer(order.types());
+        pending.forEach(splicer::addAll);
+        return splicer.take();
+    }
+
+    private Run sort(Batch arena) {
+        int[] sorted = order.sort(arena);
+        int[] rows = new int[Math.min(sorted.length, Batch.TARGET_ROWS)];
+        long[] diffs = new long[rows.length];
+        boolean mayBeWide = Chunk.varyingBytes(arena, 0, arena.size()) > Chunk.TARGET_BYTES;
+        List<Chunk> chunks = new ArrayList<>();
+        int count = 0;
+        long bytes = 0;
+        for (int index = 0; index < sorted.length; ) {
+            int row = sorted[index++];
+            long diff = arena.diff(row);
+            while (index < sorted.length && order.compare(arena, row, arena, sorted[index]) == 0) {
+                diff = Math.addExact(diff, arena.diff(sorted[index++]));
+            }
+            if (diff != 0) {
+                rows[count] = row;
+                diffs[count++] = diff;
+                bytes += mayBeWide ? Chunk.varyingBytes(arena, row, row + 1) : 0;
+            }
+            if (count == rows.length || bytes >= Chunk.TARGET_BYTES || (index == sorted.length && count > 0)) {
+                chunks.add(gather(arena, rows, diffs, count));
+                count = 0;
+                bytes = 0;
+            }
+        }
+        return new Run(order, chunks);
+    }
+
+    private static Chunk gather(Batch arena, int[] rows, long[] diffs, int count) {
+        List<Column> columns = new ArrayList<>(arena.width());
+        for (Column column : arena.columns()) {
+            columns.add(column.gather(rows, count));
+        }
+        return new Chunk(new Batch(columns, Arrays.copyOf(diffs, count), count));
+    }
+}

@@ -1,0 +1,173 @@
+package dev.freshet.columns.sort;
+
+import dev.freshet.columns.vector.Batch;
+import java.util.List;
+
+/** A position in a run, which only moves forward. Moving over n rows by a seek costs about 2 log n comparisons. */
+public final class RunCursor {
+    private final RowOrder order;
+    private final List<Chunk> chunks;
+    private int chunkIndex;
+    private Batch batch;
+    private int row;
+
+    /** A cursor on the first row of a run that is not empty. */
+    public RunCursor(Run run) {
+        this.order = run.order();
+        this.chunks = run.chunks();
+        this.batch = chunks.get(0).batch();
+    }
+
+    public boolean isDone() {
+        return chunkIndex == chunks.size();
+    }
+
+    /** The batch that holds the current row. */
+    public Batch batch() {
+        return batch;
+    }
+
+    public int row() {
+        return row;
+    }
+
+    public long diff() {
+        return batch.diff(row);
+    }
+
+    public void next() {
+        moveTo(row + 1);
+    }
+
+    /** Compares the current rows of two cursors. */
+    public int compareRows(RunCursor other) {
+        return order.compare(batch, row, other.batch, other.row);
+    }
+
+    /** Whether there is a current row and its key starts with the probe, as {@link RowOrder#compareToProbe} has it. */
+    public boolean matches(Batch probes, int probe) {
+        return !isDone() && order.compareToProbe(batch, row, probes, probe) == 0;
+    }
+
+    /** Skips the rows before a probe, and returns whether the row that it stops on {@link #matches}. */
+    public boolean seek(Batch probes, int probe) {
+        if (isDone()) {
+            return false;
+        }
+        int comparison = order.compareToProbe(batch, row, probes, probe);
+        if (comparison >= 0) {
+            return comparison == 0;
+        }
+        skipBelow(probes, probe, 0);
+        return matches(probes, probe);
+    }
+
+    /** Skips the rows before a probe and those that match it. */
+    public void seekPast(Batch probes, int probe) {
+        if (!isDone() && order.compareToProbe(batch, row, probes, probe) <= 0) {
+            skipBelow(probes, probe, 1);
+        }
+    }
+
+    /** Skips the rows whose comparison with the probe is below {@code limit}, as the current row's is. */
+    private void skipBelow(Batch probes, int probe, int limit) {
+        int low = row;
+        int high;
+        if (endsBelow(chunkIndex, probes, probe, limit)) {
+            enter(firstChunkNotBelow(probes, probe, limit));
+            if (isDone()) {
+                return;
+            }
+            low = -1;
+            high = batch.size() - 1;
+        } else {
+            int last = batch.size() - 1;
+            // From the start of a chunk, the probe is no likelier to be near than far.
+            high = row == 0 ? last : low + 1;
+            for (int step = 2; high < last && order.compareToProbe(batch, high, probes, probe) < limit; step *= 2) {
+                low = high;
+                high = Math.min(last, high + step);
+            }
+        }
+        while (high - low > 1) {
+            int middle = (low + high) >>> 1;
+            if (order.compareToProbe(batch, middle, probes, probe) < limit) {
+                low = middle;
+            } else {
+                high = middle;
+            }
+        }
+        row = high;
+    }
+
+    private int firstChunkNotBelow(Batch probes, int probe, int limit) {
+        int low = chunkIndex;
+        int high = low + 1;
+        for (int step = 2; high < chunks.size() && endsBelow(high, probes, probe, limit); step *= 2) {
+            low = high;
+            high = Math.min(chunks.size(), high + step);
+        }
+        while (high - low > 1) {
+            int middle = (low + high) >>> 1;
+            if (endsBelow(middle, probes, probe, limit)) {
+                low = middle;
+            } else {
+                high = middle;
+            }
+        }
+        return high;
+    }
+
+    private boolean endsBelow(int index, Batch probes, int probe, int limit) {
+        Batch rows = chunks.get(index).batch();
+        return order.compareToProbe(rows, rows.size() - 1, probes, probe) < limit;
+    }
+
+    /** Where, in the current batch, the rows before another cursor's row end. The current row is one of them. */
+    int endOfRowsBefore(RunCursor other) {
+        int low = row;
+        int high = low + 1;
+        for (int step = 2; high < batch.size() && isBefore(high, other); step *= 2) {
+            low = high;
+            high = Math.min(batch.size(), high + step);
+        }
+        while (high - low > 1) {
+            int middle = (low + high) >>> 1;
+            if (isBefore(middle, other)) {
+                low = middle;
+            } else {
+                high = middle;
+            }
+        }
+        return high;
+    }
+
+    private boolean isBefore(int position, RunCursor other) {
+        return order.compare(batch, position, other.batch, other.row) < 0;
+    }
+
+    int chunkIndex() {
+        return chunkIndex;
+    }
+
+    Chunk chunk() {
+        return chunks.get(chunkIndex);
+    }
+
+    /** Moves within the current batch, or just past its end. */
+    void moveTo(int position) {
+        if (position < batch.size()) {
+            row = position;
+        } else {
+            enter(chunkIndex + 1);
+        }
+    }
+
+    private void enter(int index) {
+        chunkIndex = index;
+        row = 0;
+        if (index < chunks.size()) {
+            batch = chunks.get(index).batch();
+        }
+    }
+}

@@ -1,0 +1,188 @@
+package dev.freshet.columns.sort;
+
+import dev.freshet.columns.type.Layout;
+import dev.freshet.columns.type.Type;
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.BytesColumn;
+import dev.freshet.columns.vector.Column;
+import dev.freshet.columns.vector.ColumnBuilder;
+import dev.freshet.columns.vector.LongColumn;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Makes a batch of rows from several others. It only notes which rows are wanted, and then copies them a column at a
+ * time, into arrays of the right size. It can be used again after {@link #take()}.
+ */
+public final class Splicer {
+    private final int[] columns;
+    private final int[] varyingColumns;
+    private Batch[] sources = new Batch[4];
+    private int[] starts = new int[4];
+    private int[] ends = new int[4];
+    private long[] diffs = new long[4];
+    private int rangeCount;
+    private int size;
+    private long varyingBytes;
+
+    /** Copies every column of rows of these types. */
+    public Splicer(List<Type> types) {
+        this(types, firstColumns(types.size()));
+    }
+
+    /** Copies only some columns of rows of these types. */
+    public Splicer(List<Type> types, int[] columns) {
+        this.columns = columns;
+        int[] varying = new int[columns.length];
+        int count = 0;
+        for (int column : columns) {
+            if (types.get(column).layout() == Layout.BYTES) {
+                varying[count++] = column;
+            }
+        }
+        this.varyingColumns = Arrays.copyOf(varying, count);
+    }
+
+    /** The columns from 0 up to {@code count}. */
+    public static int[] firstColumns(int count) {
+        int[] columns = new int[count];
+        Arrays.setAll(columns, column -> column);
+        return columns;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public boolean isEmpty() {
+        return size == 0;
+    }
+
+    /** Whether the batch has reached its target, in rows or in bytes. */
+    public boolean isFull() {
+        return size >= Batch.TARGET_ROWS || varyingBytes >= Chunk.TARGET_BYTES;
+    }
+
+    /** Adds one row with a diff of its own. */
+    public void add(Batch source, int row, long diff) {
+        note(source, row, row + 1, bytesOf(source, row, row + 1));
+        diffs[size - 1] = diff;
+    }
+
+    /** Adds as many rows of a range as fit, at least one, and returns the first row that it left. */
+    public int addSome(Batch source, int from, int to) {
+        int count = Math.max(1, Math.min(to - from, Batch.TARGET_ROWS - size));
+        long bytes = bytesOf(source, from, from + count);
+        while (count > 1 && varyingBytes + bytes > Chunk.TARGET_BYTES) {
+            count /= 2;
+            bytes = bytesOf(source, from, from + count);
+        }
+        note(source, from, from + count, bytes);
+        if (count == 1) {
+            diffs[size - 1] = source.diff(from);
+        } else {
+            System.arraycopy(source.diffs(), from, diffs, size - count, count);
+        }
+        return from + count;
+    }
+
+    /** Adds a whole batch, past the target if need be. */
+    void addAll(Batch source) {
+        note(source, 0, source.size(), bytesOf(source, 0, source.size()));
+        System.arraycopy(source.diffs(), 0, diffs, size - source.size(), source.size());
+    }
+
+    /** The rows added since the last call, of which there must be some. */
+    public Batch take() {
+        Batch first = sources[0];
+        boolean isWhole = rangeCount == 1 && size == first.size();
+        List<Column> spliced = new ArrayList<>(columns.length);
+        for (int column : columns) {
+            spliced.add(isWhole ? first.column(column) : copyColumn(column));
+        }
+        Batch batch = new Batch(spliced, Arrays.copyOf(diffs, size), size);
+        Arrays.fill(sources, 0, rangeCount, null);
+        rangeCount = 0;
+        size = 0;
+        varyingBytes = 0;
+        return batch;
+    }
+
+    private long bytesOf(Batch source, int from, int to) {
+        long bytes = 0;
+        for (int column : varyingColumns) {
+            BytesColumn values = (BytesColumn) source.column(column);
+            bytes += values.start(to) - values.start(from);
+        }
+        return bytes;
+    }
+
+    private void note(Batch source, int from, int to, long bytes) {
+        size += to - from;
+        varyingBytes += bytes;
+        if (size > diffs.length) {
+            diffs = Arrays.copyOf(diffs, Math.max(size, 2 * diffs.length));
+        }
+        if (rangeCount > 0 && sources[rangeCount - 1] == source && ends[rangeCount - 1] == from) {
+            ends[rangeCount - 1] = to;
+            return;
+        }
+        if (rangeCount == sources.length) {
+            sources = Arrays.copyOf(sources, 4 * rangeCount);
+            starts = Arrays.copyOf(starts, 4 * rangeCount);
+            ends = Arrays.copyOf(ends, 4 * rangeCount);
+        }
+        sources[rangeCount] = source;
+        starts[rangeCount] = from;
+        ends[rangeCount++] = to;
+    }
+
+    private Column copyColumn(int column) {
+        Column first = sources[0].column(column);
+        if (first instanceof LongColumn) {
+            return copyLongs(column);
+        }
+        ColumnBuilder builder = first.newBuilder(size);
+        if (builder instanceof BytesColumn.Builder bytes) {
+            long total = 0;
+            for (int range = 0; range < rangeCount; range++) {
+                BytesColumn source = (BytesColumn) sources[range].column(column);
+                total += source.start(ends[range]) - source.start(starts[range]);
+            }
+            bytes.reserveBytes(total);
+        }
+        for (int range = 0; range < rangeCount; range++) {
+            if (ends[range] - starts[range] == 1) {
+                builder.append(sources[range].column(column), starts[range]);
+            } else {
+                builder.appendRange(sources[range].column(column), starts[range], ends[range]);
+            }
+        }
+        return builder.build();
+    }
+
+    private Column copyLongs(int column) {
+        long[] values = new long[size];
+        boolean[] nulls = null;
+        int next = 0;
+        for (int range = 0; range < rangeCount; range++) {
+            LongColumn source = (LongColumn) sources[range].column(column);
+            int count = ends[range] - starts[range];
+            if (count == 1) {
+                values[next] = source.get(starts[range]);
+            } else {
+                System.arraycopy(source.values(), starts[range], values, next, count);
+            }
+            boolean[] sourceNulls = source.nulls();
+            for (int offset = 0; sourceNulls != null && offset < count; offset++) {
+                if (sourceNulls[starts[range] + offset]) {
+                    nulls = nulls == null ? new boolean[size] : nulls;
+                    nulls[next + offset] = true;
+                }
+            }
+            next += count;
+        }
+        return new LongColumn(values, nulls, size);
+    }
+}
