@@ -1,0 +1,143 @@
+package dev.freshet.dataflow.trace;
+
+import dev.freshet.columns.sort.Merger;
+import dev.freshet.columns.sort.RowOrder;
+import dev.freshet.columns.sort.Run;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Owns a collection that changes. One thread at a time writes; any thread may take its {@link #trace()}.
+ *
+ * <p>Runs lie oldest first, and neighbours start to merge unless the older is several times the larger. So the number
+ * of runs is logarithmic, and their rows are within a small factor of the live rows. Each {@link #add} moves every
+ * merge on in proportion to what was added, so that a merge ends before the next one needs it and no call pays for a
+ * large one. Only neighbours merge: a run is then the net change of a stretch of time, and holds at most two versions
+ * of a row however often that row changed.
+ */
+public final class Spine {
+    private static final int SIZE_RATIO = 4;
+    private static final int WORK_PER_ADDED_ROW = 8;
+    private static final int WORK_PER_CALL = 32;
+
+    private final RowOrder order;
+    private final List<Layer> layers = new ArrayList<>();
+    private final AtomicLong wastedRows = new AtomicLong();
+    private volatile Trace trace;
+    private long mergeWork;
+
+    public Spine(Trace contents) {
+        this.order = contents.order();
+        for (Run run : contents.runs()) {
+            layers.add(new Layer(List.of(run), null));
+        }
+        this.trace = new Trace(order, contents.runs(), wastedRows);
+    }
+
+    /** The contents now. Later changes do not show in it. */
+    public Trace trace() {
+        return trace;
+    }
+
+    public void add(Run change) {
+        order.check(change);
+        if (!change.isEmpty()) {
+            layers.add(new Layer(List.of(change), null));
+            mergeNeighbours(WORK_PER_CALL + WORK_PER_ADDED_ROW * change.size());
+            publish();
+        }
+        // Lookups that wade through cancelled rows buy as much merging, so that they do not do so for long.
+        if (wastedRows.get() > 0) {
+            compact(wastedRows.getAndSet(0));
+        }
+    }
+
+    /** Spends idle time on merging everything into one run. Returns whether there is more to do. */
+    public boolean compact(long budgetRows) {
+        long start = mergeWork;
+        while (!isCompact() && mergeWork - start < budgetRows) {
+            int index = 0;
+            while (index < layers.size() && layers.get(index).merger() == null) {
+                index++;
+            }
+            if (index == layers.size()) {
+                index = 0;
+                startMerge(0, layers.size());
+            }
+            if (advance(index, budgetRows - (mergeWork - start))) {
+                publish();
+            }
+        }
+        return !isCompact();
+    }
+
+    /** The rows that it has merged since it was made. */
+    public long mergeWork() {
+        return mergeWork;
+    }
+
+    private boolean isCompact() {
+        return layers.isEmpty() || (layers.size() == 1 && layers.get(0).merger() == null);
+    }
+
+    /** From the newest layer to the oldest, so that the result of one merge can go straight into the next. */
+    private void mergeNeighbours(long budgetRows) {
+        int index = layers.size() - 1;
+        while (index >= 0) {
+            if (index > 0 && shouldMerge(layers.get(index - 1), layers.get(index))) {
+                index--;
+                startMerge(index, index + 2);
+            }
+            boolean finished = layers.get(index).merger() != null && advance(index, budgetRows);
+            index = Math.min(finished ? index : index - 1, layers.size() - 1);
+        }
+    }
+
+    private static boolean shouldMerge(Layer older, Layer newer) {
+        return older.merger() == null
+                && newer.merger() == null
+                && older.runs().get(0).size()
+                        <= SIZE_RATIO * newer.runs().get(0).size();
+    }
+
+    private void startMerge(int from, int to) {
+        List<Layer> merging = layers.subList(from, to);
+        List<Run> runs = runsOf(merging);
+        merging.clear();
+        layers.add(from, new Layer(runs, new Merger(order, runs)));
+    }
+
+    /** Returns whether the layer's merge ended, in which case its result, if it has any rows, takes its place. */
+    private boolean advance(int index, long budgetRows) {
+        Merger merger = Objects.requireNonNull(layers.get(index).merger());
+        mergeWork += merger.advance(budgetRows);
+        if (!merger.isDone()) {
+            return false;
+        }
+        Run merged = merger.finish();
+        if (merged.isEmpty()) {
+            layers.remove(index);
+        } else {
+            layers.set(index, new Layer(List.of(merged), null));
+        }
+        return true;
+    }
+
+    private void publish() {
+        trace = new Trace(order, runsOf(layers), wastedRows);
+    }
+
+    private static List<Run> runsOf(List<Layer> someLayers) {
+        List<Run> runs = new ArrayList<>();
+        for (Layer layer : someLayers) {
+            runs.addAll(layer.runs());
+        }
+        return runs;
+    }
+
+    /** One run, or several that are read as they are until their merge ends. */
+    private record Layer(List<Run> runs, @Nullable Merger merger) {}
+}
