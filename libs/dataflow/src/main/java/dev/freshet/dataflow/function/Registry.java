@@ -1,0 +1,97 @@
+package dev.freshet.dataflow.function;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.type.Kind;
+import dev.freshet.columns.type.Type;
+import dev.freshet.dataflow.function.Library.Overload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Every scalar function and operator. Where types are optional, an absent one is an untyped literal or parameter. */
+public final class Registry {
+    private static final Library LIBRARY = new Library();
+
+    static {
+        // FAMILIES
+    }
+
+    private Registry() {}
+
+    /** The choice for one call: its arguments are to be cast to {@code argumentTypes}. */
+    public record Resolution(Signature signature, List<Type> argumentTypes, Type resultType) {}
+
+    public static List<Definition> definitions() {
+        return LIBRARY.definitions();
+    }
+
+    public static Kernel kernel(Signature signature, List<Type> argumentTypes) {
+        return LIBRARY.definition(signature).implementation().bind(argumentTypes);
+    }
+
+    /** @throws FreshetException unless exactly one form is the best fit */
+    public static Resolution resolveFunction(String name, List<Optional<Type>> arguments) {
+        List<Overload> best = Overloads.best(LIBRARY.overloads(name), arguments);
+        if (best.size() == 1) {
+            return resolution(best.get(0).definition(), arguments);
+        }
+        String call = "function " + name + "(" + String.join(", ", names(arguments)) + ")";
+        if (LIBRARY.overloads(name).isEmpty()) {
+            throw new FreshetException(ErrorCode.UNKNOWN_NAME, call + " does not exist")
+                    .withHint("Check the name. Not every function of PostgreSQL is supported.");
+        }
+        throw best.isEmpty() ? mismatch(call + " does not exist", arguments) : ambiguity(call + " is not unique");
+    }
+
+    /** @throws FreshetException unless exactly one form of the prefix or infix operator is the best fit */
+    public static Resolution resolveOperator(String symbol, List<Optional<Type>> operands) {
+        List<Overload> best = Overloads.bestOperators(LIBRARY.overloads(symbol), operands);
+        if (best.size() == 1) {
+            return resolution(best.get(0).definition(), operands);
+        }
+        List<String> words = new ArrayList<>(names(operands));
+        words.add(words.size() - 1, symbol);
+        String use = String.join(" ", words);
+        if (LIBRARY.overloads(symbol).isEmpty()) {
+            throw new FreshetException(ErrorCode.UNSUPPORTED, "operator is not supported: " + use);
+        }
+        throw best.isEmpty()
+                ? mismatch("operator does not exist: " + use, operands)
+                : ambiguity("operator is not unique: " + use);
+    }
+
+    private static Resolution resolution(Definition definition, List<Optional<Type>> arguments) {
+        Signature signature = definition.signature();
+        Binding binding = Binding.of(signature, arguments).orElseThrow();
+        List<Type> types = new ArrayList<>();
+        for (int index = 0; index < arguments.size(); index++) {
+            Slot slot = signature.slotOf(index);
+            types.add(slot == Slot.Polymorphic.ANY ? arguments.get(index).orElse(Type.TEXT) : binding.typeOf(slot));
+        }
+        // Whatever the implementation refuses is refused now, and not when a view starts.
+        definition.implementation().bind(types);
+        return new Resolution(signature, List.copyOf(types), binding.typeOf(definition.result()));
+    }
+
+    private static List<String> names(List<Optional<Type>> types) {
+        return types.stream()
+                .map(type -> type.map(Types::name).orElse("unknown"))
+                .toList();
+    }
+
+    private static FreshetException mismatch(String detail, List<Optional<Type>> arguments) {
+        String hint = arguments.stream()
+                .flatMap(Optional::stream)
+                .filter(type -> type.kind() == Kind.OTHER)
+                .findFirst()
+                .map(type -> "Values of type " + type + " are kept as their text only. Cast them to text.")
+                .orElse("No form takes these types. You might need to add explicit type casts.");
+        return new FreshetException(ErrorCode.TYPE_MISMATCH, detail).withHint(hint);
+    }
+
+    private static FreshetException ambiguity(String detail) {
+        return new FreshetException(ErrorCode.AMBIGUOUS_NAME, detail)
+                .withHint("Several forms fit equally well. Add explicit type casts.");
+    }
+}
