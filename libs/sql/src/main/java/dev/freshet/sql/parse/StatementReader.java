@@ -1,0 +1,228 @@
+package dev.freshet.sql.parse;
+
+import static dev.freshet.sql.parse.Refusals.refuse;
+import static dev.freshet.sql.parse.Trees.position;
+
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.model.command.Command;
+import dev.freshet.model.command.ObjectKind;
+import dev.freshet.model.command.ObjectName;
+import dev.freshet.model.command.TableExport;
+import dev.freshet.sql.parse.SqlParser.AlterSourceContext;
+import dev.freshet.sql.parse.SqlParser.CreateIndexContext;
+import dev.freshet.sql.parse.SqlParser.CreateSchemaContext;
+import dev.freshet.sql.parse.SqlParser.CreateSecretContext;
+import dev.freshet.sql.parse.SqlParser.CreateSourceContext;
+import dev.freshet.sql.parse.SqlParser.CreateSubsourceContext;
+import dev.freshet.sql.parse.SqlParser.CreateViewContext;
+import dev.freshet.sql.parse.SqlParser.DropContext;
+import dev.freshet.sql.parse.SqlParser.NameContext;
+import dev.freshet.sql.parse.SqlParser.ObjectKindContext;
+import dev.freshet.sql.parse.SqlParser.OptionContext;
+import dev.freshet.sql.parse.SqlParser.OptionListContext;
+import dev.freshet.sql.parse.SqlParser.QualifiedNameContext;
+import dev.freshet.sql.parse.SqlParser.QueryStatementContext;
+import dev.freshet.sql.parse.SqlParser.ShowCreateContext;
+import dev.freshet.sql.parse.SqlParser.SortKeyContext;
+import dev.freshet.sql.parse.SqlParser.StatementContext;
+import dev.freshet.sql.parse.SqlParser.TableExportContext;
+import dev.freshet.sql.syntax.Query;
+import dev.freshet.sql.syntax.Statement;
+import dev.freshet.sql.syntax.Term;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a statement from its parse tree. */
+final class StatementReader extends SqlParserBaseVisitor<Statement> {
+    private final Characters text;
+
+    StatementReader(Characters text) {
+        this.text = text;
+    }
+
+    @Override
+    public Statement visitQueryStatement(QueryStatementContext tree) {
+        return new QueryReader().read(tree.query());
+    }
+
+    @Override
+    public Statement visitCreateSchema(CreateSchemaContext tree) {
+        return change(tree, new Command.CreateSchema(tree.name().getText(), tree.ifNotExists() != null));
+    }
+
+    @Override
+    public Statement visitCreateSecret(CreateSecretContext tree) {
+        refuse(tree.FROM(), "CREATE SECRET FROM FILE");
+        return change(
+                tree,
+                new Command.CreateSecret(tree.name().getText(), tree.STRING().getText(), tree.ifNotExists() != null));
+    }
+
+    @Override
+    public Statement visitCreateSource(CreateSourceContext tree) {
+        String into = tree.schema == null ? null : tree.schema.getText();
+        return change(
+                tree,
+                new Command.CreateSource(
+                        tree.source.getText(),
+                        sourceKind(tree.kind),
+                        tree.STRING().getText(),
+                        passwordSecret(tree.optionList()),
+                        tree.ALL() != null,
+                        tree.tableExport().stream()
+                                .map(export -> tableExport(export, into))
+                                .toList(),
+                        into,
+                        tree.ifNotExists() != null));
+    }
+
+    private static SourceKind sourceKind(NameContext kind) {
+        String written = Trees.upper(kind.getStart());
+        return Arrays.stream(SourceKind.values())
+                .filter(known -> known.name().equals(written))
+                .findAny()
+                .orElseThrow(() -> Refusals.unsupported("a source FROM " + written, kind)
+                        .withHint("The kinds of source are " + Arrays.toString(SourceKind.values()) + "."));
+    }
+
+    private static @Nullable String passwordSecret(@Nullable OptionListContext options) {
+        String secret = null;
+        for (OptionContext option : options == null ? List.<OptionContext>of() : options.option()) {
+            if (!option.label().getText().equals("password")) {
+                throw unsupported(option);
+            }
+            if (secret != null) {
+                throw Refusals.invalid("the option \"password\" is given twice", position(option));
+            }
+            if (option.SECRET() == null) {
+                throw Refusals.invalid("the option \"password\" must name a secret", position(option))
+                        .withHint("Run CREATE SECRET name AS '...', then write password = SECRET name.");
+            }
+            secret = option.name().getText();
+        }
+        return secret;
+    }
+
+    private static TableExport tableExport(TableExportContext export, @Nullable String into) {
+        QualifiedName table = qualified(export.table, QualifiedName.DEFAULT_SCHEMA);
+        if (export.subsource == null) {
+            return new TableExport(table, into == null ? table : new QualifiedName(into, table.name()));
+        }
+        return new TableExport(table, qualified(export.subsource, into == null ? QualifiedName.DEFAULT_SCHEMA : into));
+    }
+
+    @Override
+    public Statement visitAlterSource(AlterSourceContext tree) {
+        if (tree.other == null) {
+            return change(tree, new Command.SetSourcePaused(tree.name().getText(), tree.PAUSE() != null));
+        }
+        if (!Keywords.isWord(tree.other)) {
+            throw Refusals.syntax(tree.other);
+        }
+        throw Refusals.unsupported("ALTER SOURCE ... " + Trees.upper(tree.other), position(tree.other))
+                .withHint("ALTER SOURCE takes PAUSE or RESUME.");
+    }
+
+    @Override
+    public Statement visitCreateSubsource(CreateSubsourceContext tree) {
+        refuseOptions(tree.optionList());
+        refuse(tree.TRANSFORM(), "TRANSFORM USING");
+        Query query = new QueryReader().read(tree.query());
+        return change(tree, SubsourceReader.read(qualified(tree.qualifiedName()), query, tree.ifNotExists() != null));
+    }
+
+    @Override
+    public Statement visitCreateView(CreateViewContext tree) {
+        refuseOptions(tree.optionList());
+        int start = tree.query().getStart().getStartIndex();
+        String query = text.slice(start, tree.query().getStop().getStopIndex() + 1);
+        return change(
+                tree,
+                new Command.CreateView(
+                        qualified(tree.qualifiedName()),
+                        Trees.names(tree.nameList()),
+                        query,
+                        start,
+                        tree.ifNotExists() != null));
+    }
+
+    @Override
+    public Statement visitCreateIndex(CreateIndexContext tree) {
+        refuse(tree.USING(), "CREATE INDEX ... USING");
+        refuse(tree.WHERE(), "a partial index");
+        return change(
+                tree,
+                new Command.CreateIndex(
+                        tree.index == null ? null : tree.index.getText(),
+                        qualified(tree.qualifiedName()),
+                        tree.sortKey().stream()
+                                .map(StatementReader::indexColumn)
+                                .toList(),
+                        tree.ifNotExists() != null));
+    }
+
+    private static String indexColumn(SortKeyContext key) {
+        refuse(key.DESC(), "DESC in an index");
+        refuse(key.USING(), "USING in an index");
+        refuse(key.FIRST(), "NULLS FIRST in an index");
+        if (new TermReader(new Depth()).visit(key.expression()) instanceof Term.ColumnName column
+                && column.qualifier().isEmpty()) {
+            return column.name();
+        }
+        throw Refusals.unsupported("an index on an expression", key);
+    }
+
+    @Override
+    public Statement visitDrop(DropContext tree) {
+        ObjectName object = object(tree.objectKind(), tree.qualifiedName());
+        return change(tree, new Command.Drop(object, tree.IF() != null, tree.CASCADE() != null));
+    }
+
+    @Override
+    public Statement visitShowCreate(ShowCreateContext tree) {
+        return tree.ALL() != null
+                ? new Statement.ShowCreateAll(position(tree))
+                : new Statement.ShowCreate(object(tree.objectKind(), tree.qualifiedName()), position(tree));
+    }
+
+    private static ObjectName object(ObjectKindContext words, QualifiedNameContext name) {
+        ObjectKind kind = ObjectKind.valueOf(Trees.upper(words.getStop()));
+        if (kind.inSchema()) {
+            return ObjectName.of(kind, qualified(name));
+        }
+        if (!name.label().isEmpty()) {
+            throw Refusals.invalid("the name of a " + kind.words() + " has only one part", position(name));
+        }
+        return ObjectName.of(kind, name.getText());
+    }
+
+    private static QualifiedName qualified(QualifiedNameContext name) {
+        return qualified(name, QualifiedName.DEFAULT_SCHEMA);
+    }
+
+    private static QualifiedName qualified(QualifiedNameContext name, String defaultSchema) {
+        List<String> parts = Trees.parts(name);
+        return switch (parts.size()) {
+            case 1 -> new QualifiedName(defaultSchema, parts.get(0));
+            case 2 -> new QualifiedName(parts.get(0), parts.get(1));
+            default -> throw Refusals.invalid("too many dotted names: " + name.getText(), position(name));
+        };
+    }
+
+    private static void refuseOptions(@Nullable OptionListContext options) {
+        if (options != null) {
+            throw unsupported(options.option(0));
+        }
+    }
+
+    private static FreshetException unsupported(OptionContext option) {
+        return Refusals.unsupported("the option \"" + option.label().getText() + "\"", option);
+    }
+
+    private static Statement change(StatementContext tree, Command command) {
+        return new Statement.Change(command, position(tree));
+    }
+}

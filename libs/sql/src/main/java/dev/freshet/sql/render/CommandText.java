@@ -1,0 +1,142 @@
+package dev.freshet.sql.render;
+
+import static dev.freshet.sql.render.Quoting.identifier;
+
+import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.command.ColumnExport;
+import dev.freshet.model.command.Command;
+import dev.freshet.model.command.ObjectName;
+import dev.freshet.model.command.TableExport;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Commands as SQL, with no closing semicolon. */
+public final class CommandText {
+    private static final String REDACTED = "********";
+    private static final Pattern PASSWORD_PARAMETER = Pattern.compile("(?i)(password\\s*=)[^&]*");
+
+    private CommandText() {}
+
+    /** SQL that parses back to the command. It shows any secret that the command holds. */
+    public static String render(Command command) {
+        if (command instanceof Command.CreateSchema schema) {
+            return create("SCHEMA", schema.ifNotExists()) + identifier(schema.name());
+        }
+        if (command instanceof Command.CreateSecret secret) {
+            return secret(secret, secret.value());
+        }
+        if (command instanceof Command.CreateSource source) {
+            return source(source, source.url());
+        }
+        if (command instanceof Command.SetSourcePaused alter) {
+            return "ALTER SOURCE " + identifier(alter.name()) + (alter.paused() ? " PAUSE" : " RESUME");
+        }
+        if (command instanceof Command.CreateSubsource subsource) {
+            return subsource(subsource);
+        }
+        if (command instanceof Command.CreateView view) {
+            return create("MATERIALIZED VIEW", view.ifNotExists()) + Quoting.name(view.name())
+                    + (view.columnNames().isEmpty() ? "" : " " + identifiers(view.columnNames()))
+                    + " AS " + view.query();
+        }
+        if (command instanceof Command.CreateIndex index) {
+            return create("INDEX", index.ifNotExists()) + (index.name() == null ? "" : identifier(index.name()) + " ")
+                    + "ON " + Quoting.name(index.relation()) + " " + identifiers(index.columns());
+        }
+        return drop((Command.Drop) command);
+    }
+
+    /** As {@link #render}, with a secret's value and any password in a URL blotted out: fit for a log. */
+    public static String renderRedacted(Command command) {
+        if (command instanceof Command.CreateSecret secret) {
+            return secret(secret, REDACTED);
+        }
+        if (command instanceof Command.CreateSource source) {
+            return source(source, redact(source.url()));
+        }
+        return render(command);
+    }
+
+    /** Takes too much rather than too little, since the URL may be malformed and its password not escaped. */
+    private static String redact(String url) {
+        String rest = url;
+        int scheme = url.indexOf("://");
+        int colon = url.indexOf(':', scheme < 0 ? 0 : scheme + 1);
+        int at = url.lastIndexOf('@');
+        if (colon >= 0 && colon < at) {
+            boolean atIsInParameter =
+                    PASSWORD_PARAMETER.matcher(url).region(colon, at).find();
+            rest = url.substring(0, colon + 1) + REDACTED + (atIsInParameter ? "" : url.substring(at));
+        }
+        return PASSWORD_PARAMETER.matcher(rest).replaceAll("$1" + REDACTED);
+    }
+
+    private static String secret(Command.CreateSecret secret, String value) {
+        return create("SECRET", secret.ifNotExists()) + identifier(secret.name()) + " AS " + Quoting.literal(value);
+    }
+
+    private static String source(Command.CreateSource source, String url) {
+        StringJoiner sql = new StringJoiner(" ");
+        sql.add(create("SOURCE", source.ifNotExists()) + identifier(source.name()));
+        sql.add("FROM " + source.kind() + " " + Quoting.literal(url));
+        if (source.passwordSecret() != null) {
+            sql.add("WITH (password = SECRET " + identifier(source.passwordSecret()) + ")");
+        }
+        if (source.allTables()) {
+            sql.add("FOR ALL TABLES");
+        } else if (!source.tables().isEmpty()) {
+            sql.add("FOR TABLES (" + list(source.tables(), table -> table(table, source.intoSchema())) + ")");
+        }
+        if (source.intoSchema() != null) {
+            sql.add("INTO " + identifier(source.intoSchema()));
+        }
+        return sql.toString();
+    }
+
+    private static String table(TableExport export, @Nullable String into) {
+        QualifiedName table = export.table();
+        QualifiedName subsource = export.subsource();
+        if (subsource.equals(into == null ? table : new QualifiedName(into, table.name()))) {
+            return Quoting.name(table);
+        }
+        boolean schemaImplied = subsource.schema().equals(into == null ? QualifiedName.DEFAULT_SCHEMA : into);
+        return Quoting.name(table) + " AS "
+                + (schemaImplied ? identifier(subsource.name()) : Quoting.fullName(subsource));
+    }
+
+    private static String subsource(Command.CreateSubsource subsource) {
+        return create("SUBSOURCE", subsource.ifNotExists()) + Quoting.name(subsource.name())
+                + " AS SELECT " + (subsource.columns().isEmpty() ? "*" : list(subsource.columns(), CommandText::column))
+                + " FROM " + identifier(subsource.source()) + "." + Quoting.fullName(subsource.table());
+    }
+
+    private static String column(ColumnExport column) {
+        return identifier(column.upstreamName())
+                + (column.cast() == null ? "" : "::" + column.cast())
+                + (column.name().equals(column.upstreamName()) ? "" : " AS " + identifier(column.name()));
+    }
+
+    private static String drop(Command.Drop drop) {
+        ObjectName object = drop.object();
+        return "DROP " + object.kind().words().toUpperCase(Locale.ROOT) + (drop.ifExists() ? " IF EXISTS " : " ")
+                + (object.kind().inSchema() ? Quoting.name(object.qualifiedName()) : identifier(object.name()))
+                + (drop.cascade() ? " CASCADE" : "");
+    }
+
+    private static String create(String kind, boolean ifNotExists) {
+        return "CREATE " + kind + (ifNotExists ? " IF NOT EXISTS " : " ");
+    }
+
+    private static String identifiers(List<String> names) {
+        return "(" + list(names, Quoting::identifier) + ")";
+    }
+
+    private static <T> String list(List<T> items, Function<T, String> text) {
+        return items.stream().map(text).collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,32 @@
+package dev.freshet.sql.render;
+
+import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.sql.parse.Keywords;
+import java.util.regex.Pattern;
+
+/** Names and values as SQL. */
+public final class Quoting {
+    private static final Pattern PLAIN = Pattern.compile("[a-z_][a-z0-9_]*");
+
+    private Quoting() {}
+
+    /** A name, in double quotes only if it needs them. */
+    public static String identifier(String name) {
+        return PLAIN.matcher(name).matches() && !Keywords.isReserved(name)
+                ? name
+                : "\"" + name.replace("\"", "\"\"") + "\"";
+    }
+
+    /** A name within its schema, which is left out if it is the default. */
+    public static String name(QualifiedName name) {
+        return name.schema().equals(QualifiedName.DEFAULT_SCHEMA) ? identifier(name.name()) : fullName(name);
+    }
+
+    public static String literal(String value) {
+        return "'" + value.replace("'", "''") + "'";
+    }
+
+    static String fullName(QualifiedName name) {
+        return identifier(name.schema()) + "." + identifier(name.name());
+    }
+}
