@@ -10,7 +10,9 @@ public interface ValueOrder {
             case BOOLEAN, SMALLINT, INTEGER, BIGINT, DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> new LongOrder();
             case REAL, DOUBLE -> new FloatOrder();
             case NUMERIC -> new NumericOrder(type);
-            case TEXT, VARCHAR, BYTEA, UUID, JSON, OTHER, JSONB, ARRAY -> new BytesOrder();
+            case TEXT, VARCHAR, BYTEA, UUID, JSON, OTHER -> new BytesOrder();
+            case JSONB -> new JsonbOrder();
+            case ARRAY -> new ArrayOrder(type);
             case CHAR -> new PaddedOrder();
             case INTERVAL -> new IntervalOrder();
             case ENUM -> new EnumOrder(type);

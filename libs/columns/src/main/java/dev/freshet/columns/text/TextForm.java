@@ -1,10 +1,8 @@
 package dev.freshet.columns.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.type.Type;
+import dev.freshet.columns.value.Utf8;
 import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.columns.vector.Column;
 import dev.freshet.columns.vector.ColumnBuilder;
@@ -23,7 +21,25 @@ public abstract class TextForm {
     }
 
     public static TextForm of(Type type) {
-        throw new FreshetException(ErrorCode.UNSUPPORTED, "no text form for type " + type);
+        return switch (type.kind()) {
+            case BOOLEAN -> new BooleanForm(type);
+            case SMALLINT -> new IntegerForm(type, Short.MAX_VALUE);
+            case INTEGER -> new IntegerForm(type, Integer.MAX_VALUE);
+            case BIGINT -> new IntegerForm(type, Long.MAX_VALUE);
+            case REAL -> new FloatForm(type, FloatWidth.SINGLE);
+            case DOUBLE -> new FloatForm(type, FloatWidth.DOUBLE);
+            case NUMERIC -> new NumericForm(type);
+            case TEXT, VARCHAR, CHAR, OTHER -> new StringForm(type);
+            case BYTEA -> new ByteaForm(type);
+            case UUID -> new UuidForm(type);
+            case DATE -> new DateForm(type);
+            case TIME -> new TimeForm(type);
+            case TIMESTAMP, TIMESTAMPTZ -> new TimestampForm(type);
+            case INTERVAL -> new IntervalForm(type);
+            case JSON, JSONB -> new DocumentForm(type);
+            case ENUM -> new EnumForm(type);
+            case ARRAY -> new ArrayForm(type);
+        };
     }
 
     /**
@@ -41,7 +57,7 @@ public abstract class TextForm {
         if (text == null) {
             out.appendNull();
         } else {
-            byte[] bytes = text.getBytes(UTF_8);
+            byte[] bytes = Utf8.encode(text);
             parse(bytes, 0, bytes.length, out);
         }
     }
@@ -71,5 +87,11 @@ public abstract class TextForm {
         BytesColumn.Builder out = new BytesColumn.Builder(1);
         format(column, row, out);
         return out.build().copyString(0);
+    }
+
+    /** Writes a value that is stored as its text. */
+    static void writeStored(Column column, int row, BytesColumn.Builder out) {
+        BytesColumn values = (BytesColumn) column;
+        out.write(values.bytes(), values.start(row), values.end(row));
     }
 }

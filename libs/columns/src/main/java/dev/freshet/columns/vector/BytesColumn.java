@@ -134,10 +134,15 @@ public final class BytesColumn extends Column {
             offsets[++size] = byteCount;
         }
 
+        /** Forgets all that was written since the last value. */
+        public void discardValue() {
+            byteCount = offsets[size];
+        }
+
         /** Appends NULL in place of anything written since the last value. */
         @Override
         public void appendNull() {
-            byteCount = offsets[size];
+            discardValue();
             endValue();
             markNull(size - 1);
         }
