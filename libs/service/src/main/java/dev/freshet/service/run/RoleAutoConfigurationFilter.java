@@ -39,7 +39,7 @@ final class RoleAutoConfigurationFilter implements AutoConfigurationImportFilter
     }
 
     private boolean applies(String className) {
-        if (className.equals("org.springframework.cloud.gateway.config.GatewayAutoConfiguration")
+        if (className.startsWith("org.springframework.cloud.gateway.config.GatewayAutoConfiguration")
                 || className.startsWith("org.springframework.boot.validation.")) {
             return role == Role.GATEWAY;
         }
