@@ -1,0 +1,20 @@
+package dev.freshet.catalog;
+
+import dev.freshet.service.api.CatalogApi;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+
+/** Serves the catalog's interface to services in other processes. */
+@RestController
+final class CatalogController implements CatalogApi {
+    private final CatalogApi catalog;
+
+    CatalogController(CatalogApi catalog) {
+        this.catalog = catalog;
+    }
+
+    @Override
+    public Mono<Result> execute(Request request) {
+        return catalog.execute(request);
+    }
+}

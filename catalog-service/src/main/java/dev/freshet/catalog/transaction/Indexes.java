@@ -1,0 +1,61 @@
+package dev.freshet.catalog.transaction;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.type.Field;
+import dev.freshet.model.catalog.Index;
+import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.Relation;
+import dev.freshet.model.command.Command;
+import dev.freshet.model.command.ObjectKind;
+import dev.freshet.model.command.ObjectName;
+import java.util.List;
+
+/** {@code CREATE INDEX}. */
+final class Indexes {
+    private static final int LONGEST_STEM = 50;
+
+    private Indexes() {}
+
+    static void create(Draft draft, Command.CreateIndex command) {
+        String schema = command.relation().schema();
+        if (schema.equals(QualifiedName.SYSTEM_SCHEMA)) {
+            throw Draft.reserved();
+        }
+        Relation relation = draft.catalog()
+                .relation(command.relation())
+                .orElseThrow(() -> new FreshetException(
+                        ErrorCode.UNKNOWN_NAME, "relation \"" + command.relation() + "\" does not exist"));
+        QualifiedName name =
+                command.name() == null ? freeName(draft, command) : new QualifiedName(schema, command.name());
+        if (draft.claim(ObjectName.of(ObjectKind.INDEX, name), command.ifNotExists())) {
+            List<Integer> key = command.columns().stream()
+                    .distinct()
+                    .map(column -> position(relation, column))
+                    .toList();
+            draft.add(id -> new Index(id, name, relation.id(), key));
+        }
+    }
+
+    /** As in PostgreSQL: {@code orders_region_day_idx}, with a number after it if that is taken. */
+    private static QualifiedName freeName(Draft draft, Command.CreateIndex command) {
+        String stem = command.relation().name() + "_" + String.join("_", command.columns());
+        if (stem.codePointCount(0, stem.length()) > LONGEST_STEM) {
+            stem = stem.substring(0, stem.offsetByCodePoints(0, LONGEST_STEM));
+        }
+        QualifiedName name = new QualifiedName(command.relation().schema(), stem + "_idx");
+        for (int number = 1; draft.holder(name).isPresent(); number++) {
+            name = new QualifiedName(name.schema(), stem + "_idx" + number);
+        }
+        return name;
+    }
+
+    private static int position(Relation relation, String column) {
+        int position = relation.columns().stream().map(Field::name).toList().indexOf(column);
+        if (position < 0) {
+            throw new FreshetException(
+                    ErrorCode.UNKNOWN_NAME, "column \"" + column + "\" does not exist in \"" + relation.name() + "\"");
+        }
+        return position;
+    }
+}

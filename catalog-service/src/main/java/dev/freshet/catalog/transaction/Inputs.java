@@ -1,0 +1,36 @@
+package dev.freshet.catalog.transaction;
+
+import dev.freshet.model.command.Command;
+import dev.freshet.service.api.IngestApi.DescribeRequest;
+import dev.freshet.service.api.IngestApi.Description;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * What a request needs besides a catalog: sealed secrets and descriptions of upstreams. They are remembered, so that
+ * running the request again on a newer catalog asks no upstream twice. For one thread at a time.
+ */
+public final class Inputs {
+    private final UnaryOperator<String> seal;
+    private final Map<Command, String> sealed = new HashMap<>();
+    private final Map<DescribeRequest, Description> descriptions = new HashMap<>();
+
+    public Inputs(UnaryOperator<String> seal) {
+        this.seal = seal;
+    }
+
+    public void supply(DescribeRequest request, Description description) {
+        descriptions.put(request, description);
+    }
+
+    Optional<Description> description(DescribeRequest request) {
+        return Optional.ofNullable(descriptions.get(request));
+    }
+
+    /** The sealed form of the one secret that a command holds. */
+    String seal(Command command, String secret) {
+        return sealed.computeIfAbsent(command, unused -> seal.apply(secret));
+    }
+}

@@ -1,0 +1,165 @@
+package dev.freshet.catalog.transaction;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.CatalogObject;
+import dev.freshet.model.catalog.Mirror;
+import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.Secret;
+import dev.freshet.model.catalog.Source;
+import dev.freshet.model.catalog.Subsource;
+import dev.freshet.model.command.Command;
+import dev.freshet.model.command.ObjectKind;
+import dev.freshet.model.command.ObjectName;
+import dev.freshet.model.command.TableExport;
+import dev.freshet.model.upstream.UpstreamTable;
+import dev.freshet.service.api.IngestApi.DescribeRequest;
+import dev.freshet.service.api.IngestApi.Description;
+import dev.freshet.service.api.IngestApi.TableName;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The statements on sources and subsources. One that lacks a description of its upstream changes nothing and returns
+ * the request for it.
+ */
+final class Sources {
+    private final Catalog base;
+    private final Draft draft;
+    private final Inputs inputs;
+
+    Sources(Catalog base, Draft draft, Inputs inputs) {
+        this.base = base;
+        this.draft = draft;
+        this.inputs = inputs;
+    }
+
+    Optional<DescribeRequest> create(Command.CreateSource command) {
+        if (!draft.claim(ObjectName.of(ObjectKind.SOURCE, command.name()), command.ifNotExists())) {
+            return Optional.empty();
+        }
+        SourceUrl url = SourceUrl.parse(command.url());
+        Secret password = passwordOf(command, url);
+        List<TableName> named = command.tables().stream()
+                .map(export -> tableName(export.table()))
+                .distinct()
+                .toList();
+        DescribeRequest request = new DescribeRequest(
+                command.kind(),
+                url.withoutPassword(),
+                password == null ? null : password.sealed(),
+                command.allTables() ? null : named,
+                null);
+        Description upstream = inputs.description(request).orElse(null);
+        if (upstream == null) {
+            return Optional.of(request);
+        }
+
+        upstream.notices().forEach(draft::notice);
+        if (password != null && url.password() != null) {
+            draft.redefine(password);
+        }
+        Source source = draft.add(id -> new Source(
+                id, command.name(), command.kind(), request.url(), password == null ? null : password.id(), false));
+        if (command.intoSchema() != null) {
+            draft.ensureSchema(command.intoSchema());
+        }
+        if (command.allTables()) {
+            for (UpstreamTable table : upstream.tables()) {
+                String schema = Objects.requireNonNullElse(command.intoSchema(), table.schema());
+                follow(source, table, new QualifiedName(schema, table.name()));
+            }
+        }
+        for (TableExport export : command.tables()) {
+            follow(source, upstream.tables().get(named.indexOf(tableName(export.table()))), export.subsource());
+        }
+        return Optional.empty();
+    }
+
+    Optional<DescribeRequest> create(Command.CreateSubsource command) {
+        if (!draft.claim(ObjectName.of(ObjectKind.SUBSOURCE, command.name()), command.ifNotExists())) {
+            return Optional.empty();
+        }
+        Source source = source(command.source());
+        Long secretId = source.passwordSecretId();
+        DescribeRequest request = new DescribeRequest(
+                source.kind(),
+                source.url(),
+                secretId == null
+                        ? null
+                        : draft.catalog().get(Secret.class, secretId).sealed(),
+                List.of(tableName(command.table())),
+                base.find(Source.class, source.id()).map(Source::id).orElse(null));
+        Description upstream = inputs.description(request).orElse(null);
+        if (upstream == null) {
+            return Optional.of(request);
+        }
+        upstream.notices().forEach(draft::notice);
+        Exports.add(draft, source, upstream.tables().get(0), command.name(), command.columns());
+        return Optional.empty();
+    }
+
+    void setPaused(Command.SetSourcePaused command) {
+        Source source = source(command.name());
+        if (source.paused() != command.paused()) {
+            draft.redefine(new Source(
+                    source.id(),
+                    source.name(),
+                    source.kind(),
+                    source.url(),
+                    source.passwordSecretId(),
+                    command.paused()));
+        }
+    }
+
+    private Source source(String name) {
+        return (Source) draft.require(ObjectName.of(ObjectKind.SOURCE, name));
+    }
+
+    /** The secret that the command names, or a new one for the URL's password, which is not yet in the draft. */
+    private @Nullable Secret passwordOf(Command.CreateSource command, SourceUrl url) {
+        String named = command.passwordSecret();
+        String password = url.password();
+        if (password == null) {
+            return named == null ? null : (Secret) draft.require(ObjectName.of(ObjectKind.SECRET, named));
+        }
+        if (named != null) {
+            throw new FreshetException(
+                            ErrorCode.INVALID_STATEMENT,
+                            "source \"" + command.name() + "\" has a password both in its URL and as a secret")
+                    .withHint("Take the password out of the URL.");
+        }
+        String name = ObjectNames.passwordSecret(command.name());
+        if (draft.catalog().secret(name).isPresent()) {
+            throw new FreshetException(
+                            ErrorCode.NAME_TAKEN,
+                            "secret \"" + name + "\", which would hold the URL's password, already exists")
+                    .withHint("Drop it, or take the password out of the URL and name a secret with"
+                            + " WITH (password = SECRET name).");
+        }
+        return new Secret(draft.catalog().nextId(), name, inputs.seal(command, password));
+    }
+
+    private void follow(Source source, UpstreamTable table, QualifiedName name) {
+        draft.ensureSchema(name.schema());
+        CatalogObject holder = draft.holder(name).orElse(null);
+        if (holder != null) {
+            String owner = holder instanceof Subsource other && other.sourceId() == source.id()
+                    ? Exports.describe(
+                            draft.catalog().get(Mirror.class, other.mirrorId()).table())
+                    : ObjectNames.of(holder).toString();
+            throw new FreshetException(
+                            ErrorCode.NAME_TAKEN,
+                            Exports.describe(table) + " cannot be named \"" + name + "\": " + owner + " has that name")
+                    .withHint("Choose another schema with INTO, or another name with FOR TABLES (table AS name).");
+        }
+        Exports.add(draft, source, table, name, List.of());
+    }
+
+    private static TableName tableName(QualifiedName table) {
+        return new TableName(table.schema(), table.name());
+    }
+}
