@@ -1,0 +1,144 @@
+package dev.freshet.store;
+
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.store.catalog.CatalogStore;
+import dev.freshet.store.collection.CollectionStore;
+import dev.freshet.store.collection.Compactor;
+import dev.freshet.store.database.ConflictException;
+import dev.freshet.store.database.Database;
+import dev.freshet.store.database.LeaseLostException;
+import dev.freshet.store.database.Migration;
+import dev.freshet.store.database.PostgresUrl;
+import dev.freshet.store.database.Session;
+import dev.freshet.store.lease.Leases;
+import dev.freshet.store.payload.Payloads;
+import dev.freshet.store.payload.PostgresBlobs;
+import dev.freshet.store.source.ChangeLog;
+import dev.freshet.store.source.Snapshots;
+import dev.freshet.store.source.SourceStatuses;
+import dev.freshet.store.timeline.Timeline;
+import java.util.UUID;
+import reactor.core.publisher.Mono;
+
+/**
+ * One process's connection to the store. Its parts are safe to share between threads.
+ *
+ * <p><b>Times</b> are microseconds since 1970. A collection can be read at {@code t} iff {@code since <= t < upper}.
+ *
+ * <p><b>Threads.</b> Nothing but {@link #open} and {@link #close} blocks or works on the caller's thread. Encoding and
+ * decoding run on the store's own workers, which also deliver every result; they are never event loops. Hand long
+ * computations to your own scheduler.
+ *
+ * <p><b>Failures</b> differ by type:
+ *
+ * <ul>
+ *   <li>{@link LeaseLostException} and {@link ConflictException}: another writer came first. Start again from what the
+ *       store holds.
+ *   <li>A {@link FreshetException} with {@code STORE_UNAVAILABLE} is transient, and comes after several seconds of
+ *       retries. A write may then have landed or not, as it may after it is cancelled; start again from what the store
+ *       holds. Should the old write land even later, one of the two is refused.
+ *   <li>Anything else is permanent.
+ * </ul>
+ */
+public final class Store implements AutoCloseable {
+    private final UUID identity;
+    private final Database database;
+    private final Session session;
+    private final Timeline timeline;
+    private final CatalogStore catalog;
+    private final CollectionStore collections;
+    private final Compactor compactor;
+    private final Payloads payloads;
+    private final Leases leases;
+    private final ChangeLog log;
+    private final Snapshots snapshots;
+    private final SourceStatuses statuses;
+
+    private Store(UUID identity, Database database, Session session) {
+        this.identity = identity;
+        this.database = database;
+        this.session = session;
+        timeline = new Timeline(database, session.wakeUps());
+        catalog = new CatalogStore(database, timeline);
+        payloads = new Payloads(database, new PostgresBlobs(database));
+        collections = new CollectionStore(database, payloads);
+        compactor = new Compactor(database, payloads, timeline, catalog);
+        leases = new Leases(database, session.key());
+        log = new ChangeLog(database);
+        snapshots = new Snapshots(database);
+        statuses = new SourceStatuses(database);
+    }
+
+    /**
+     * Connects, and creates or upgrades the schema {@code freshet}. It blocks.
+     *
+     * @param url as {@link PostgresUrl} takes it
+     * @throws FreshetException if the store cannot be reached or used, or a newer version wrote it
+     */
+    public static Store open(String url) {
+        PostgresUrl parsed = PostgresUrl.parse(url);
+        UUID identity = Migration.run(parsed);
+        Database database = new Database(parsed);
+        try {
+            return new Store(identity, database, Session.open(database));
+        } catch (RuntimeException failure) {
+            database.close();
+            throw failure;
+        }
+    }
+
+    /** What tells this store from every other. It never changes. */
+    public UUID identity() {
+        return identity;
+    }
+
+    public Timeline timeline() {
+        return timeline;
+    }
+
+    public CatalogStore catalog() {
+        return catalog;
+    }
+
+    public CollectionStore collections() {
+        return collections;
+    }
+
+    public Compactor compactor() {
+        return compactor;
+    }
+
+    public Leases leases() {
+        return leases;
+    }
+
+    public ChangeLog log() {
+        return log;
+    }
+
+    public Snapshots snapshots() {
+        return snapshots;
+    }
+
+    public SourceStatuses statuses() {
+        return statuses;
+    }
+
+    /**
+     * Deletes what nothing refers to: blobs past their grace period, the logs of dropped sources, the pieces of used or
+     * abandoned snapshots, and leases that ended long ago. Call it every few seconds, from any number of processes.
+     */
+    public Mono<Void> collectGarbage() {
+        return payloads.collectGarbage()
+                .then(log.collectGarbage())
+                .then(snapshots.collectGarbage())
+                .then(leases.collectGarbage());
+    }
+
+    /** Disconnects, which frees this process's leases for others at once. */
+    @Override
+    public void close() {
+        session.close();
+        database.close();
+    }
+}

@@ -1,0 +1,66 @@
+package dev.freshet.store.catalog;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.CatalogObject;
+import dev.freshet.model.catalog.Index;
+import dev.freshet.model.catalog.Mirror;
+import dev.freshet.model.catalog.Schema;
+import dev.freshet.model.catalog.Secret;
+import dev.freshet.model.catalog.Source;
+import dev.freshet.model.catalog.Subsource;
+import dev.freshet.model.catalog.View;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The stored form of catalog objects: a kind, and JSON under the names of the record's components. */
+final class Records {
+    private static final Map<String, Class<? extends CatalogObject>> KINDS = Map.of(
+            "schema", Schema.class,
+            "secret", Secret.class,
+            "source", Source.class,
+            "index", Index.class,
+            "mirror", Mirror.class,
+            "subsource", Subsource.class,
+            "view", View.class);
+
+    /** A component that this version does not know could change what an object means. */
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .build();
+
+    private Records() {}
+
+    static String kind(CatalogObject object) {
+        return KINDS.entrySet().stream()
+                .filter(kind -> kind.getValue().isInstance(object))
+                .findAny()
+                .orElseThrow()
+                .getKey();
+    }
+
+    static String json(Object value) {
+        return JSON.writeValueAsString(value);
+    }
+
+    static CatalogObject read(long id, String kind, String definition) {
+        Class<? extends CatalogObject> type = KINDS.get(kind);
+        if (type == null) {
+            throw unreadable(id, kind, null);
+        }
+        try {
+            return JSON.readValue(definition, type);
+        } catch (JacksonException failure) {
+            throw unreadable(id, kind, failure);
+        }
+    }
+
+    private static FreshetException unreadable(long id, String kind, @Nullable Throwable cause) {
+        return new FreshetException(
+                        ErrorCode.DAMAGED_DATA, "the catalog record of " + kind + " " + id + " cannot be read", cause)
+                .withHint("If a newer Freshet wrote it, run that version.");
+    }
+}

@@ -1,0 +1,10 @@
+package dev.freshet.store.collection;
+
+/**
+ * What a collection holds.
+ *
+ * @param rowCount the sum of its rows' diffs: the rows that it has now
+ * @param updateCount the stored {@code (row, time, diff)} entries, history and errors included
+ * @param bytes its size at rest
+ */
+public record CollectionStatistics(long rowCount, long updateCount, long batchCount, long bytes) {}

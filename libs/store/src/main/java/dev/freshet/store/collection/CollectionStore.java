@@ -1,0 +1,145 @@
+package dev.freshet.store.collection;
+
+import dev.freshet.columns.sort.Delta;
+import dev.freshet.model.catalog.Stored;
+import dev.freshet.store.database.ConflictException;
+import dev.freshet.store.database.Database;
+import dev.freshet.store.lease.Lease;
+import dev.freshet.store.payload.Payloads;
+import dev.freshet.store.timeline.CollectionFrontier;
+import dev.freshet.store.timeline.Cursor;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/**
+ * Reads and commits the deltas of mirrors, subsources and views. A collection's deltas are sorted by
+ * {@code RowOrder.of(types, key)} of its catalog object.
+ *
+ * <p>A read must stay below an upper that the caller has seen in the frontiers. It takes one round trip when the batches
+ * are inline. It fails with {@code NOT_FOUND} for a dropped collection, {@code NOT_READY} for one that has not started,
+ * {@code DAMAGED_DATA} for a batch that is not what was written, and {@code COMPACTED} for a time that has been folded
+ * away. That is only ever a time before {@code since}, but not every such time: to refuse those is up to the caller.
+ */
+public final class CollectionStore {
+    private static final int CONCURRENT_WRITES = 2;
+
+    private final Database database;
+    private final Payloads payloads;
+
+    public CollectionStore(Database database, Payloads payloads) {
+        this.database = database;
+        this.payloads = payloads;
+    }
+
+    /** Deltas whose sum is the contents at a time, oldest first, one for each stored batch. None is empty. */
+    public Mono<List<Delta>> contents(Stored collection, long time) {
+        return Mono.defer(() -> new BatchReader(database, payloads, collection).contents(time));
+    }
+
+    /** The deltas in {@code (after, through]}, in order of time. None is empty. */
+    public Mono<List<TimedDelta>> changes(Stored collection, long after, long through) {
+        return Mono.defer(() -> new BatchReader(database, payloads, collection).changes(after, through));
+    }
+
+    /**
+     * Commits transform's work at the next time, trims the change log, and returns the new cursor, which holds that
+     * time. Fails with {@link ConflictException} if the cursor is not the expected one or the source has been dropped.
+     */
+    public Mono<Cursor> commitSource(Lease lease, SourceCommit commit) {
+        return Flux.fromIterable(commit.deltas().entrySet())
+                .filter(entry -> !entry.getValue().isEmpty())
+                .flatMap(
+                        entry -> write(entry.getKey(), List.of(new TimedDelta(0, entry.getValue()))), CONCURRENT_WRITES)
+                .collectList()
+                .flatMap(batches -> database.row(
+                        """
+                        SELECT applied_sequence, applied_position, applied_at
+                        FROM commit_source($1, $2, $3, $4, $5, $6, $7::jsonb, $8)""",
+                        row -> new Cursor(
+                                row.number("applied_sequence"),
+                                row.number("applied_position"),
+                                row.number("applied_at")),
+                        lease.epoch(),
+                        UUID.randomUUID(),
+                        commit.sourceId(),
+                        commit.expected().time(),
+                        commit.sequence(),
+                        commit.starting().toArray(Long[]::new),
+                        NewBatch.json(batches),
+                        NewBatch.inlineBytes(batches)));
+    }
+
+    /**
+     * Makes a view readable with its whole contents at {@code time}, which becomes its since; its upper is one more.
+     * Fails with {@link ConflictException} if it has started or has been dropped.
+     *
+     * @param time below its inputs' uppers, and not before {@link CollectionFrontier#createdAt()} of the view, which is
+     *     the time from which its inputs are held for it
+     */
+    public Mono<Void> startView(Lease lease, long viewId, long time, Delta contents) {
+        return commitView(lease, viewId, true, time, List.of(new TimedDelta(time, contents)), time + 1);
+    }
+
+    /**
+     * Appends a view's changes in {@code [lower, upper)}. A commit is needed, even with no deltas, whenever an input
+     * changed; otherwise the view advances by itself. Fails with {@link ConflictException} if the stored upper is past
+     * {@code lower} or the view has been dropped.
+     *
+     * @param lower the upper of the owner's previous commit, or the view's upper in frontiers read under this lease
+     * @param deltas in order of time. Each is at a time at which an input changed, since the view may have been read at
+     *     any other. Empty ones cost nothing.
+     * @param upper at most the least of its inputs' uppers
+     */
+    public Mono<Void> commitView(Lease lease, long viewId, long lower, List<TimedDelta> deltas, long upper) {
+        return commitView(lease, viewId, false, lower, List.copyOf(deltas), upper);
+    }
+
+    /** The statistics of every collection, by id. They are counters, so this reads no batch. */
+    public Mono<Map<Long, CollectionStatistics>> statistics() {
+        return database.rows(
+                        "SELECT id, row_count, update_count, batch_count, byte_count FROM collection",
+                        row -> Map.entry(
+                                row.number("id"),
+                                new CollectionStatistics(
+                                        row.number("row_count"),
+                                        row.number("update_count"),
+                                        row.number("batch_count"),
+                                        row.number("byte_count"))))
+                .flatMapIterable(rows -> rows)
+                .collectMap(Map.Entry::getKey, Map.Entry::getValue);
+    }
+
+    private Mono<Void> commitView(
+            Lease lease, long viewId, boolean starts, long lower, List<TimedDelta> deltas, long upper) {
+        long next = lower;
+        for (TimedDelta timed : deltas) {
+            if (timed.time() < next) {
+                throw new IllegalArgumentException("a delta at " + timed.time() + " comes after " + (next - 1));
+            }
+            next = timed.time() + 1;
+        }
+        if (upper < next) {
+            throw new IllegalArgumentException("the upper " + upper + " is below " + next);
+        }
+        return write(viewId, deltas)
+                .flux()
+                .collectList()
+                .flatMap(batches -> database.run(
+                        "SELECT commit_view($1, $2, $3, $4, $5, $6, $7::jsonb, $8)",
+                        lease.epoch(),
+                        UUID.randomUUID(),
+                        viewId,
+                        starts,
+                        lower,
+                        upper,
+                        NewBatch.json(batches),
+                        NewBatch.inlineBytes(batches)));
+    }
+
+    private Mono<NewBatch> write(long collectionId, List<TimedDelta> deltas) {
+        return Mono.defer(() -> NewBatch.write(payloads, collectionId, deltas)).subscribeOn(database.workers());
+    }
+}

@@ -1,0 +1,142 @@
+package dev.freshet.store.collection;
+
+import dev.freshet.columns.sort.Delta;
+import dev.freshet.columns.sort.RowOrder;
+import dev.freshet.columns.sort.Run;
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.Column;
+import dev.freshet.columns.vector.ColumnBuilder;
+import dev.freshet.columns.vector.LongColumn;
+import dev.freshet.store.format.Frame;
+import dev.freshet.store.format.Section;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/**
+ * The frames of a stored batch. Rows and errors are sections of their own, in order of time and then of the
+ * collection, with one more column: how long before the batch's last time each changed. So the bytes can be written
+ * before the time is known. Small deltas share record batches, and a large one spans frames.
+ */
+final class DeltaCodec {
+    private static final long ROWS = 0;
+    private static final long ERRORS = 1;
+    private static final long FRAME_BYTES = 8 << 20;
+    private static final int SMALL_CHUNK_ROWS = Batch.TARGET_ROWS / 8;
+
+    private record Chunk(long tag, long age, Batch batch) {}
+
+    private DeltaCodec() {}
+
+    /** Takes deltas in order of time. Each frame is encoded when it is asked for. */
+    static List<Supplier<byte[]>> encode(List<TimedDelta> deltas) {
+        long lastTime = deltas.get(deltas.size() - 1).time();
+        List<Chunk> chunks = new ArrayList<>();
+        for (TimedDelta timed : deltas) {
+            for (Batch batch : timed.delta().rows().batches()) {
+                chunks.add(new Chunk(ROWS, lastTime - timed.time(), batch));
+            }
+            for (Batch batch : timed.delta().errors().batches()) {
+                chunks.add(new Chunk(ERRORS, lastTime - timed.time(), batch));
+            }
+        }
+        List<Supplier<byte[]>> frames = new ArrayList<>();
+        int from = 0;
+        long bytes = 0;
+        for (int index = 0; index < chunks.size(); index++) {
+            bytes += chunks.get(index).batch().retainedBytes();
+            if (bytes >= FRAME_BYTES || index == chunks.size() - 1) {
+                List<Chunk> share = chunks.subList(from, index + 1);
+                frames.add(() -> encodeFrame(share));
+                from = index + 1;
+                bytes = 0;
+            }
+        }
+        return frames;
+    }
+
+    /** The deltas in {@code (after, through]}, from the sections of all a batch's frames in order. */
+    static List<TimedDelta> decode(List<Section> sections, RowOrder order, long lastTime, long after, long through) {
+        record Changes(List<Batch> rows, List<Batch> errors) {}
+        Map<Long, Changes> byTime = new TreeMap<>();
+        for (Section section : sections) {
+            for (Batch stamped : section.batches()) {
+                long[] ages = ((LongColumn) stamped.column(stamped.width() - 1)).values();
+                Batch batch = stamped.withColumns(stamped.columns().subList(0, stamped.width() - 1));
+                int from = 0;
+                while (from < batch.size()) {
+                    int to = from + 1;
+                    while (to < batch.size() && ages[to] == ages[from]) {
+                        to++;
+                    }
+                    long time = lastTime - ages[from];
+                    if (time > after && time <= through) {
+                        Changes changes =
+                                byTime.computeIfAbsent(time, key -> new Changes(new ArrayList<>(), new ArrayList<>()));
+                        (section.tag() == ROWS ? changes.rows() : changes.errors())
+                                .add(to - from == batch.size() ? batch : batch.copyRange(from, to));
+                    }
+                    from = to;
+                }
+            }
+        }
+        List<TimedDelta> deltas = new ArrayList<>(byTime.size());
+        byTime.forEach((time, changes) -> deltas.add(new TimedDelta(
+                time,
+                new Delta(Run.ofSorted(order, changes.rows()), Run.ofSorted(Delta.ERROR_ORDER, changes.errors())))));
+        return deltas;
+    }
+
+    private static byte[] encodeFrame(List<Chunk> chunks) {
+        List<Section> sections = new ArrayList<>();
+        for (long tag : new long[] {ROWS, ERRORS}) {
+            List<Batch> batches = new ArrayList<>();
+            List<Chunk> group = new ArrayList<>();
+            int groupRows = 0;
+            for (Chunk chunk : chunks) {
+                if (chunk.tag() == tag) {
+                    int rows = chunk.batch().size();
+                    if (!group.isEmpty() && (rows > SMALL_CHUNK_ROWS || groupRows > SMALL_CHUNK_ROWS)) {
+                        batches.add(stamp(group, groupRows));
+                        group.clear();
+                        groupRows = 0;
+                    }
+                    group.add(chunk);
+                    groupRows += rows;
+                }
+            }
+            if (!group.isEmpty()) {
+                batches.add(stamp(group, groupRows));
+                sections.add(new Section(tag, batches));
+            }
+        }
+        return Frame.encode(sections);
+    }
+
+    /** The chunks end to end, with their ages as a last column. */
+    private static Batch stamp(List<Chunk> group, int size) {
+        Batch first = group.get(0).batch();
+        List<Column> columns = new ArrayList<>(first.columns());
+        for (int index = 0; group.size() > 1 && index < columns.size(); index++) {
+            ColumnBuilder joined = first.column(index).newBuilder(size);
+            for (Chunk chunk : group) {
+                joined.appendRange(chunk.batch().column(index), 0, chunk.batch().size());
+            }
+            columns.set(index, joined.build());
+        }
+        long[] ages = new long[size];
+        long[] diffs = new long[size];
+        int row = 0;
+        for (Chunk chunk : group) {
+            int rows = chunk.batch().size();
+            Arrays.fill(ages, row, row + rows, chunk.age());
+            System.arraycopy(chunk.batch().diffs(), 0, diffs, row, rows);
+            row += rows;
+        }
+        columns.add(new LongColumn(ages, null, size));
+        return new Batch(columns, diffs, size);
+    }
+}

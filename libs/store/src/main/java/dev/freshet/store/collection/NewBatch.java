@@ -1,0 +1,73 @@
+package dev.freshet.store.collection;
+
+import dev.freshet.columns.sort.Run;
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.store.payload.Payload;
+import dev.freshet.store.payload.Payloads;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import reactor.core.publisher.Mono;
+
+/** A batch whose blobs are written, ready to be committed. */
+record NewBatch(long collectionId, long firstTime, long lastTime, long rowCount, long updateCount, Payload payload) {
+    /** Encodes deltas, given in order of time, on the calling thread. It is empty if they all are. */
+    static Mono<NewBatch> write(Payloads payloads, long collectionId, List<TimedDelta> all) {
+        List<TimedDelta> deltas =
+                all.stream().filter(timed -> !timed.delta().isEmpty()).toList();
+        if (deltas.isEmpty()) {
+            return Mono.empty();
+        }
+        long rowCount = deltas.stream()
+                .mapToLong(timed -> sumOfDiffs(timed.delta().rows()))
+                .sum();
+        long updateCount = deltas.stream()
+                .mapToLong(timed -> (long) timed.delta().rows().size()
+                        + timed.delta().errors().size())
+                .sum();
+        long firstTime = deltas.get(0).time();
+        long lastTime = deltas.get(deltas.size() - 1).time();
+        return payloads.write(DeltaCodec.encode(deltas))
+                .map(payload -> new NewBatch(collectionId, firstTime, lastTime, rowCount, updateCount, payload));
+    }
+
+    /** What {@code add_batches} takes beside {@link #inlineBytes}. Blob keys are UUIDs, so nothing needs escaping. */
+    static String json(List<NewBatch> batches) {
+        List<String> objects = new ArrayList<>();
+        long offset = 0;
+        for (NewBatch batch : batches) {
+            Payload payload = batch.payload();
+            objects.add("{\"collection_id\":" + batch.collectionId()
+                    + ",\"first_time\":" + batch.firstTime()
+                    + ",\"last_time\":" + batch.lastTime()
+                    + ",\"row_count\":" + batch.rowCount()
+                    + ",\"update_count\":" + batch.updateCount()
+                    + ",\"byte_count\":" + payload.byteCount()
+                    + ",\"blobs\":"
+                    + payload.blobs().stream().map(key -> '"' + key + '"').toList()
+                    + (payload.inline() == null ? "}" : ",\"inline_offset\":" + offset + "}"));
+            offset += payload.inline() == null ? 0 : payload.byteCount();
+        }
+        return objects.toString();
+    }
+
+    static byte[] inlineBytes(List<NewBatch> batches) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        for (NewBatch batch : batches) {
+            if (batch.payload().inline() != null) {
+                bytes.writeBytes(batch.payload().inline());
+            }
+        }
+        return bytes.toByteArray();
+    }
+
+    private static long sumOfDiffs(Run run) {
+        long sum = 0;
+        for (Batch batch : run.batches()) {
+            for (int row = 0; row < batch.size(); row++) {
+                sum += batch.diff(row);
+            }
+        }
+        return sum;
+    }
+}

@@ -1,0 +1,26 @@
+package dev.freshet.store.collection;
+
+import dev.freshet.columns.sort.Delta;
+import dev.freshet.store.timeline.Cursor;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What transform makes visible at one time. Collections that have been dropped meanwhile are left out of it.
+ *
+ * @param expected the cursor that the deltas were computed from
+ * @param sequence the last log entry that they include, which ends on a transaction boundary; it may be the expected one
+ * @param deltas for the source's mirrors and subsources, each in its collection's order; empty ones cost nothing
+ * @param starting the ids of the collections that become readable now, with their whole contents as their deltas. A
+ *     mirror among them must have a finished snapshot whose position and {@code afterSequence} the entry at
+ *     {@code sequence} has reached; the commit deletes that snapshot.
+ */
+public record SourceCommit(long sourceId, Cursor expected, long sequence, Map<Long, Delta> deltas, Set<Long> starting) {
+    public SourceCommit {
+        deltas = Map.copyOf(deltas);
+        starting = Set.copyOf(starting);
+        if (sequence < expected.sequence()) {
+            throw new IllegalArgumentException("the cursor cannot go back to " + sequence + " from " + expected);
+        }
+    }
+}

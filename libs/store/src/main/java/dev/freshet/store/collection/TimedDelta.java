@@ -1,0 +1,6 @@
+package dev.freshet.store.collection;
+
+import dev.freshet.columns.sort.Delta;
+
+/** What changes in a collection at one time. */
+public record TimedDelta(long time, Delta delta) {}

@@ -1,0 +1,55 @@
+package dev.freshet.store.source;
+
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.store.database.ConflictException;
+import dev.freshet.store.database.Database;
+import dev.freshet.store.format.Frame;
+import dev.freshet.store.format.Section;
+import dev.freshet.store.lease.Lease;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import reactor.core.publisher.Mono;
+
+/** Fills one snapshot. Its writes fail with {@link ConflictException} once it is replaced or its mirror is dropped. */
+public final class SnapshotWriter {
+    private final Database database;
+    private final Lease lease;
+    private final long mirrorId;
+    private final UUID id;
+    private final AtomicLong pieceCount = new AtomicLong();
+
+    SnapshotWriter(Database database, Lease lease, long mirrorId, UUID id) {
+        this.database = database;
+        this.lease = lease;
+        this.mirrorId = mirrorId;
+        this.id = id;
+    }
+
+    /**
+     * Stores a piece, and counts its rows as progress. Several appends may run at once.
+     *
+     * @param batches rows of the mirror's own types, in any order, a few megabytes in all
+     */
+    public Mono<Void> append(List<Batch> batches) {
+        if (batches.isEmpty()) {
+            return Mono.empty();
+        }
+        Section section = new Section(0, batches);
+        long rows = batches.stream().mapToLong(Batch::size).sum();
+        return Mono.fromSupplier(pieceCount::getAndIncrement)
+                .flatMap(number -> database.compute(() -> Frame.encode(List.of(section)))
+                        .flatMap(frame -> database.run(
+                                "SELECT append_snapshot($1, $2, $3, $4, $5)", lease.epoch(), id, number, rows, frame)));
+    }
+
+    /**
+     * Hands the snapshot to transform. It is refused unless every append has landed.
+     *
+     * @param position the snapshot holds exactly the transactions that committed before it
+     */
+    public Mono<Void> finish(long position) {
+        return Mono.defer(() -> database.run(
+                "SELECT finish_snapshot($1, $2, $3, $4, $5)", lease.epoch(), mirrorId, id, pieceCount.get(), position));
+    }
+}

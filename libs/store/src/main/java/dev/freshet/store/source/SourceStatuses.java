@@ -1,0 +1,92 @@
+package dev.freshet.store.source;
+
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.store.database.Database;
+import dev.freshet.store.database.Fields;
+import dev.freshet.store.lease.Lease;
+import dev.freshet.store.timeline.CollectionFrontier;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** What ingest and transform say of their sources. A report on something that has been dropped does nothing. */
+public final class SourceStatuses {
+    private static final String ALL = """
+            SELECT source_id, s.state, s.failure_code, s.failure_detail, s.failure_hint, i.retained_log_bytes,
+                   (extract(epoch FROM clock_timestamp()) * 1000000)::bigint - c.upstream_time AS lag_micros
+            FROM log_cursor c JOIN source_status i USING (source_id), LATERAL (
+                SELECT state, failure_code, failure_detail, failure_hint FROM source_status WHERE source_id = c.source_id
+                ORDER BY failure_code IS NULL, stage <> 'ingest' LIMIT 1) s
+            WHERE i.stage = 'ingest'""";
+
+    private final Database database;
+
+    public SourceStatuses(Database database) {
+        this.database = database;
+    }
+
+    /** Sets a stage's state, and clears its failure. */
+    public Mono<Void> report(Lease lease, long sourceId, SourceStatus.Stage stage, SourceStatus.State state) {
+        return report(lease, sourceId, stage, state, null);
+    }
+
+    /** Marks a stage as failing, until its next report. */
+    public Mono<Void> reportFailure(Lease lease, long sourceId, SourceStatus.Stage stage, FreshetException failure) {
+        return report(lease, sourceId, stage, SourceStatus.State.FAILING, failure);
+    }
+
+    public Mono<Void> reportRetainedLog(Lease lease, long sourceId, long bytes) {
+        return database.run("SELECT report_retained_log($1, $2, $3)", lease.epoch(), sourceId, bytes);
+    }
+
+    /**
+     * Records for good that a mirror's table can no longer be followed, from the next time on, and deletes its snapshot.
+     * Call it before logging or committing anything that leaves the table's changes out. The first failure is kept, and
+     * shows in {@link CollectionFrontier#failure()}.
+     */
+    public Mono<Void> failMirror(Lease lease, long mirrorId, FreshetException failure) {
+        return database.run(
+                "SELECT fail_mirror($1, $2, $3, $4, $5)",
+                lease.epoch(),
+                mirrorId,
+                failure.code().wireName(),
+                failure.detail(),
+                failure.hint());
+    }
+
+    /** The status of every source, by id. */
+    public Mono<Map<Long, SourceStatus>> all() {
+        return database.rows(ALL, row -> Map.entry(row.number("source_id"), status(row)))
+                .flatMapIterable(rows -> rows)
+                .collectMap(Map.Entry::getKey, Map.Entry::getValue);
+    }
+
+    private Mono<Void> report(
+            Lease lease,
+            long sourceId,
+            SourceStatus.Stage stage,
+            SourceStatus.State state,
+            @Nullable FreshetException failure) {
+        return database.run(
+                "SELECT report_status($1, $2, $3, $4, $5, $6, $7)",
+                lease.epoch(),
+                sourceId,
+                stage.name().toLowerCase(Locale.ROOT),
+                state.wireName(),
+                failure == null ? null : failure.code().wireName(),
+                failure == null ? null : failure.detail(),
+                failure == null ? null : failure.hint());
+    }
+
+    private static SourceStatus status(Fields row) {
+        Long lagMicros = row.optional("lag_micros", Long.class);
+        return new SourceStatus(
+                SourceStatus.State.valueOf(row.text("state").toUpperCase(Locale.ROOT)),
+                row.failure(),
+                // The upstream's clock may be ahead of the store's.
+                lagMicros == null ? null : Duration.ofMillis(Math.max(0, lagMicros) / 1000),
+                row.optional("retained_log_bytes", Long.class));
+    }
+}

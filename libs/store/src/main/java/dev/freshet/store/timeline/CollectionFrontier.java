@@ -1,0 +1,27 @@
+package dev.freshet.store.timeline;
+
+import dev.freshet.columns.error.FreshetException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The times at which a collection can be read: from {@code since} up to but not including {@code upper}. Until it
+ * starts, both are 0, as is {@code lastChange}.
+ *
+ * @param lastChange the last time at which it changed, its start included
+ * @param snapshotFinished whether this is a mirror with a finished snapshot waiting for transform
+ * @param failure set on a mirror whose table can no longer be followed
+ */
+public record CollectionFrontier(
+        long createdAt,
+        long since,
+        long upper,
+        long lastChange,
+        boolean snapshotFinished,
+        @Nullable Failure failure) {
+    /** Reads of the mirror's subsources, and of views on them, must fail with {@code error} from {@code time} on. */
+    public record Failure(long time, FreshetException error) {}
+
+    public boolean started() {
+        return upper > 0;
+    }
+}

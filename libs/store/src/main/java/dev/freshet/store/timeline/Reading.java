@@ -1,0 +1,148 @@
+package dev.freshet.store.timeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.store.database.Database;
+import dev.freshet.store.database.Fields;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** One consistent reading of the clock, the collections and the logs, and what follows from it. */
+final class Reading {
+    private static final String SQL = """
+            SELECT k.time, k.catalog_time, c.id, c.kind, c.inputs, c.created_at, c.since, c.last_change, c.view_upper,
+                   next_input_change(c.inputs, c.view_upper) AS next_input_change,
+                   s.upstream_position IS NOT NULL AS snapshot_finished,
+                   c.failed_at, c.failure_code, c.failure_detail, c.failure_hint,
+                   l.source_id, l.logged_sequence, l.logged_position, l.applied_sequence, l.applied_position, l.applied_at
+            FROM clock k LEFT JOIN (
+                (collection c LEFT JOIN snapshot s ON s.mirror_id = c.id)
+                FULL JOIN (log JOIN log_cursor USING (source_id)) l ON false) ON true""";
+
+    private record Line(
+            long clock, long catalogTime, @Nullable State collection, Map<Long, SourceFrontier> source) {}
+
+    /** A collection's row. The frontier's upper is the stored one, which only a view has. */
+    private record State(long id, String kind, List<Long> inputs, long nextInputChange, CollectionFrontier stored) {}
+
+    private final long clock;
+    private final long catalogTime;
+    private final Map<Long, State> states = new HashMap<>();
+    private final Map<Long, Long> uppers = new HashMap<>();
+    private final Map<Long, SourceFrontier> sources = new HashMap<>();
+
+    private Reading(List<Line> lines) {
+        clock = lines.get(0).clock();
+        catalogTime = lines.get(0).catalogTime();
+        for (Line line : lines) {
+            sources.putAll(line.source());
+            if (line.collection() != null) {
+                states.put(line.collection().id(), line.collection());
+            }
+        }
+    }
+
+    static Mono<Reading> take(Database database) {
+        return database.rows(
+                        SQL, row -> new Line(row.number("time"), row.number("catalog_time"), state(row), source(row)))
+                .map(Reading::new);
+    }
+
+    Frontiers frontiers() {
+        Map<Long, CollectionFrontier> collections = new HashMap<>();
+        for (State state : states.values()) {
+            CollectionFrontier stored = state.stored();
+            collections.put(
+                    state.id(),
+                    new CollectionFrontier(
+                            stored.createdAt(),
+                            stored.since(),
+                            upper(state.id()),
+                            stored.lastChange(),
+                            stored.snapshotFinished(),
+                            stored.failure()));
+        }
+        return new Frontiers(clock, catalogTime, collections, sources);
+    }
+
+    /**
+     * The new since of each collection whose since can move. It stays safe however late it is applied: uppers only grow,
+     * and a view never starts before its creation, which for a view that is not in this reading is after its clock.
+     */
+    Map<Long, Long> sinceTargets(long retentionMicros) {
+        Map<Long, Long> targets = new HashMap<>();
+        for (State state : states.values()) {
+            long wanted = state.kind().equals("mirror") ? clock : clock - retentionMicros;
+            targets.merge(state.id(), Math.min(wanted, upper(state.id()) - 1), Math::min);
+            long needed = state.stored().since() == 0 ? state.stored().createdAt() : upper(state.id()) - 1;
+            for (long input : state.inputs()) {
+                targets.merge(input, needed, Math::min);
+            }
+        }
+        targets.entrySet()
+                .removeIf(target ->
+                        target.getValue() <= state(target.getKey()).stored().since());
+        return targets;
+    }
+
+    private long upper(long id) {
+        Long known = uppers.get(id);
+        if (known != null) {
+            return known;
+        }
+        State state = state(id);
+        long upper = 0;
+        if (state.stored().since() > 0) {
+            upper = Math.min(clock + 1, state.nextInputChange());
+            for (long input : state.inputs()) {
+                upper = Math.min(upper, upper(input));
+            }
+            upper = Math.max(upper, state.stored().upper());
+        }
+        uppers.put(id, upper);
+        return upper;
+    }
+
+    private State state(long id) {
+        return requireNonNull(states.get(id), "a view's input has no collection");
+    }
+
+    private static @Nullable State state(Fields row) {
+        Long id = row.optional("id", Long.class);
+        if (id == null) {
+            return null;
+        }
+        FreshetException failure = row.failure();
+        return new State(
+                id,
+                row.text("kind"),
+                List.of(row.get("inputs", Long[].class)),
+                orElse(row, "next_input_change", Long.MAX_VALUE),
+                new CollectionFrontier(
+                        row.number("created_at"),
+                        orElse(row, "since", 0),
+                        orElse(row, "view_upper", 0),
+                        orElse(row, "last_change", 0),
+                        row.get("snapshot_finished", Boolean.class),
+                        failure == null ? null : new CollectionFrontier.Failure(row.number("failed_at"), failure)));
+    }
+
+    private static Map<Long, SourceFrontier> source(Fields row) {
+        Long id = row.optional("source_id", Long.class);
+        if (id == null) {
+            return Map.of();
+        }
+        Cursor applied =
+                new Cursor(row.number("applied_sequence"), row.number("applied_position"), row.number("applied_at"));
+        return Map.of(id, new SourceFrontier(row.number("logged_sequence"), row.number("logged_position"), applied));
+    }
+
+    private static long orElse(Fields row, String name, long absent) {
+        return Objects.requireNonNullElse(row.optional(name, Long.class), absent);
+    }
+}

@@ -1,0 +1,129 @@
+package dev.freshet.store.timeline;
+
+import dev.freshet.store.database.Database;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+
+/** Reads the store's frontiers, and moves the clock and {@code since} when nothing else does. */
+public final class Timeline {
+    private static final Logger LOG = LoggerFactory.getLogger(Timeline.class);
+    private static final Duration POLL_INTERVAL = Duration.ofSeconds(2);
+
+    private final Database database;
+    private final Sinks.Many<Frontiers> readings = Sinks.many().multicast().directBestEffort();
+    private final Flux<Frontiers> following;
+
+    /** Whether a reading is under way. There is one at a time, so they come in order. */
+    private boolean reading;
+
+    /** What those get who ask while a reading is under way, since it may have begun before they asked. */
+    private Sinks.@Nullable One<Frontiers> next;
+
+    public Timeline(Database database, Flux<Boolean> wakeUps) {
+        this.database = database;
+        Flux<Boolean> polls = Mono.delay(POLL_INTERVAL).thenReturn(true).repeat();
+        following = Flux.merge(wakeUps, polls)
+                .doOnNext(signal -> request())
+                .thenMany(Flux.<Frontiers>empty())
+                .share();
+    }
+
+    /** Frontiers read after this is subscribed to, in one round trip that all who wait share. */
+    public Mono<Frontiers> fresh() {
+        return Mono.defer(this::request).publishOn(database.workers());
+    }
+
+    /**
+     * Fresh frontiers now and after every commit, in order; a slow subscriber skips to the latest. It never ends or
+     * fails: while the store is away it is silent.
+     */
+    public Flux<Frontiers> updates() {
+        return Flux.defer(() -> {
+                    // A reading under way may be older than what the subscriber has seen elsewhere.
+                    AtomicBoolean current = new AtomicBoolean();
+                    Mono<Frontiers> first = Mono.defer(this::request)
+                            .doFinally(signal -> current.set(true))
+                            .onErrorComplete();
+                    return Flux.merge(readings.asFlux().filter(frontiers -> current.get()), following, first);
+                })
+                .onBackpressureLatest()
+                .publishOn(database.workers(), 1)
+                .onBackpressureLatest();
+    }
+
+    /** Takes a time with no change, unless one was taken within {@code idle}. */
+    public Mono<Void> tick(Duration idle) {
+        return database.run("""
+                SELECT take_time() FROM clock
+                WHERE time <= extract(epoch FROM clock_timestamp()) * 1000000 - $1""", micros(idle));
+    }
+
+    /**
+     * Moves each collection's {@code since} towards {@code retention} before the clock, and a mirror's to the clock. It
+     * never passes the last time that the collection or a view on it has completed, nor the creation of a view on it
+     * that has not started. Any number of processes may call it.
+     */
+    public Mono<Void> advanceSince(Duration retention) {
+        return Reading.take(database)
+                .map(taken -> taken.sinceTargets(micros(retention)))
+                .filter(targets -> !targets.isEmpty())
+                .flatMap(targets -> database.run(
+                        "SELECT advance_since($1, $2)",
+                        targets.keySet().toArray(Long[]::new),
+                        targets.values().toArray(Long[]::new)));
+    }
+
+    /** Makes sure that a reading begins after this call. */
+    private Mono<Frontiers> request() {
+        Sinks.One<Frontiers> answer;
+        synchronized (this) {
+            if (reading) {
+                if (next == null) {
+                    next = Sinks.one();
+                }
+                return next.asMono();
+            }
+            reading = true;
+            answer = Sinks.one();
+        }
+        read(answer);
+        return answer.asMono();
+    }
+
+    private void read(Sinks.One<Frontiers> answer) {
+        Reading.take(database)
+                .map(Reading::frontiers)
+                .doFinally(signal -> readNext())
+                .subscribe(
+                        frontiers -> {
+                            readings.tryEmitNext(frontiers);
+                            answer.tryEmitValue(frontiers);
+                        },
+                        failure -> {
+                            LOG.debug("Cannot read the frontiers", failure);
+                            answer.tryEmitError(failure);
+                        });
+    }
+
+    private void readNext() {
+        Sinks.One<Frontiers> answer;
+        synchronized (this) {
+            answer = next;
+            next = null;
+            reading = answer != null;
+        }
+        if (answer != null) {
+            read(answer);
+        }
+    }
+
+    private static long micros(Duration duration) {
+        return java.util.concurrent.TimeUnit.MICROSECONDS.convert(duration);
+    }
+}

@@ -1,0 +1,583 @@
+-- Times are microseconds since 1970. Sessions have this schema as their search path and run READ COMMITTED.
+--
+-- Every write is one autocommit statement, so no lock outlives a round trip, and a function that raises writes nothing.
+-- Locks are taken in one order: the lease, the clock, anything else. Whoever locks more than one collection holds the
+-- clock. Each function checks its conditions on rows that it has locked, and can be repeated after an unknown outcome.
+--
+-- Rows that change all the time have room on their page and no index on a column that changes, so updates stay HOT.
+
+CREATE TABLE identity (id uuid NOT NULL);
+INSERT INTO identity VALUES (gen_random_uuid());
+
+CREATE TABLE clock (
+    time         bigint NOT NULL,
+    catalog_time bigint NOT NULL
+) WITH (fillfactor = 10);
+INSERT INTO clock VALUES (extract(epoch FROM clock_timestamp()) * 1000000, 0);
+
+CREATE SEQUENCE lease_epoch;
+
+-- The epoch is a key, so that a takeover waits for the writes that share its lock and a renewal does not.
+CREATE TABLE lease (
+    epoch      bigint PRIMARY KEY,
+    resource   text NOT NULL UNIQUE,
+    holder     bigint NOT NULL, -- the advisory lock of the holder's session
+    token      uuid NOT NULL,
+    expires_at timestamptz NOT NULL
+) WITH (fillfactor = 50);
+
+CREATE TABLE catalog_transaction (
+    time       bigint PRIMARY KEY,
+    token      uuid NOT NULL UNIQUE,
+    next_id    bigint NOT NULL,
+    who        text NOT NULL,
+    statements jsonb NOT NULL
+);
+
+CREATE TABLE catalog_record (
+    id         bigint NOT NULL,
+    valid_from bigint NOT NULL,
+    valid_to   bigint,
+    kind       text NOT NULL,
+    definition text NOT NULL,
+    PRIMARY KEY (id, valid_from)
+);
+
+CREATE TABLE retired_source (
+    id              bigint PRIMARY KEY,
+    definition      text NOT NULL,
+    sealed_password text
+);
+
+CREATE TABLE collection (
+    id             bigint PRIMARY KEY,
+    kind           text NOT NULL CHECK (kind IN ('mirror', 'subsource', 'view')),
+    inputs         bigint[] NOT NULL,
+    created_at     bigint NOT NULL,
+    since          bigint, -- null until it starts
+    exact_from     bigint, -- its start, or the last change that was folded: no earlier time can be told apart
+    last_change    bigint,
+    view_upper     bigint,
+    token          uuid,
+    row_count      bigint NOT NULL DEFAULT 0,
+    update_count   bigint NOT NULL DEFAULT 0,
+    batch_count    bigint NOT NULL DEFAULT 0,
+    byte_count     bigint NOT NULL DEFAULT 0,
+    failed_at      bigint,
+    failure_code   text,
+    failure_detail text,
+    failure_hint   text
+) WITH (fillfactor = 30);
+
+CREATE TABLE batch (
+    collection_id bigint NOT NULL,
+    last_time     bigint NOT NULL,
+    first_time    bigint NOT NULL,
+    id            bigint GENERATED ALWAYS AS IDENTITY,
+    row_count     bigint NOT NULL,
+    update_count  bigint NOT NULL,
+    byte_count    bigint NOT NULL,
+    blobs         text[] NOT NULL,
+    inline        bytea,
+    PRIMARY KEY (collection_id, last_time)
+) WITH (autovacuum_vacuum_scale_factor = 0.02);
+
+CREATE TABLE blob (
+    key  text PRIMARY KEY,
+    data bytea NOT NULL
+);
+
+-- Blobs that no batch refers to: not yet, or no longer. Once doomed, a blob cannot be committed.
+CREATE TABLE loose_blob (
+    key        text PRIMARY KEY,
+    expires_at timestamptz NOT NULL,
+    doomed     boolean NOT NULL DEFAULT false
+);
+
+-- Ingest's end of a change log.
+CREATE TABLE log (
+    source_id       bigint PRIMARY KEY,
+    writer          uuid,
+    head_sequence   bigint NOT NULL DEFAULT 0,
+    logged_sequence bigint NOT NULL DEFAULT 0, -- the last boundary
+    logged_position bigint NOT NULL DEFAULT 0,
+    upstream_time   bigint NOT NULL DEFAULT 0,
+    resume_state    text
+) WITH (fillfactor = 30);
+
+-- Transform's end, in a row of its own so that neither waits for the other.
+CREATE TABLE log_cursor (
+    source_id        bigint PRIMARY KEY,
+    applied_sequence bigint NOT NULL DEFAULT 0,
+    applied_position bigint NOT NULL DEFAULT 0,
+    applied_at       bigint NOT NULL,
+    upstream_time    bigint,
+    trimmed_sequence bigint NOT NULL DEFAULT 0,
+    token            uuid
+) WITH (fillfactor = 30);
+
+CREATE TABLE log_entry (
+    source_id         bigint NOT NULL,
+    sequence          bigint NOT NULL,
+    upstream_position bigint, -- null for a piece of a transaction
+    upstream_time     bigint,
+    plain_bytes       bigint NOT NULL,
+    data              bytea NOT NULL,
+    PRIMARY KEY (source_id, sequence)
+) WITH (autovacuum_vacuum_scale_factor = 0.02);
+
+CREATE TABLE snapshot (
+    mirror_id         bigint PRIMARY KEY,
+    id                uuid NOT NULL UNIQUE,
+    source_id         bigint NOT NULL,
+    after_sequence    bigint NOT NULL,
+    upstream_position bigint, -- null until it is finished
+    piece_count       bigint NOT NULL DEFAULT 0,
+    loaded_rows       bigint NOT NULL DEFAULT 0,
+    estimated_rows    bigint NOT NULL
+) WITH (fillfactor = 50);
+
+CREATE TABLE snapshot_piece (
+    snapshot_id uuid NOT NULL,
+    number      bigint NOT NULL,
+    data        bytea NOT NULL,
+    PRIMARY KEY (snapshot_id, number)
+);
+
+CREATE TABLE source_status (
+    source_id          bigint NOT NULL,
+    stage              text NOT NULL,
+    state              text NOT NULL DEFAULT 'starting',
+    failure_code       text,
+    failure_detail     text,
+    failure_hint       text,
+    retained_log_bytes bigint,
+    PRIMARY KEY (source_id, stage)
+) WITH (fillfactor = 50);
+
+-- These bytes are compressed already.
+ALTER TABLE batch ALTER inline SET STORAGE EXTERNAL;
+ALTER TABLE blob ALTER data SET STORAGE EXTERNAL;
+ALTER TABLE log_entry ALTER data SET STORAGE EXTERNAL;
+ALTER TABLE snapshot_piece ALTER data SET STORAGE EXTERNAL;
+
+-- Leases -------------------------------------------------------------------------------------------------------------
+
+CREATE FUNCTION conflict(p_reason text) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE EXCEPTION USING ERRCODE = 'FRCON', MESSAGE = p_reason;
+END $$;
+
+CREATE FUNCTION hold_lease(p_epoch bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM FROM lease WHERE epoch = p_epoch FOR KEY SHARE;
+    IF NOT FOUND THEN
+        RAISE EXCEPTION 'the lease with epoch % has ended', p_epoch USING ERRCODE = 'FRLEA';
+    END IF;
+END $$;
+
+-- The new epoch, or no row while another holder lives and renews.
+CREATE FUNCTION acquire_lease(p_resource text, p_holder bigint, p_token uuid, p_millis bigint)
+RETURNS SETOF bigint LANGUAGE plpgsql AS $$
+DECLARE
+    v_expiry timestamptz := clock_timestamp() + p_millis * interval '1 millisecond';
+BEGIN
+    INSERT INTO lease VALUES (nextval('lease_epoch'), p_resource, p_holder, p_token, v_expiry) ON CONFLICT DO NOTHING;
+    UPDATE lease SET epoch = nextval('lease_epoch'), holder = p_holder, token = p_token, expires_at = v_expiry
+    WHERE resource = p_resource AND token <> p_token AND (expires_at <= clock_timestamp() OR NOT holder_lives(holder));
+    RETURN QUERY SELECT epoch FROM lease WHERE resource = p_resource AND token = p_token;
+END $$;
+
+CREATE FUNCTION holder_lives(p_holder bigint) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN EXISTS (
+        SELECT FROM pg_locks
+        WHERE locktype = 'advisory' AND objsubid = 1 AND (classid::bigint << 32 | objid::bigint) = p_holder);
+END $$;
+
+-- The timeline -------------------------------------------------------------------------------------------------------
+
+-- The clock stays locked until the caller commits, so times become visible in order.
+CREATE FUNCTION take_time() RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    v_time bigint;
+BEGIN
+    UPDATE clock SET time = greatest(time + 1, (extract(epoch FROM clock_timestamp()) * 1000000)::bigint)
+    RETURNING time INTO v_time;
+    NOTIFY freshet;
+    RETURN v_time;
+END $$;
+
+CREATE FUNCTION advance_since(p_ids bigint[], p_times bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM FROM clock FOR UPDATE;
+    UPDATE collection c SET since = target.time
+    FROM unnest(p_ids, p_times) target(id, time)
+    WHERE c.id = target.id AND c.since < target.time;
+    NOTIFY freshet;
+END $$;
+
+-- The first time at or after a view's stored upper at which an input may have changed; null if none has.
+CREATE FUNCTION next_input_change(p_inputs bigint[], p_upper bigint) RETURNS bigint LANGUAGE plpgsql STABLE STRICT AS $$
+BEGIN
+    RETURN (
+        SELECT min(greatest(b.first_time, p_upper))
+        FROM unnest(p_inputs) input, LATERAL (
+            SELECT first_time FROM batch
+            WHERE collection_id = input AND last_time >= p_upper ORDER BY last_time LIMIT 1) b);
+END $$;
+
+-- Collections --------------------------------------------------------------------------------------------------------
+
+-- A batch's inline bytes are at inline_offset in p_bytes, and its times count from p_origin. Batches of a collection that
+-- has been dropped are left out, and their blobs stay loose.
+CREATE FUNCTION add_batches(p_batches jsonb, p_bytes bytea, p_origin bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    b         record;
+    v_since   bigint;
+    v_claimed bigint;
+BEGIN
+    FOR b IN SELECT * FROM jsonb_to_recordset(p_batches) AS x(
+        collection_id bigint, first_time bigint, last_time bigint, row_count bigint, update_count bigint,
+        byte_count bigint, blobs text[], inline_offset integer)
+    LOOP
+        UPDATE collection SET
+            last_change = greatest(last_change, p_origin + b.last_time),
+            row_count = row_count + b.row_count,
+            update_count = update_count + b.update_count,
+            batch_count = batch_count + 1,
+            byte_count = byte_count + b.byte_count
+        WHERE id = b.collection_id RETURNING since INTO v_since;
+        CONTINUE WHEN NOT FOUND;
+        IF v_since IS NULL THEN
+            RAISE EXCEPTION 'collection % has not started', b.collection_id;
+        END IF;
+        IF cardinality(b.blobs) > 0 THEN
+            DELETE FROM loose_blob WHERE key = ANY (b.blobs) AND NOT doomed;
+            GET DIAGNOSTICS v_claimed = ROW_COUNT;
+            IF v_claimed <> cardinality(b.blobs) THEN
+                PERFORM conflict('the blobs of a batch were collected before its commit');
+            END IF;
+        END IF;
+        INSERT INTO batch (collection_id, last_time, first_time, row_count, update_count, byte_count, blobs, inline)
+        VALUES (b.collection_id, p_origin + b.last_time, p_origin + b.first_time, b.row_count, b.update_count,
+                b.byte_count, b.blobs, substring(p_bytes FROM b.inline_offset + 1 FOR b.byte_count::integer));
+    END LOOP;
+END $$;
+
+-- Deletes the batches that end within two times, and returns their ids in order of time.
+CREATE FUNCTION remove_batches(p_collection bigint, p_from bigint, p_through bigint)
+RETURNS bigint[] LANGUAGE plpgsql AS $$
+DECLARE
+    v_ids bigint[];
+BEGIN
+    WITH gone AS (
+        DELETE FROM batch WHERE collection_id = p_collection AND last_time BETWEEN p_from AND p_through
+        RETURNING id, last_time, row_count, update_count, byte_count, blobs
+    ), loosened AS (
+        INSERT INTO loose_blob (key, expires_at) SELECT unnest(blobs), clock_timestamp() + interval '2 minutes' FROM gone
+    ), total AS (
+        SELECT array_agg(id ORDER BY last_time) AS ids, count(*) AS batch_count, sum(row_count) AS row_count,
+               sum(update_count) AS update_count, sum(byte_count) AS byte_count
+        FROM gone
+    )
+    UPDATE collection c SET
+        row_count = c.row_count - total.row_count,
+        update_count = c.update_count - total.update_count,
+        batch_count = c.batch_count - total.batch_count,
+        byte_count = c.byte_count - total.byte_count
+    FROM total WHERE c.id = p_collection AND total.batch_count > 0 RETURNING total.ids INTO v_ids;
+    RETURN v_ids;
+END $$;
+
+CREATE FUNCTION commit_source(
+    p_epoch bigint, p_token uuid, p_source bigint, p_expected_time bigint, p_sequence bigint, p_starting bigint[],
+    p_batches jsonb, p_bytes bytea
+) RETURNS log_cursor LANGUAGE plpgsql AS $$
+DECLARE
+    v         log_cursor;
+    v_start   record;
+    v_trimmed bigint;
+BEGIN
+    PERFORM hold_lease(p_epoch);
+    PERFORM FROM clock FOR UPDATE;
+    SELECT * INTO v FROM log_cursor WHERE source_id = p_source FOR UPDATE;
+    IF NOT FOUND THEN
+        PERFORM conflict(format('source %s has been dropped', p_source));
+    ELSIF v.token = p_token THEN
+        RETURN v;
+    ELSIF v.applied_at <> p_expected_time THEN
+        PERFORM conflict(format('the cursor of source %s has moved', p_source));
+    END IF;
+    IF p_sequence <> v.applied_sequence THEN
+        SELECT upstream_position, upstream_time INTO v.applied_position, v.upstream_time
+        FROM log_entry WHERE source_id = p_source AND sequence = p_sequence;
+        IF v.applied_position IS NULL THEN
+            RAISE EXCEPTION 'entry % of source % does not end a transaction', p_sequence, p_source;
+        END IF;
+    END IF;
+    v.applied_at := take_time();
+
+    FOR v_start IN SELECT id, kind, since FROM collection WHERE id = ANY (p_starting) LOOP
+        IF v_start.since IS NOT NULL THEN
+            PERFORM conflict(format('collection %s has started already', v_start.id));
+        END IF;
+        IF v_start.kind = 'mirror' THEN
+            DELETE FROM snapshot
+            WHERE mirror_id = v_start.id AND upstream_position <= v.applied_position AND after_sequence <= p_sequence;
+            IF NOT FOUND THEN
+                PERFORM conflict(format('mirror %s has no snapshot that the cursor has reached', v_start.id));
+            END IF;
+        END IF;
+        UPDATE collection SET since = v.applied_at, exact_from = v.applied_at, last_change = v.applied_at
+        WHERE id = v_start.id;
+    END LOOP;
+    PERFORM add_batches(p_batches, p_bytes, v.applied_at);
+
+    SELECT least(p_sequence, min(after_sequence)) INTO v_trimmed FROM snapshot WHERE source_id = p_source;
+    DELETE FROM log_entry WHERE source_id = p_source AND sequence > v.trimmed_sequence AND sequence <= v_trimmed;
+    UPDATE log_cursor SET
+        applied_sequence = p_sequence, applied_position = v.applied_position, applied_at = v.applied_at,
+        upstream_time = v.upstream_time, trimmed_sequence = v_trimmed, token = p_token
+    WHERE source_id = p_source RETURNING * INTO v;
+    RETURN v;
+END $$;
+
+-- With p_starts, the view's contents are at p_lower, which becomes its since.
+CREATE FUNCTION commit_view(
+    p_epoch bigint, p_token uuid, p_view bigint, p_starts boolean, p_lower bigint, p_upper bigint,
+    p_batches jsonb, p_bytes bytea
+) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    v       collection;
+    v_first bigint := (p_batches -> 0 ->> 'first_time')::bigint;
+BEGIN
+    PERFORM hold_lease(p_epoch);
+    SELECT * INTO v FROM collection WHERE id = p_view AND kind = 'view' FOR UPDATE;
+    IF NOT FOUND THEN
+        PERFORM conflict(format('view %s has been dropped', p_view));
+    ELSIF v.token = p_token THEN
+        RETURN;
+    ELSIF p_starts <> (v.since IS NULL) OR v.view_upper > p_lower THEN
+        PERFORM conflict(format('the upper of view %s has moved', p_view));
+    ELSIF p_lower < v.created_at OR p_upper > (SELECT time + 1 FROM clock) THEN
+        RAISE EXCEPTION 'view % does not exist throughout [%, %)', p_view, p_lower, p_upper;
+    END IF;
+    IF p_starts THEN
+        UPDATE collection SET since = p_lower, exact_from = p_lower, last_change = p_lower WHERE id = p_view;
+    ELSIF v_first < coalesce(next_input_change(v.inputs, v.view_upper), p_upper) THEN
+        RAISE EXCEPTION 'view % cannot change at %, which may have been read already', p_view, v_first;
+    END IF;
+    UPDATE collection SET view_upper = p_upper, token = p_token WHERE id = p_view;
+    PERFORM add_batches(p_batches, p_bytes, 0);
+    NOTIFY freshet;
+END $$;
+
+-- Replaces the batches p_ids, which end from p_from through p_through, by their concatenation or their sum.
+CREATE FUNCTION replace_batches(
+    p_epoch bigint, p_collection bigint, p_from bigint, p_through bigint, p_ids bigint[], p_folds boolean,
+    p_batches jsonb, p_bytes bytea
+) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    v_views  bigint[];
+    v_before bigint[];
+BEGIN
+    -- No answer changes, so a crash may as well undo this, and the clock is not held through a flush.
+    SET LOCAL synchronous_commit = off;
+    PERFORM hold_lease(p_epoch);
+    PERFORM FROM clock FOR UPDATE;
+    PERFORM FROM collection WHERE id = p_collection OR p_collection = ANY (inputs) FOR UPDATE;
+    SELECT array_agg(id ORDER BY id), array_agg(next_input_change(inputs, view_upper) ORDER BY id) INTO v_views, v_before
+    FROM collection WHERE p_collection = ANY (inputs);
+
+    IF remove_batches(p_collection, p_from, p_through) IS DISTINCT FROM p_ids THEN
+        PERFORM conflict(format('the batches of collection %s have been replaced', p_collection));
+    END IF;
+    IF p_folds THEN
+        UPDATE collection SET exact_from = p_through WHERE id = p_collection AND since >= p_through;
+        IF NOT FOUND THEN
+            RAISE EXCEPTION 'collection % must keep times before %', p_collection, p_through;
+        END IF;
+    END IF;
+    PERFORM add_batches(p_batches, p_bytes, 0);
+
+    IF EXISTS (
+        SELECT FROM unnest(v_views, v_before) before(id, change) JOIN collection c USING (id)
+        WHERE next_input_change(c.inputs, c.view_upper) < coalesce(before.change, 9223372036854775807)
+    ) THEN
+        PERFORM conflict(format('a view on collection %s has reached the middle of these batches', p_collection));
+    END IF;
+END $$;
+
+-- The catalog --------------------------------------------------------------------------------------------------------
+
+CREATE FUNCTION commit_catalog(
+    p_token uuid, p_base bigint, p_next_id bigint, p_who text, p_statements jsonb, p_written jsonb, p_dropped bigint[],
+    p_retired jsonb
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    v_current bigint;
+    v_time    bigint;
+    o         record;
+BEGIN
+    SELECT catalog_time INTO v_current FROM clock FOR UPDATE;
+    SELECT time INTO v_time FROM catalog_transaction WHERE token = p_token;
+    IF FOUND THEN
+        RETURN v_time;
+    ELSIF v_current <> p_base THEN
+        PERFORM conflict('the catalog has changed');
+    END IF;
+    v_time := take_time();
+    UPDATE clock SET catalog_time = v_time;
+    INSERT INTO catalog_transaction VALUES (v_time, p_token, p_next_id, p_who, p_statements);
+
+    -- The row is locked first, so that no batch arrives after the others have gone. Log entries and snapshot pieces can
+    -- be many, so they are left to the garbage collector.
+    PERFORM FROM collection WHERE id = ANY (p_dropped) FOR UPDATE;
+    PERFORM remove_batches(id, 0, v_time) FROM unnest(p_dropped) id;
+    DELETE FROM collection WHERE id = ANY (p_dropped);
+    DELETE FROM log WHERE source_id = ANY (p_dropped);
+    DELETE FROM log_cursor WHERE source_id = ANY (p_dropped);
+    DELETE FROM snapshot WHERE mirror_id = ANY (p_dropped);
+    DELETE FROM source_status WHERE source_id = ANY (p_dropped);
+    UPDATE catalog_record SET valid_to = v_time WHERE id = ANY (p_dropped) AND valid_to IS NULL;
+    INSERT INTO retired_source
+    SELECT * FROM jsonb_to_recordset(p_retired) AS x(id bigint, definition text, sealed_password text);
+
+    FOR o IN SELECT * FROM jsonb_to_recordset(p_written) AS x(id bigint, kind text, definition text, inputs bigint[]) LOOP
+        UPDATE catalog_record SET valid_to = v_time WHERE id = o.id AND valid_to IS NULL;
+        IF FOUND THEN
+            NULL; -- A redefined object keeps its state.
+        ELSIF o.kind IN ('mirror', 'subsource', 'view') THEN
+            INSERT INTO collection (id, kind, inputs, created_at) VALUES (o.id, o.kind, o.inputs, v_time);
+        ELSIF o.kind = 'source' THEN
+            INSERT INTO log (source_id) VALUES (o.id);
+            INSERT INTO log_cursor (source_id, applied_at) VALUES (o.id, v_time);
+            INSERT INTO source_status (source_id, stage) VALUES (o.id, 'ingest'), (o.id, 'transform');
+        END IF;
+        INSERT INTO catalog_record VALUES (o.id, v_time, NULL, o.kind, o.definition);
+    END LOOP;
+    RETURN v_time;
+END $$;
+
+-- Change logs and snapshots ------------------------------------------------------------------------------------------
+
+CREATE FUNCTION open_log(p_epoch bigint, p_source bigint, p_writer uuid) RETURNS log LANGUAGE plpgsql AS $$
+DECLARE
+    v log;
+BEGIN
+    PERFORM hold_lease(p_epoch);
+    SELECT * INTO v FROM log WHERE source_id = p_source FOR UPDATE;
+    IF NOT FOUND THEN
+        PERFORM conflict(format('source %s has been dropped', p_source));
+    ELSIF v.writer IS DISTINCT FROM p_writer THEN
+        DELETE FROM log_entry WHERE source_id = p_source AND sequence > v.logged_sequence;
+        UPDATE log SET writer = p_writer, head_sequence = logged_sequence WHERE source_id = p_source;
+    END IF;
+    RETURN v;
+END $$;
+
+-- A null p_resume_state keeps the stored one.
+CREATE FUNCTION append_log(
+    p_epoch bigint, p_source bigint, p_writer uuid, p_sequence bigint, p_boundary boolean, p_position bigint,
+    p_upstream_time bigint, p_resume_state text, p_plain_bytes bigint, p_data bytea
+) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    v_head bigint;
+BEGIN
+    PERFORM hold_lease(p_epoch);
+    SELECT head_sequence INTO v_head FROM log WHERE source_id = p_source AND writer = p_writer FOR UPDATE;
+    IF NOT FOUND THEN
+        PERFORM conflict(format('the log of source %s has been dropped or opened again', p_source));
+    ELSIF v_head >= p_sequence THEN
+        RETURN;
+    END IF;
+    IF p_boundary THEN
+        INSERT INTO log_entry VALUES (p_source, p_sequence, p_position, p_upstream_time, p_plain_bytes, p_data);
+        UPDATE log SET
+            head_sequence = p_sequence, logged_sequence = p_sequence, logged_position = p_position,
+            upstream_time = p_upstream_time, resume_state = coalesce(p_resume_state, resume_state)
+        WHERE source_id = p_source;
+        NOTIFY freshet;
+    ELSE
+        INSERT INTO log_entry VALUES (p_source, p_sequence, NULL, NULL, p_plain_bytes, p_data);
+        UPDATE log SET head_sequence = p_sequence WHERE source_id = p_source;
+    END IF;
+END $$;
+
+-- False if the mirror needs no snapshot.
+CREATE FUNCTION begin_snapshot(p_epoch bigint, p_source bigint, p_mirror bigint, p_id uuid, p_estimated_rows bigint)
+RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    v_logged bigint;
+BEGIN
+    PERFORM hold_lease(p_epoch);
+    -- With the clock held, the mirror can neither start nor be dropped, and the log is not trimmed.
+    PERFORM FROM clock FOR UPDATE;
+    IF EXISTS (SELECT FROM snapshot WHERE id = p_id) THEN
+        RETURN true;
+    ELSIF NOT EXISTS (SELECT FROM collection WHERE id = p_mirror AND since IS NULL AND failed_at IS NULL) THEN
+        RETURN false;
+    END IF;
+    SELECT logged_sequence INTO STRICT v_logged FROM log WHERE source_id = p_source;
+    DELETE FROM snapshot WHERE mirror_id = p_mirror AND upstream_position IS NULL;
+    INSERT INTO snapshot (mirror_id, id, source_id, after_sequence, estimated_rows)
+    VALUES (p_mirror, p_id, p_source, v_logged, p_estimated_rows) ON CONFLICT DO NOTHING;
+    RETURN FOUND;
+END $$;
+
+CREATE FUNCTION append_snapshot(p_epoch bigint, p_id uuid, p_number bigint, p_rows bigint, p_data bytea)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM hold_lease(p_epoch);
+    PERFORM FROM snapshot WHERE id = p_id AND upstream_position IS NULL FOR UPDATE;
+    IF NOT FOUND THEN
+        PERFORM conflict('the snapshot has been finished, replaced or dropped');
+    END IF;
+    INSERT INTO snapshot_piece VALUES (p_id, p_number, p_data) ON CONFLICT DO NOTHING;
+    IF FOUND THEN
+        UPDATE snapshot SET piece_count = piece_count + 1, loaded_rows = loaded_rows + p_rows WHERE id = p_id;
+    END IF;
+END $$;
+
+CREATE FUNCTION finish_snapshot(p_epoch bigint, p_mirror bigint, p_id uuid, p_piece_count bigint, p_position bigint)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM hold_lease(p_epoch);
+    UPDATE snapshot SET upstream_position = p_position WHERE id = p_id AND piece_count = p_piece_count;
+    -- A repeated call may find that the mirror has started from this snapshot already.
+    IF NOT FOUND AND NOT EXISTS (SELECT FROM collection WHERE id = p_mirror AND since IS NOT NULL) THEN
+        PERFORM conflict('the snapshot lacks pieces, or has been replaced or dropped');
+    END IF;
+    NOTIFY freshet;
+END $$;
+
+-- Status -------------------------------------------------------------------------------------------------------------
+
+CREATE FUNCTION report_status(
+    p_epoch bigint, p_source bigint, p_stage text, p_state text, p_code text, p_detail text, p_hint text
+) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM hold_lease(p_epoch);
+    UPDATE source_status SET state = p_state, failure_code = p_code, failure_detail = p_detail, failure_hint = p_hint
+    WHERE source_id = p_source AND stage = p_stage;
+END $$;
+
+CREATE FUNCTION report_retained_log(p_epoch bigint, p_source bigint, p_bytes bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM hold_lease(p_epoch);
+    UPDATE source_status SET retained_log_bytes = p_bytes WHERE source_id = p_source AND stage = 'ingest';
+END $$;
+
+CREATE FUNCTION fail_mirror(p_epoch bigint, p_mirror bigint, p_code text, p_detail text, p_hint text)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    v_time bigint;
+BEGIN
+    PERFORM hold_lease(p_epoch);
+    v_time := take_time();
+    UPDATE collection SET failed_at = v_time, failure_code = p_code, failure_detail = p_detail, failure_hint = p_hint
+    WHERE id = p_mirror AND failed_at IS NULL;
+    -- It will never start from this snapshot, which would keep the log from being trimmed.
+    DELETE FROM snapshot WHERE mirror_id = p_mirror;
+END $$;
