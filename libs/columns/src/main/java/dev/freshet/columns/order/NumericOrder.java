@@ -105,7 +105,7 @@ final class NumericOrder implements ValueOrder {
             return 2 * FIXED_LIMIT * shifted.signum();
         }
         BigDecimal floor = shifted.setScale(0, RoundingMode.FLOOR);
-        return 2 * floor.longValueExact() + shifted.compareTo(floor);
+        return 2 * floor.longValueExact() + (shifted.compareTo(floor) > 0 ? 1 : 0);
     }
 
     /** The sign, then the decimal exponent, then the leading digits. */

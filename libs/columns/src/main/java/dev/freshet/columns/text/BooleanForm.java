@@ -14,9 +14,8 @@ final class BooleanForm extends TextForm {
 
     @Override
     public void parse(byte[] bytes, int from, int to, ColumnBuilder out) {
-        boolean value = to - from == 1 && (bytes[from] == 't' || bytes[from] == 'f')
-                ? bytes[from] == 't'
-                : read(new Spelling(type, bytes, from, to));
+        int only = to - from == 1 ? bytes[from] : 0;
+        boolean value = only == 't' || (only != 'f' && read(new Spelling(type, bytes, from, to)));
         ((LongColumn.Builder) out).appendLong(value ? 1 : 0);
     }
 

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  */
 final class IntervalReader {
     private static final String END = "(?:\\s++|$)";
-    private static final String NUMBER = "(?<sign>[+-]?)(?=\\.?\\d)(?<whole>\\d*+)(?<fraction>\\.\\d++)?";
+    private static final String NUMBER = "(?=[+-]?\\d|\\.\\d)(?<sign>[+-]?)(?<whole>\\d*+)(?<fraction>\\.\\d++)?";
     private static final Pattern INTRODUCTION = Pattern.compile("@\\s*+");
     private static final Pattern YEARS_MONTHS = Pattern.compile("([+-]?)(\\d++)-(\\d++)" + END);
     // Units may touch the next number, as in 1h30m, only where PostgreSQL does not take the two for one word.
@@ -25,9 +25,11 @@ final class IntervalReader {
     private static final Pattern CLOCK = Pattern.compile("([+-]?)(\\d++):(\\d++)(?::(\\d++))?(\\.\\d++)?" + END);
     private static final Pattern SECONDS = Pattern.compile(NUMBER + "$");
     private static final Pattern AGO = Pattern.compile("ago$");
-    private static final Pattern ISO_QUANTITY = Pattern.compile("(?!\\+)" + NUMBER + "(?<unit>[YMWDHS])");
+    private static final Pattern ISO_QUANTITY =
+            Pattern.compile("(?<number>-?(?:\\d++(?:\\.\\d++)?|\\.\\d++))(?<unit>[YMWDHS])");
     private static final Pattern ISO_DATE = Pattern.compile("P(?=.)");
     private static final Pattern ISO_TIME = Pattern.compile("T");
+    private static final double MAX_ISO_NUMBER = 1e15;
 
     /** Each unit is a multiple of just one of an interval's fields. */
     private enum Unit {
@@ -69,7 +71,7 @@ final class IntervalReader {
     }
 
     static Interval read(Spelling spelling) {
-        String exact = spelling.stripped();
+        String exact = spelling.exact();
         String folded = spelling.folded();
         try {
             return switch (folded) {
@@ -101,13 +103,16 @@ final class IntervalReader {
         } else if (take(SECONDS)) {
             addNumber(Unit.SECOND);
         }
+        if (given.isEmpty()) {
+            throw unreadable();
+        }
         return finish(take(AGO) ? -1 : 1);
     }
 
     private Interval readIso() {
         take(ISO_DATE);
         while (take(ISO_QUANTITY)) {
-            addNumber(
+            addIsoNumber(
                     switch (token.group("unit")) {
                         case "Y" -> Unit.YEAR;
                         case "M" -> Unit.MONTH;
@@ -118,7 +123,7 @@ final class IntervalReader {
         }
         if (take(ISO_TIME)) {
             while (take(ISO_QUANTITY)) {
-                addNumber(
+                addIsoNumber(
                         switch (token.group("unit")) {
                             case "H" -> Unit.HOUR;
                             case "M" -> Unit.MINUTE;
@@ -140,7 +145,7 @@ final class IntervalReader {
     }
 
     private Interval finish(int sign) {
-        if (given.isEmpty() || position < token.regionEnd()) {
+        if (position < token.regionEnd()) {
             throw unreadable();
         }
         return new Interval(
@@ -168,19 +173,40 @@ final class IntervalReader {
             throw spelling.outOfRange("interval field value");
         }
         int sign = token.group(1).equals("-") ? -1 : 1;
+        // Signing each part lets the least time be read, which PostgreSQL prints but cannot itself read back.
         add(Unit.HOUR, sign * hours);
         add(Unit.MINUTE, sign * minutes);
         add(Unit.SECOND, sign * seconds);
-        add(Unit.MILLISECOND, 0);
-        add(Unit.MICROSECOND, sign * Moment.fractionMicros(token.group(5)));
+        claimSubseconds();
+        micros = Math.addExact(micros, sign * Moment.fractionMicros(token.group(5)));
     }
 
     private void addNumber(Unit unit) {
         String sign = token.group("sign");
         add(unit, Long.parseLong(sign + "0" + token.group("whole")));
         if (token.group("fraction") != null) {
-            addFraction(unit, Double.parseDouble(sign + token.group("fraction")));
+            double fraction = Double.parseDouble(sign + token.group("fraction"));
+            addFraction(unit, fraction);
+            if (unit == Unit.SECOND && fraction != 0) {
+                claimSubseconds();
+            }
         }
+    }
+
+    /** Here the whole number goes through a double, so P1.9M is not quite 1.9 months. */
+    private void addIsoNumber(Unit unit) {
+        double number = Double.parseDouble(token.group("number"));
+        if (Math.abs(number) > MAX_ISO_NUMBER) {
+            throw spelling.outOfRange("interval field value");
+        }
+        add(unit, (long) number);
+        addFraction(unit, number % 1);
+    }
+
+    /** No unit may be given twice, and a clock or a fraction of a second gives these. */
+    private void claimSubseconds() {
+        add(Unit.MILLISECOND, 0);
+        add(Unit.MICROSECOND, 0);
     }
 
     private void add(Unit unit, long count) {

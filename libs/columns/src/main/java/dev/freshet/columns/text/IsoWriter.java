@@ -8,6 +8,8 @@ public final class IsoWriter {
     private IsoWriter() {}
 
     /**
+     * Writes a timestamp without ending the value in {@code out}.
+     *
      * @param separator what stands between the date and the time
      * @param offset what follows the time
      */

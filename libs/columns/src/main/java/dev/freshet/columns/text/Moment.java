@@ -27,20 +27,21 @@ record Moment(long date, long time, ZoneId zone) {
     private static final List<String> MONTHS = Arrays.stream(Month.values())
             .map(month -> month.name().toLowerCase(Locale.ROOT))
             .toList();
-    private static final String YEAR = "(?<year>\\d{4,9}+)";
+    private static final String YEAR = "(?<year>\\d{4})";
     private static final String DAY = "(?<day>\\d{1,2}+)";
     private static final String MONTH_NUMBER = "(?<month>\\d{1,2}+)";
     private static final String MONTH_NAME = "(?<month>[a-z]{3,9}+)";
     private static final String CLOCK = "(?<hour>\\d{1,2}+):(?<minute>\\d{1,2}+)"
-            + "(?::(?<second>\\d{1,2}+)(?<fraction>\\.\\d{1,30}+)?)?(?:\\s*+(?<half>am|pm)\\b)?";
+            + "(?::(?<second>\\d{1,2}+)(?<fraction>\\.\\d{1,30}+)?)?(?:\\s*+(?<half>am|pm)(?=\\s|$))?";
     private static final String ZONE = "(?:\\s*+(?<zone>[+-]\\d[\\d:]*+|(?!bc$|ad$)[a-z][\\w/+-]*+))?";
-    private static final String AFTER_DATE = "(?:(?:\\s++|t)" + CLOCK + ZONE + ")?(?:\\s++(?<era>bc|ad))?";
+    private static final String AFTER_DATE =
+            "(?:(?:(?:\\s++|(?<designator>t))" + CLOCK + "|(?=\\s|z$))" + ZONE + ")?(?:\\s++(?<era>bc|ad))?";
 
     private static final Pattern TIME = Pattern.compile(CLOCK + ZONE);
     private static final Pattern COMPACT_CLOCK = Pattern.compile("(?<=\\dt)(\\d\\d)(\\d\\d)(\\d\\d)(?!\\d)");
     private static final List<Pattern> DATED = Stream.of(
-                    YEAR + "(?<separator>[-/])" + MONTH_NUMBER + "\\k<separator>" + DAY,
-                    "(?<year>\\d{4})(?<month>\\d\\d)(?<day>\\d\\d)",
+                    "(?<year>\\d{4,9}+)(?<separator>[-/])" + MONTH_NUMBER + "\\k<separator>" + DAY,
+                    YEAR + "(?<month>\\d\\d)(?<day>\\d\\d)",
                     MONTH_NUMBER + "/" + DAY + "/" + YEAR,
                     MONTH_NAME + "\\s++" + DAY + ",?\\s++" + YEAR,
                     DAY + "(?<separator>[ -])" + MONTH_NAME + "\\k<separator>" + YEAR)
@@ -68,14 +69,19 @@ record Moment(long date, long time, ZoneId zone) {
     static long readTime(Spelling spelling) {
         String text = spelling.folded();
         Matcher parts = TIME.matcher(text);
-        if (!parts.matches()) {
+        boolean readable;
+        if (parts.matches()) {
+            // Without a date, a zone whose clocks change has no offset.
+            readable = Zones.read(parts.group("zone"), spelling).getRules().isFixedOffset();
+        } else {
             parts = matchDated(text, spelling);
             date(parts, spelling);
+            Zones.read(parts.group("zone"), spelling);
+            readable = parts.group("hour") != null && parts.group("designator") == null;
         }
-        if (parts.group("hour") == null) {
+        if (!readable) {
             throw unreadable(spelling);
         }
-        Zones.read(parts.group("zone"), spelling);
         return time(parts, spelling);
     }
 

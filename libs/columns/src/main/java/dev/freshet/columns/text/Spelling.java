@@ -24,10 +24,6 @@ final class Spelling {
 
     /** The text in lower case, without surrounding white space. Bytes past ASCII become letters that match nothing. */
     String folded() {
-        return stripped().toLowerCase(Locale.ROOT);
-    }
-
-    String stripped() {
         int start = from;
         int end = to;
         while (start < end && Ascii.isSpace(bytes[start])) {
@@ -36,7 +32,11 @@ final class Spelling {
         while (start < end && Ascii.isSpace(bytes[end - 1])) {
             end--;
         }
-        return new String(bytes, start, end - start, ISO_8859_1);
+        return new String(bytes, start, end - start, ISO_8859_1).toLowerCase(Locale.ROOT);
+    }
+
+    String exact() {
+        return new String(bytes, from, to - from, ISO_8859_1);
     }
 
     String quoted() {

@@ -67,7 +67,7 @@ public final class DateTimes {
         int yearOfEra = (dayOfEra - dayOfEra / 1460 + dayOfEra / 36_524 - dayOfEra / 146_096) / 365;
         int dayOfYear = dayOfEra - (365 * yearOfEra + yearOfEra / 4 - yearOfEra / 100);
         int monthFromMarch = (5 * dayOfYear + 2) / 153;
-        long day = dayOfYear - (153 * monthFromMarch + 2) / 5 + 1;
+        int day = dayOfYear - (153 * monthFromMarch + 2) / 5 + 1;
         long month = monthFromMarch < 10 ? monthFromMarch + 3 : monthFromMarch - 9;
         return (era * 400 + yearOfEra + (month <= 2 ? 1 : 0)) << 9 | month << 5 | day;
     }

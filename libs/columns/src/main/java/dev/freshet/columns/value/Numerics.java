@@ -50,7 +50,7 @@ public final class Numerics {
     /** The digits of a number that is not negative. Zero has none. */
     public static int digitCount(long magnitude) {
         // 1233 / 4096 is just under log10(2).
-        int estimate = (Long.SIZE - Long.numberOfLeadingZeros(magnitude)) * 1233 >>> 12;
+        int estimate = ((Long.SIZE - Long.numberOfLeadingZeros(magnitude)) * 1233) >>> 12;
         return magnitude >= POWERS_OF_TEN[estimate] ? estimate + 1 : estimate;
     }
 
