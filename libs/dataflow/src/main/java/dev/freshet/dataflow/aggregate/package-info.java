@@ -1,0 +1,11 @@
+/**
+ * The running state of groups of rows, from which aggregates are read.
+ *
+ * <p>Counts and sums are exact, so a retraction undoes an insertion and states add up in any order. A group's state is
+ * a row, so that it can be kept in a trace: its key, then its counts and sums packed in one binary value, then the
+ * value of each min and max.
+ */
+@NullMarked
+package dev.freshet.dataflow.aggregate;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,38 @@
+package dev.freshet.dataflow.run;
+
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.dataflow.expression.Expression;
+import dev.freshet.dataflow.operator.Circuit;
+import dev.freshet.dataflow.operator.Rows;
+import dev.freshet.dataflow.operator.Step;
+import dev.freshet.dataflow.plan.Plan;
+import dev.freshet.dataflow.trace.Pulled;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+
+/** Answers a plan once. */
+public final class Read {
+    private Read() {}
+
+    /**
+     * The answer, in the plan's order if it has one, computed only as far as it is asked for. No batch is empty. Every
+     * diff is positive, and a row with diff n stands for n copies of it.
+     *
+     * <p>This call or the iterator throws a {@link FreshetException} if a relation that is read has an error, or a row
+     * that the read reaches causes one.
+     *
+     * @param checkCancelled is called between batches, and throws to end the read
+     */
+    public static Iterator<Batch> run(
+            Plan plan, Map<Long, Contents> contents, List<Expression.Literal> parameters, Runnable checkCancelled) {
+        Map<Long, List<List<Integer>>> arrangedKeys = new HashMap<>();
+        contents.forEach((relation, rows) -> arrangedKeys.put(relation, rows.keys()));
+        Step step = new Snapshot(contents).begin(Step.Mode.READ, Circuit.relations(plan), checkCancelled);
+        Circuit circuit = Circuit.oneShot(plan, arrangedKeys, parameters);
+        // Opening may sort or aggregate, so it too waits until a batch is asked for.
+        return new Pulled<>(Rows.concat(List.of(step).iterator(), circuit::open)::next);
+    }
+}
