@@ -72,6 +72,9 @@ public final class ServiceRunner {
 
     private static Class<?>[] sources(Role role, Class<?> configuration) {
         List<Class<?>> sources = new ArrayList<>(List.of(configuration, SharedConfiguration.class));
+        if (role != Role.GATEWAY) {
+            sources.add(StoreConfiguration.class);
+        }
         if (role != Role.ALL && role != Role.GATEWAY) {
             // A web page can reach a service's own port as easily as the gateway's.
             sources.add(LocalClientFilter.class);

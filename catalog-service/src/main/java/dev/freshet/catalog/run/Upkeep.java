@@ -1,0 +1,80 @@
+package dev.freshet.catalog.run;
+
+import dev.freshet.store.Store;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+import reactor.core.Disposable;
+import reactor.core.publisher.Mono;
+
+/** What must go on in the store when nothing else does. Every replica does it all, since each step can be repeated. */
+public final class Upkeep implements SmartLifecycle {
+    private static final Logger log = LoggerFactory.getLogger(Upkeep.class);
+    private static final Duration TICK_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration RETENTION_INTERVAL = Duration.ofSeconds(2);
+    private static final Duration GARBAGE_INTERVAL = Duration.ofSeconds(5);
+
+    private final Store store;
+    private final Duration retain;
+    private @Nullable Disposable running;
+
+    public Upkeep(Store store, Duration retain) {
+        this.store = store;
+        this.retain = retain;
+    }
+
+    @Override
+    public synchronized void start() {
+        if (running == null) {
+            // Half an interval counts as idle, or our own last tick could suppress the next.
+            running = Mono.when(
+                            every(
+                                    TICK_INTERVAL,
+                                    "tick the clock",
+                                    () -> store.timeline().tick(TICK_INTERVAL.dividedBy(2))),
+                            every(
+                                    RETENTION_INTERVAL,
+                                    "apply the retention",
+                                    () -> store.timeline().advanceSince(retain)),
+                            every(GARBAGE_INTERVAL, "collect garbage", store::collectGarbage))
+                    .subscribe();
+        }
+    }
+
+    @Override
+    public synchronized void stop() {
+        if (running != null) {
+            running.dispose();
+            running = null;
+        }
+    }
+
+    @Override
+    public synchronized boolean isRunning() {
+        return running != null;
+    }
+
+    /** Repeats a step for ever. An outage is logged when it begins and when it ends. */
+    private static Mono<Void> every(Duration interval, String purpose, Supplier<Mono<Void>> step) {
+        AtomicBoolean failing = new AtomicBoolean();
+        return Mono.defer(step)
+                .doOnSuccess(nothing -> {
+                    if (failing.getAndSet(false)) {
+                        log.info("Can {} again", purpose);
+                    }
+                })
+                .doOnError(failure -> {
+                    if (!failing.getAndSet(true)) {
+                        log.warn("Cannot {}: {}", purpose, failure.getMessage());
+                    }
+                })
+                .onErrorComplete()
+                .then(Mono.delay(interval))
+                .repeat()
+                .then();
+    }
+}

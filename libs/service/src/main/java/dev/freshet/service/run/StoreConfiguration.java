@@ -1,0 +1,29 @@
+package dev.freshet.service.run;
+
+import dev.freshet.service.settings.Settings;
+import dev.freshet.store.Store;
+import java.time.Duration;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.ReactiveHealthIndicator;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Opens the store. A service is ready only while the store answers. */
+@Configuration(proxyBeanMethods = false)
+class StoreConfiguration {
+    private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
+
+    @Bean
+    Store store(Settings settings) {
+        return Store.open(settings.requireStore());
+    }
+
+    @Bean
+    ReactiveHealthIndicator storeHealthIndicator(Store store) {
+        return () -> store.timeline()
+                .fresh()
+                .timeout(PROBE_TIMEOUT)
+                .thenReturn(Health.up().build())
+                .onErrorReturn(Health.down().build());
+    }
+}
