@@ -1,0 +1,21 @@
+package dev.freshet.sql.bind;
+
+import dev.freshet.columns.type.Field;
+import dev.freshet.columns.type.Type;
+import dev.freshet.dataflow.plan.Plan;
+import java.util.List;
+
+/**
+ * A query's meaning, before it is optimized.
+ *
+ * @param tables the relations that it names, each once
+ */
+public record BoundQuery(Plan plan, List<Field> fields, List<Type> parameterTypes, List<Table> tables) {
+    /** The relation that one of the plan's {@link Plan.Get}s reads. */
+    public Table table(Plan.Get get) {
+        return tables.stream()
+                .filter(table -> table.id() == get.relation())
+                .findAny()
+                .orElseThrow();
+    }
+}

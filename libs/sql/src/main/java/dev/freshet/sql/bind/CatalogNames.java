@@ -1,0 +1,60 @@
+package dev.freshet.sql.bind;
+
+import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.Index;
+import dev.freshet.model.catalog.Mirror;
+import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.Relation;
+import dev.freshet.model.catalog.Subsource;
+import dev.freshet.model.upstream.UpstreamColumn;
+import dev.freshet.model.upstream.UpstreamTable;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.Stream;
+
+/** The names of one catalog snapshot. */
+record CatalogNames(Catalog catalog, LongUnaryOperator estimatedRows, List<Table> others) implements Names {
+    @Override
+    public Optional<Table> find(QualifiedName name) {
+        return catalog.relation(name)
+                .map(this::describe)
+                .or(() -> others.stream()
+                        .filter(table -> table.name().equals(name))
+                        .findAny());
+    }
+
+    @Override
+    public List<QualifiedName> all() {
+        return Stream.concat(
+                        catalog.all(Relation.class).stream().map(Relation::name),
+                        others.stream().map(Table::name))
+                .toList();
+    }
+
+    private Table describe(Relation relation) {
+        return new Table(
+                relation.id(),
+                relation.name(),
+                relation.columns(),
+                relation.key(),
+                relation instanceof Subsource subsource && keepsPrimaryKey(subsource),
+                catalog.dependents(Index.class, relation.id()).stream()
+                        .map(Index::key)
+                        .toList(),
+                estimatedRows.applyAsLong(relation.id()));
+    }
+
+    /** Whether the key has each column of the upstream key, with no cast that could make two values one. */
+    private boolean keepsPrimaryKey(Subsource subsource) {
+        UpstreamTable table = catalog.get(Mirror.class, subsource.mirrorId()).table();
+        return !table.key().isEmpty()
+                && table.key().stream().map(table.columns()::get).allMatch(column -> isInKey(column, subsource));
+    }
+
+    private static boolean isInKey(UpstreamColumn upstream, Subsource subsource) {
+        return subsource.key().stream()
+                .anyMatch(column -> subsource.upstreamColumns().get(column).equals(upstream.id())
+                        && subsource.columns().get(column).type().equals(upstream.type()));
+    }
+}

@@ -1,0 +1,53 @@
+package dev.freshet.sql.bind;
+
+import dev.freshet.columns.type.Type;
+import dev.freshet.sql.syntax.Term;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The name that PostgreSQL gives a result column with no alias. */
+final class OutputNames {
+    private OutputNames() {}
+
+    static String of(Term term) {
+        return ownName(term).orElseGet(() -> {
+            if (term instanceof Term.Cast cast) {
+                return catalogName(cast.type());
+            }
+            return term instanceof Term.Case ? "case" : "?column?";
+        });
+    }
+
+    /** A name that shows through a cast, and through the ELSE of a CASE. */
+    private static Optional<String> ownName(@Nullable Term term) {
+        if (term instanceof Term.ColumnName column) {
+            return Optional.of(column.name());
+        }
+        if (term instanceof Term.Call call) {
+            return Optional.of(call.name());
+        }
+        if (term instanceof Term.Cast cast) {
+            return ownName(cast.operand());
+        }
+        if (term instanceof Term.Case choice) {
+            return ownName(choice.otherwise());
+        }
+        return term instanceof Term.ArrayOf ? Optional.of("array") : Optional.empty();
+    }
+
+    private static String catalogName(Type type) {
+        return switch (type.kind()) {
+            case BOOLEAN -> "bool";
+            case SMALLINT -> "int2";
+            case INTEGER -> "int4";
+            case BIGINT -> "int8";
+            case REAL -> "float4";
+            case DOUBLE -> "float8";
+            case CHAR -> "bpchar";
+            case ARRAY -> catalogName(type.elementType());
+            case ENUM, OTHER -> type.toString().replaceFirst("^.*\\.", "").replace("\"", "");
+            default -> type.kind().name().toLowerCase(Locale.ROOT);
+        };
+    }
+}
