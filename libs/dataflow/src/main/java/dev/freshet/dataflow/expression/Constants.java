@@ -1,12 +1,10 @@
 package dev.freshet.dataflow.expression;
 
 import dev.freshet.columns.error.FreshetException;
-import dev.freshet.columns.error.RowError;
 import dev.freshet.columns.text.TextForm;
 import dev.freshet.columns.type.Type;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.Column;
-import dev.freshet.columns.vector.ColumnBuilder;
 import dev.freshet.dataflow.expression.Expression.ColumnRef;
 import dev.freshet.dataflow.expression.Expression.Literal;
 import dev.freshet.dataflow.expression.Expression.Parameter;
@@ -31,10 +29,7 @@ public final class Constants {
     public static Column evaluate(Expression constant) {
         Scope scope = Scope.of(ONE_ROW);
         Column value = Compiler.compile(constant).evaluate(scope);
-        RowError error = scope.failures().at(0);
-        if (error != null) {
-            throw error.toException();
-        }
+        scope.failures().throwFirst();
         return value;
     }
 
@@ -63,13 +58,7 @@ public final class Constants {
     }
 
     static Column column(Literal literal) {
-        ColumnBuilder value = ColumnBuilder.of(literal.type().layout(), 1);
-        if (literal.text() == null) {
-            value.appendNull();
-        } else {
-            TextForm.of(literal.type()).parse(literal.text(), value);
-        }
-        return value.build();
+        return TextForm.of(literal.type()).parse(literal.text());
     }
 
     private static Literal literal(Type type, Column value) {

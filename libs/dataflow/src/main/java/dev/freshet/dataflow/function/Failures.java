@@ -38,11 +38,13 @@ public final class Failures {
         }
     }
 
-    /** Forgets the row's error, if it has one. */
-    public void clear(int row) {
-        if (errors != null && errors[row] != null) {
-            errors[row] = null;
-            count--;
+    /** Fails as the first row that failed did, if any has. */
+    public void throwFirst() {
+        for (int row = 0; row < rowCount && count > 0; row++) {
+            RowError error = at(row);
+            if (error != null) {
+                throw error.toException();
+            }
         }
     }
 }

@@ -6,9 +6,8 @@ import dev.freshet.columns.vector.Column;
 @FunctionalInterface
 public interface Kernel {
     /**
-     * Gives a value for each of {@code rowCount} rows, of which there is at least one. An argument, or the result, holds
-     * either a value per row or a single value that stands for every row. A row that fails is added to {@code
-     * failures}, and its result is NULL.
+     * Gives a value for each of {@code rowCount} rows. An argument, or the result, holds either a value per row or a
+     * single value that stands for every row. A row that fails is added to {@code failures}, and its result is NULL.
      */
     Column apply(Column[] arguments, int rowCount, Failures failures);
 

@@ -1,5 +1,7 @@
 package dev.freshet.dataflow.function;
 
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
 import dev.freshet.dataflow.function.Definition.Implementation;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -59,6 +61,14 @@ final class Library {
         /** Stands for one of PostgreSQL's mixed-type forms: it competes as {@code slots}, then casts to another form. */
         Forms widening(List<Slot> slots, List<Slot> target) {
             return offer(new Signature(name, slots, false), definition(new Signature(name, target, false)));
+        }
+
+        /** A form that PostgreSQL has and we lack. It competes, so that a call meant for it is not given to another. */
+        Forms refusing(List<Slot> slots, String what) {
+            Signature signature = new Signature(name, slots, false);
+            return offer(signature, new Definition(signature, slots.get(0), description, types -> {
+                throw new FreshetException(ErrorCode.UNSUPPORTED, what + " is not supported");
+            }));
         }
 
         private Forms add(Signature signature, Slot result, Implementation implementation) {
