@@ -1,0 +1,100 @@
+package dev.freshet.query.replica;
+
+import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.Index;
+import dev.freshet.model.catalog.Relation;
+import dev.freshet.service.work.Workers;
+import dev.freshet.store.Store;
+import dev.freshet.store.timeline.CollectionFrontier;
+import dev.freshet.store.timeline.Frontiers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Mono;
+
+/** The replicas of this process. Each is loaded when first asked for, and is then kept current until it is dropped. */
+public final class Replicas {
+    /** A relation that has not changed for this long is compacted, by {@link #IDLE_BUDGET_ROWS} at each tick. */
+    public static final long IDLE_MICROS = 2_000_000;
+
+    public static final long IDLE_BUDGET_ROWS = 250_000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Replicas.class);
+
+    private final Store store;
+    private final Workers workers;
+    private final ConcurrentMap<Long, Kept> kept = new ConcurrentHashMap<>();
+
+    /** A replica, and whether its upkeep is under way: a slow one is passed over and holds up no other. */
+    private record Kept(Replica replica, AtomicBoolean busy) {}
+
+    public Replicas(Store store, Workers workers) {
+        this.store = store;
+        this.workers = workers;
+    }
+
+    public Replica of(Relation relation) {
+        return kept.computeIfAbsent(
+                        relation.id(),
+                        id -> new Kept(new Replica(relation, store.collections(), workers), new AtomicBoolean()))
+                .replica();
+    }
+
+    /** The heap that the present rows of all replicas take, indexes included. */
+    public long retainedBytes() {
+        return kept.values().stream()
+                .mapToLong(entry -> entry.replica().retainedBytes())
+                .sum();
+    }
+
+    /** Follows the store for as long as it is subscribed to. */
+    public Mono<Void> keepCurrent() {
+        return store.timeline()
+                .updates()
+                .concatMap(frontiers -> store.catalog()
+                        .at(frontiers.catalogTime())
+                        .onErrorComplete()
+                        .flatMapIterable(catalog -> upkeep(catalog, frontiers)))
+                .flatMap(work -> work, Integer.MAX_VALUE)
+                .then();
+    }
+
+    /** At most one piece of work for each replica is under way, which is what bounds them. */
+    private List<Mono<Void>> upkeep(Catalog catalog, Frontiers frontiers) {
+        List<Mono<Void>> work = new ArrayList<>();
+        kept.forEach((id, entry) -> {
+            CollectionFrontier frontier = frontiers.collections().get(id);
+            if (frontier == null) {
+                // An id that this catalog has not reached belongs to a relation that is newer, not to one that is gone.
+                if (id < catalog.nextId()) {
+                    kept.remove(id);
+                }
+            } else if (frontier.started() && entry.busy().compareAndSet(false, true)) {
+                work.add(upkeep(entry.replica(), frontier, indexKeys(catalog, id), frontiers.clock())
+                        .doOnError(failure -> LOG.debug("Cannot bring relation {} up to date", id, failure))
+                        // A read that needs the relation meets the same failure, and reports it.
+                        .onErrorComplete()
+                        .doFinally(signal -> entry.busy().set(false)));
+            }
+        });
+        return work;
+    }
+
+    private static Mono<Void> upkeep(
+            Replica replica, CollectionFrontier frontier, List<List<Integer>> indexKeys, long clock) {
+        boolean idle = clock - frontier.lastChange() > IDLE_MICROS;
+        return replica.reach(frontier)
+                .then(Mono.defer(() -> replica.keepIndexes(indexKeys)))
+                .then(Mono.defer(() -> idle ? replica.compact(IDLE_BUDGET_ROWS) : Mono.empty()));
+    }
+
+    public static List<List<Integer>> indexKeys(Catalog catalog, long relationId) {
+        return catalog.dependents(Index.class, relationId).stream()
+                .map(Index::key)
+                .toList();
+    }
+}
