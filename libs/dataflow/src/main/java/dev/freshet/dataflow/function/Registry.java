@@ -14,7 +14,18 @@ public final class Registry {
     private static final Library LIBRARY = new Library();
 
     static {
-        // FAMILIES
+        Comparisons.define(LIBRARY);
+        IntegerFunctions.define(LIBRARY);
+        FloatFunctions.define(LIBRARY);
+        NumericFunctions.define(LIBRARY);
+        DateTimeArithmetic.define(LIBRARY);
+        IntervalArithmetic.define(LIBRARY);
+        Truncation.define(LIBRARY);
+        Extraction.define(LIBRARY);
+        TextFunctions.define(LIBRARY);
+        Like.define(LIBRARY);
+        JsonFunctions.define(LIBRARY);
+        ArrayFunctions.define(LIBRARY);
     }
 
     private Registry() {}
