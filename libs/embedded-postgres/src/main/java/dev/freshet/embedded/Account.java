@@ -36,8 +36,12 @@ record Account(List<String> prefix, int ownerId) {
             new Account(List.of("unshare", "--user", "--map-user=" + NOBODY, "--map-group=" + NOBODY), 0),
             keeping("dac_override"));
 
-    /** The first of the candidates that works here, and can reach both the programs and the folder. */
-    static Account choose(List<Account> candidates, Binaries binaries, Path folder) throws InterruptedException {
+    /** An ordinary user is themselves. Root becomes the first candidate that can reach the programs and the folder. */
+    static Account choose(int userId, List<Account> candidates, Binaries binaries, Path folder)
+            throws InterruptedException {
+        if (userId != 0) {
+            return new Account(List.of(), userId);
+        }
         for (Account account : candidates) {
             if (account.canReach(binaries, folder)) {
                 log.debug("PostgreSQL runs through {}", account.prefix);
@@ -91,7 +95,7 @@ record Account(List<String> prefix, int ownerId) {
         return new Account(List.copyOf(prefix), NOBODY);
     }
 
-    private boolean canReach(Binaries binaries, Path folder) throws InterruptedException {
+    boolean canReach(Binaries binaries, Path folder) throws InterruptedException {
         String check = "test \"$(id -u)\" = " + NOBODY + " && cd \"$1\" && test -x \"$2\"";
         String postgres = binaries.program("postgres").toString();
         try {

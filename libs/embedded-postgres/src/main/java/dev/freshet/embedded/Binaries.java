@@ -8,8 +8,6 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -23,18 +21,15 @@ import org.tukaani.xz.XZInputStream;
 /** PostgreSQL's programs, unpacked from the class path once for each user. */
 record Binaries(Path home) {
     private static final Logger log = LoggerFactory.getLogger(Binaries.class);
+    private static final int STICKY_BIT = 0x200;
     private static final String PUBLIC = "rwxr-xr-x";
 
     /** Uses the user's cache if it is safe, else unpacks into {@code fallback}. */
-    static Binaries install(int userId, Path fallback) throws IOException {
+    static synchronized Binaries install(int userId, Path fallback) throws IOException {
         // Root's home is closed to the user that the server runs as.
-        Path cache = userId == 0 ? Path.of("/var/cache") : userCache();
-        return install(userId, cache.resolve("freshet"), fallback);
-    }
-
-    static synchronized Binaries install(int userId, Path cache, Path fallback) throws IOException {
+        Path cache = (userId == 0 ? Path.of("/var/cache") : userCache()).resolve("freshet");
         URL archive = archive();
-        Path parent = prepare(cache, userId) ? cache.toRealPath() : fallback;
+        Path parent = prepareCache(cache, userId) ? cache.toRealPath() : fallback;
         Path home = parent.resolve("postgres-" + checksum(archive));
         if (!Files.isDirectory(home)) {
             unpackAtomically(archive, parent, home);
@@ -54,7 +49,7 @@ record Binaries(Path home) {
     }
 
     /** Says whether the cache can be written, and no other user could have put or swapped programs in it. */
-    private static boolean prepare(Path cache, int userId) {
+    static boolean prepareCache(Path cache, int userId) {
         try {
             if (!cache.isAbsolute()) {
                 return false;
@@ -66,7 +61,7 @@ record Binaries(Path home) {
                 Set<PosixFilePermission> mode = Files.getPosixFilePermissions(folder);
                 boolean shared = mode.contains(PosixFilePermission.GROUP_WRITE)
                         || mode.contains(PosixFilePermission.OTHERS_WRITE);
-                boolean sticky = ((Integer) Files.getAttribute(folder, "unix:mode") & 0x200) != 0;
+                boolean sticky = ((Integer) Files.getAttribute(folder, "unix:mode") & STICKY_BIT) != 0;
                 if ((owner != userId && owner != 0) || (shared && (!sticky || folder.equals(real)))) {
                     return false;
                 }
@@ -81,25 +76,18 @@ record Binaries(Path home) {
     private static URL archive() {
         String system = System.getProperty("os.name").toLowerCase(Locale.ROOT);
         String processor = System.getProperty("os.arch");
-        List<String> names = new ArrayList<>();
-        String prefix = "/postgres-" + (system.startsWith("mac") ? "darwin" : system) + "-";
         String architecture = switch (processor) {
-            case "amd64", "x86_64" -> "x86_64";
+            case "amd64" -> "x86_64";
             case "aarch64" -> "arm_64";
             default -> processor;
         };
-        if (Files.exists(Path.of("/etc/alpine-release"))) {
-            names.add(prefix + architecture + "-alpine_linux.txz");
+        URL archive = Binaries.class.getResource(
+                "/postgres-" + (system.startsWith("mac") ? "darwin" : system) + "-" + architecture + ".txz");
+        if (archive == null) {
+            throw new EmbeddedPostgresException("This build has no embedded PostgreSQL for " + system + " on "
+                    + processor + "; use a PostgreSQL server of your own.");
         }
-        names.add(prefix + architecture + ".txz");
-        for (String name : names) {
-            URL found = Binaries.class.getResource(name);
-            if (found != null) {
-                return found;
-            }
-        }
-        throw new EmbeddedPostgresException("This build has no embedded PostgreSQL for " + system + " on " + processor
-                + "; use a PostgreSQL server of your own.");
+        return archive;
     }
 
     private static String checksum(URL archive) throws IOException {

@@ -60,8 +60,7 @@ public final class EmbeddedPostgres implements AutoCloseable {
             try {
                 int userId = Account.currentUserId();
                 Binaries binaries = Binaries.install(userId, real);
-                Account account =
-                        userId == 0 ? Account.choose(forRoot, binaries, real) : new Account(List.of(), userId);
+                Account account = Account.choose(userId, forRoot, binaries, real);
                 return start(lock, new Cluster(real, binaries, account), settings);
             } catch (IOException | InterruptedException | RuntimeException e) {
                 lock.close();
@@ -146,7 +145,7 @@ public final class EmbeddedPostgres implements AutoCloseable {
         }
     }
 
-    private static int freePort() throws IOException {
+    static int freePort() throws IOException {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         }
