@@ -13,6 +13,15 @@
   <description>The command line, one-process mode and the demo</description>
 
   <dependencies>
+    <!-- What the client commands need comes first on the class path. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.freshet</groupId>
       <artifactId>freshet-ingest-service</artifactId>
@@ -38,10 +47,6 @@
       <artifactId>freshet-embedded-postgres</artifactId>
     </dependency>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-    </dependency>
-    <dependency>
       <groupId>dev.freshet</groupId>
       <artifactId>freshet-testkit</artifactId>
       <scope>test</scope>
@@ -52,4 +57,26 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <finalName>freshet-launcher</finalName>
+    <plugins>
+      <!-- ./freshet runs the jar above with this class path. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/class-path</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,104 @@
+package dev.freshet.launcher.client;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.launcher.console.SavedText;
+import dev.freshet.launcher.console.Terminal;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code freshet sql}. */
+@Command(
+        name = "sql",
+        sortOptions = false,
+        description = {
+            "Run SQL from the argument, a file or a pipe, or else open a shell.",
+            "Catalog statements that follow one another are one transaction. A script stops at its first error."
+        })
+public final class SqlCommand implements Callable<Integer> {
+    private final Terminal terminal;
+    private final Map<String, Object> fields = new HashMap<>();
+
+    @Parameters(arity = "0..1", paramLabel = "STATEMENT", description = "The SQL to run.")
+    private @Nullable String statement;
+
+    @Option(
+            names = {"-f", "--file"},
+            paramLabel = "FILE",
+            description = "Read the SQL from FILE; - is standard input.")
+    private @Nullable String file;
+
+    @Mixin
+    private final ClientOptions options = new ClientOptions();
+
+    public SqlCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Option(names = "--as-of", paramLabel = "TIME", description = "Read at TIME: microseconds since 1970, or ISO 8601.")
+    void asOf(String time) {
+        fields.put("asOf", time.matches("\\d{1,18}") ? Long.valueOf(time) : time);
+    }
+
+    @Option(
+            names = "--consistency",
+            paramLabel = "MODE",
+            description = "latest (the default), or upstream: first wait for all that upstream has committed.")
+    void consistency(String mode) {
+        fields.put("consistency", mode);
+    }
+
+    @Option(names = "--dry-run", description = "Check catalog statements and list what they would change.")
+    void dryRun(boolean dryRun) {
+        fields.put("dryRun", dryRun);
+    }
+
+    @Option(names = "--timeout", paramLabel = "SECONDS", description = "Give up on a request after this. Default: 30.")
+    void timeout(int seconds) {
+        fields.put("timeoutSeconds", seconds);
+    }
+
+    @Override
+    public Integer call() {
+        if (statement != null && file != null) {
+            throw invalid("give either a statement or -f FILE, not both");
+        }
+        Session session = new Session(options.client(), fields, options.json(), terminal);
+        if (statement == null && file == null && terminal.interactive()) {
+            new Shell(session, terminal).run();
+            return ExitCode.OK;
+        }
+        Script script = Script.of(statement == null ? read() : statement);
+        return session.run(script) ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    private String read() {
+        try {
+            if (file == null || file.equals("-")) {
+                return SavedText.decode(terminal.in().readAllBytes(), "the input");
+            }
+            return SavedText.decode(Files.readAllBytes(Path.of(file)), file);
+        } catch (NoSuchFileException e) {
+            throw invalid("the file " + file + " does not exist");
+        } catch (IOException e) {
+            String reason = e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
+            throw invalid("cannot read " + (file == null ? "the input" : file) + ": " + reason);
+        }
+    }
+
+    private static FreshetException invalid(String detail) {
+        return new FreshetException(ErrorCode.INVALID_PARAMETER, detail);
+    }
+}

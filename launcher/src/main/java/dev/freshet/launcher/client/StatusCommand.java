@@ -1,0 +1,124 @@
+package dev.freshet.launcher.client;
+
+import dev.freshet.launcher.console.Table;
+import dev.freshet.launcher.console.Terminal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code freshet status}. */
+@Command(
+        name = "status",
+        sortOptions = false,
+        description = "Show the sources with their lag, and the relations with their progress.")
+public final class StatusCommand implements Runnable {
+    private static final String SOURCES =
+            "SELECT name, kind, status, lag_seconds, retained_log_bytes, error FROM freshet.sources ORDER BY name";
+    private static final String RELATIONS = "SELECT \"schema\", name, kind, status, loaded_rows, estimated_rows,"
+            + " row_count, bytes, error FROM freshet.relations ORDER BY 1, 2";
+    private static final List<String> BYTE_UNITS = List.of("kB", "MB", "GB", "TB", "PB");
+
+    private final Terminal terminal;
+
+    @Mixin
+    private final ClientOptions options = new ClientOptions();
+
+    public StatusCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    /** A column of the report, and how it is made from a row's values by name. */
+    private record Shown(String name, boolean numeric, Function<Row, @Nullable String> value) {}
+
+    private record Row(List<String> names, List<@Nullable String> values) {
+        @Nullable
+        String get(String name) {
+            return values.get(names.indexOf(name));
+        }
+    }
+
+    @Override
+    public void run() {
+        Client client = options.client();
+        if (options.json()) {
+            terminal.out()
+                    .println("{\"sources\":" + client.runForJson(SOURCES, Map.of()) + ",\"relations\":"
+                            + client.runForJson(RELATIONS, Map.of()) + "}");
+            return;
+        }
+        Table sources = client.run(SOURCES).table();
+        Table relations = client.run(RELATIONS).table();
+        print(
+                sources,
+                "No sources yet. Add one: CREATE SOURCE shop FROM POSTGRES 'postgresql://...' FOR ALL TABLES",
+                new Shown("source", false, row -> row.get("name")),
+                new Shown("kind", false, row -> row.get("kind")),
+                new Shown("status", false, row -> row.get("status")),
+                new Shown("lag", true, row -> seconds(row.get("lag_seconds"))),
+                new Shown("log held upstream", true, row -> bytes(row.get("retained_log_bytes"))));
+        terminal.out().println();
+        print(
+                relations,
+                "No relations yet.",
+                new Shown("relation", false, row -> row.get("schema") + "." + row.get("name")),
+                new Shown("kind", false, row -> row.get("kind")),
+                new Shown("status", false, row -> row.get("status")),
+                new Shown("rows", true, StatusCommand::progress),
+                new Shown("size", true, row -> bytes(row.get("bytes"))));
+    }
+
+    private void print(Table source, String ifEmpty, Shown... always) {
+        List<String> names = source.headings().stream().map(Table.Heading::name).toList();
+        List<Row> rows = source.rows().stream().map(row -> new Row(names, row)).toList();
+        if (rows.isEmpty()) {
+            terminal.out().println(ifEmpty);
+            return;
+        }
+        List<Shown> columns = new ArrayList<>(Arrays.asList(always));
+        if (rows.stream().anyMatch(row -> row.get("error") != null)) {
+            columns.add(new Shown("error", false, row -> row.get("error")));
+        }
+        List<List<@Nullable String>> cells = new ArrayList<>();
+        for (Row row : rows) {
+            List<@Nullable String> values = new ArrayList<>();
+            columns.forEach(column -> values.add(column.value.apply(row)));
+            cells.add(values);
+        }
+        List<Table.Heading> headings = columns.stream()
+                .map(column -> new Table.Heading(column.name, column.numeric))
+                .toList();
+        new Table(headings, cells).lines().forEach(terminal.out()::println);
+    }
+
+    private static @Nullable String progress(Row row) {
+        String loaded = row.get("loaded_rows");
+        String estimate = row.get("estimated_rows");
+        if (loaded == null || !"loading".equals(row.get("status"))) {
+            return row.get("row_count");
+        }
+        return estimate == null ? loaded + " so far" : loaded + " of about " + estimate;
+    }
+
+    private static @Nullable String seconds(@Nullable String value) {
+        return value == null ? null : String.format(Locale.ROOT, "%.1f s", Double.parseDouble(value));
+    }
+
+    private static @Nullable String bytes(@Nullable String value) {
+        if (value == null) {
+            return null;
+        }
+        String shown = value + " B";
+        double amount = Double.parseDouble(value);
+        for (int unit = 0; amount >= 1000 && unit < BYTE_UNITS.size(); unit++) {
+            amount /= 1000;
+            shown = String.format(Locale.ROOT, "%.1f %s", amount, BYTE_UNITS.get(unit));
+        }
+        return shown;
+    }
+}

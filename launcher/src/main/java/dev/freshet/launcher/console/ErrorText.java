@@ -1,0 +1,65 @@
+package dev.freshet.launcher.console;
+
+import dev.freshet.columns.error.FreshetException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Failures and notices as people read them. */
+public final class ErrorText {
+    /** How many characters of a long line are shown on each side of a fault. */
+    private static final int CONTEXT = 60;
+
+    private ErrorText() {}
+
+    public static String oneLine(FreshetException failure) {
+        String detail = failure.detail().strip().replaceAll("\\s*\\R\\s*", " ");
+        String sentence = detail.endsWith(".") ? detail : detail + ".";
+        return "freshet: " + Cells.printable(failure.hint() == null ? sentence : sentence + " " + failure.hint());
+    }
+
+    public static String notice(String notice) {
+        return "NOTICE: " + Cells.printable(notice);
+    }
+
+    /**
+     * The failure of a statement, with a caret under its position.
+     *
+     * @param start the index in {@code script} at which the text that was sent begins
+     */
+    public static List<String> inScript(FreshetException failure, String script, int start) {
+        List<String> lines = new ArrayList<>();
+        lines.add("ERROR: " + Cells.printable(failure.detail()));
+        Integer position = failure.position();
+        if (position != null && position >= 1) {
+            int characters = Math.min(position - 1, script.codePointCount(start, script.length()));
+            lines.addAll(pointAt(script, script.offsetByCodePoints(start, characters)));
+        }
+        String hint = failure.hint();
+        if (hint != null) {
+            lines.add("HINT: "
+                    + String.join("\n", hint.lines().map(Cells::printable).toList()));
+        }
+        return lines;
+    }
+
+    private static List<String> pointAt(String script, int index) {
+        int lineStart = script.lastIndexOf('\n', index - 1) + 1;
+        int lineEnd = script.indexOf('\n', index);
+        String before = script.substring(lineStart, index);
+        String after = script.substring(index, lineEnd < 0 ? script.length() : lineEnd);
+        if (before.codePointCount(0, before.length()) > CONTEXT) {
+            before = "..." + before.substring(before.offsetByCodePoints(before.length(), -CONTEXT));
+        }
+        if (after.codePointCount(0, after.length()) > CONTEXT) {
+            after = after.substring(0, after.offsetByCodePoints(0, CONTEXT)) + "...";
+        }
+        long number =
+                1 + script.chars().limit(index).filter(each -> each == '\n').count();
+        String lead = "LINE " + number + ": " + shown(before);
+        return List.of(lead + shown(after), " ".repeat(Cells.width(lead)) + "^");
+    }
+
+    private static String shown(String sql) {
+        return Cells.printable(sql.replace('\t', ' '));
+    }
+}

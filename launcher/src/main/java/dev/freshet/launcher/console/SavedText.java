@@ -1,0 +1,43 @@
+package dev.freshet.launcher.console;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+
+/** Reads text as editors save it: UTF-8 or UTF-16, with or without a byte order mark, with any line ending. */
+public final class SavedText {
+    private SavedText() {}
+
+    /** Decodes the bytes; {@code origin} names them if they are not text. */
+    public static String decode(byte[] bytes, String origin) {
+        String text;
+        try {
+            text = charsetOf(bytes).newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+        } catch (CharacterCodingException e) {
+            throw notText(origin);
+        }
+        if (text.indexOf('\0') >= 0) {
+            throw notText(origin);
+        }
+        return (text.startsWith("\uFEFF") ? text.substring(1) : text).replaceAll("\r\n?", "\n");
+    }
+
+    /** SQL begins with an ASCII character, so even without a mark a zero byte gives UTF-16 away. */
+    private static Charset charsetOf(byte[] bytes) {
+        if (bytes.length < 2) {
+            return StandardCharsets.UTF_8;
+        }
+        if (bytes[0] == 0 || bytes[0] == (byte) 0xFE) {
+            return StandardCharsets.UTF_16BE;
+        }
+        return bytes[1] == 0 || bytes[0] == (byte) 0xFF ? StandardCharsets.UTF_16LE : StandardCharsets.UTF_8;
+    }
+
+    private static FreshetException notText(String origin) {
+        return new FreshetException(ErrorCode.INVALID_PARAMETER, origin + " is not text in UTF-8 or UTF-16")
+                .withHint("Save it as UTF-8.");
+    }
+}
