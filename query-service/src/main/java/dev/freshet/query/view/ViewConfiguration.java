@@ -1,0 +1,40 @@
+package dev.freshet.query.view;
+
+import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.View;
+import dev.freshet.query.replica.Replicas;
+import dev.freshet.service.lease.LeaseLoop;
+import dev.freshet.service.work.Workers;
+import dev.freshet.store.Store;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** The beans that maintain views. They need the process's {@link Replicas}. */
+@Configuration(proxyBeanMethods = false)
+public class ViewConfiguration {
+    /** Far more than there are cores, so that a few slow views do not make the others queue. */
+    private static final int THREADS = 32;
+
+    /** A view has one piece of work waiting at most. */
+    private static final int QUEUE_LENGTH = 100_000;
+
+    @Bean(defaultCandidate = false)
+    Workers viewWorkers() {
+        return new Workers("view", THREADS, QUEUE_LENGTH);
+    }
+
+    @Bean
+    LeaseLoop<View> viewOwners(Store store, Replicas replicas, @Qualifier("viewWorkers") Workers workers) {
+        return new LeaseLoop<>(
+                store.leases(),
+                store.catalog().updates().map(ViewConfiguration::byLease),
+                (lease, view) -> new ViewOwner(store, replicas, workers, lease, view).run());
+    }
+
+    private static Map<String, View> byLease(Catalog catalog) {
+        return catalog.all(View.class).stream().collect(Collectors.toMap(view -> "view/" + view.id(), view -> view));
+    }
+}

@@ -1,0 +1,116 @@
+package dev.freshet.query.view;
+
+import dev.freshet.columns.sort.Delta;
+import dev.freshet.model.catalog.View;
+import dev.freshet.query.replica.Replicas;
+import dev.freshet.service.work.Workers;
+import dev.freshet.store.Store;
+import dev.freshet.store.collection.TimedDelta;
+import dev.freshet.store.lease.Lease;
+import dev.freshet.store.timeline.CollectionFrontier;
+import dev.freshet.store.timeline.Frontiers;
+import java.util.List;
+import reactor.core.publisher.Mono;
+
+/** Writes one view's collection, for as long as its lease lasts. */
+final class ViewOwner {
+    private final Store store;
+    private final Replicas replicas;
+    private final Workers workers;
+    private final Lease lease;
+    private final View view;
+
+    private record Append(long lower, List<TimedDelta> deltas, long upper) {}
+
+    /** Where the next append begins. */
+    private long upper;
+
+    private long tidiedAt;
+
+    ViewOwner(Store store, Replicas replicas, Workers workers, Lease lease, View view) {
+        this.store = store;
+        this.replicas = replicas;
+        this.workers = workers;
+        this.lease = lease;
+        this.view = view;
+    }
+
+    /** Runs until it is cancelled, or fails; then another owner starts from what the store holds. */
+    Mono<Void> run() {
+        Mono<Void> maintain = store.timeline()
+                .updates()
+                .filter(this::canStart)
+                .next()
+                .flatMap(this::start)
+                .flatMap(this::follow);
+        return Mono.when(maintain, store.compactor().run(lease, view.id()));
+    }
+
+    private boolean canStart(Frontiers frontiers) {
+        return frontiers
+                .collection(view.id())
+                .filter(own -> own.started() || readableThrough(frontiers) >= own.createdAt())
+                .isPresent();
+    }
+
+    /** The last time at which every input is complete. */
+    private long readableThrough(Frontiers frontiers) {
+        return view.inputs().stream()
+                .mapToLong(id ->
+                        frontiers.collection(id).map(CollectionFrontier::upper).orElse(0L) - 1)
+                .min()
+                .orElse(frontiers.clock());
+    }
+
+    private Mono<Computation> start(Frontiers frontiers) {
+        CollectionFrontier own = frontiers.collection(view.id()).orElseThrow();
+        long time = own.started() ? own.upper() - 1 : readableThrough(frontiers);
+        upper = time + 1;
+        return Computation.prepare(store, replicas, workers, view, frontiers, time)
+                .flatMap(computation ->
+                        (own.started() ? resume(computation, time) : begin(computation, time)).thenReturn(computation));
+    }
+
+    private Mono<Void> begin(Computation computation, long time) {
+        return computation.start().flatMap(answer -> store.collections().startView(lease, view.id(), time, answer));
+    }
+
+    private Mono<Void> resume(Computation computation, long time) {
+        Mono<List<Delta>> stored = store.collections().contents(view, time);
+        return stored.flatMap(computation::resume);
+    }
+
+    /** Computes the next append while the one before it is being written. */
+    private Mono<Void> follow(Computation computation) {
+        return store.timeline()
+                .updates()
+                .concatMap(frontiers -> advance(computation, frontiers), 0)
+                .concatMap(
+                        append -> store.collections()
+                                .commitView(lease, view.id(), append.lower(), append.deltas(), append.upper()),
+                        1)
+                .then();
+    }
+
+    private Mono<Append> advance(Computation computation, Frontiers frontiers) {
+        CollectionFrontier own = frontiers.collections().get(view.id());
+        long through = readableThrough(frontiers);
+        if (own == null || through < upper) {
+            return Mono.empty();
+        }
+        // The store moves a view on by itself until one of its inputs changes.
+        boolean idle = own.upper() > through;
+        if (idle && frontiers.clock() - tidiedAt < Replicas.IDLE_MICROS) {
+            return Mono.empty();
+        }
+        tidiedAt = frontiers.clock();
+        return computation.advance(frontiers, through).flatMap(deltas -> {
+            if (deltas.isEmpty()) {
+                return idle ? computation.compact(Replicas.IDLE_BUDGET_ROWS).then(Mono.empty()) : Mono.empty();
+            }
+            Append append = new Append(upper, deltas, through + 1);
+            upper = append.upper();
+            return Mono.just(append);
+        });
+    }
+}
