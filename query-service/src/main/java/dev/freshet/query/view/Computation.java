@@ -17,6 +17,7 @@ import dev.freshet.store.Store;
 import dev.freshet.store.collection.CollectionStatistics;
 import dev.freshet.store.collection.TimedDelta;
 import dev.freshet.store.timeline.Frontiers;
+import io.micrometer.core.instrument.Timer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -95,7 +96,7 @@ final class Computation {
     }
 
     /** A delta, perhaps an empty one, for each time up to {@code through} at which an input changed. */
-    Mono<List<TimedDelta>> advance(Frontiers frontiers, long through) {
+    Mono<List<TimedDelta>> advance(Frontiers frontiers, long through, Timer steps) {
         Map<Long, Contents> before = contents();
         return Flux.fromIterable(inputs.entrySet())
                 .flatMap(input -> input.getValue()
@@ -105,7 +106,9 @@ final class Computation {
                 .map(versions -> Moment.sequence(before, versions))
                 .flatMap(moments -> moments.isEmpty()
                         ? Mono.just(List.of())
-                        : workers.call(() -> moments.stream().map(this::step).toList()));
+                        : workers.call(() -> moments.stream()
+                                .map(moment -> steps.record(() -> step(moment)))
+                                .toList()));
     }
 
     /** Spends idle time on operator state, so that it shrinks to the live rows. */

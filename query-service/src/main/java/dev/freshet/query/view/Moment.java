@@ -36,15 +36,16 @@ record Moment(long time, Map<Long, Input> inputs) {
         List<Moment> moments = new ArrayList<>();
         byTime.forEach((time, changed) -> {
             Map<Long, Input> inputs = new HashMap<>();
-            current.replaceAll((id, from) -> {
-                Version version = changed.get(id);
+            for (Map.Entry<Long, Contents> relation : current.entrySet()) {
+                Contents from = relation.getValue();
+                Version version = changed.get(relation.getKey());
                 Transition transition = version == null
                         ? new Transition(
                                 from, Delta.empty(from.arrangements().get(0).order()), from)
                         : new Transition(from, version.change(), version.contents());
-                inputs.put(id, transition);
-                return transition.to();
-            });
+                inputs.put(relation.getKey(), transition);
+                relation.setValue(transition.to());
+            }
             moments.add(new Moment(time, inputs));
         });
         return moments;

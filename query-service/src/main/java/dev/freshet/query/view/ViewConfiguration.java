@@ -6,11 +6,14 @@ import dev.freshet.query.replica.Replicas;
 import dev.freshet.service.lease.LeaseLoop;
 import dev.freshet.service.work.Workers;
 import dev.freshet.store.Store;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import reactor.core.publisher.Mono;
 
 /** The beans that maintain views. They need the process's {@link Replicas}. */
 @Configuration(proxyBeanMethods = false)
@@ -27,11 +30,18 @@ public class ViewConfiguration {
     }
 
     @Bean
-    LeaseLoop<View> viewOwners(Store store, Replicas replicas, @Qualifier("viewWorkers") Workers workers) {
+    LeaseLoop<View> viewOwners(
+            Store store, Replicas replicas, @Qualifier("viewWorkers") Workers workers, MeterRegistry meters) {
         return new LeaseLoop<>(
                 store.leases(),
                 store.catalog().updates().map(ViewConfiguration::byLease),
-                (lease, view) -> new ViewOwner(store, replicas, workers, lease, view).run());
+                (lease, view) -> Mono.using(
+                        () -> Timer.builder("freshet.view.step")
+                                .description("Computing how a view changes at one time")
+                                .tag("view", view.name().toString())
+                                .register(meters),
+                        steps -> new ViewOwner(store, replicas, workers, lease, view, steps).run(),
+                        meters::remove));
     }
 
     private static Map<String, View> byLease(Catalog catalog) {

@@ -9,6 +9,7 @@ import dev.freshet.store.collection.TimedDelta;
 import dev.freshet.store.lease.Lease;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
+import io.micrometer.core.instrument.Timer;
 import java.util.List;
 import reactor.core.publisher.Mono;
 
@@ -19,6 +20,7 @@ final class ViewOwner {
     private final Workers workers;
     private final Lease lease;
     private final View view;
+    private final Timer steps;
 
     private record Append(long lower, List<TimedDelta> deltas, long upper) {}
 
@@ -27,12 +29,13 @@ final class ViewOwner {
 
     private long tidiedAt;
 
-    ViewOwner(Store store, Replicas replicas, Workers workers, Lease lease, View view) {
+    ViewOwner(Store store, Replicas replicas, Workers workers, Lease lease, View view, Timer steps) {
         this.store = store;
         this.replicas = replicas;
         this.workers = workers;
         this.lease = lease;
         this.view = view;
+        this.steps = steps;
     }
 
     /** Runs until it is cancelled, or fails; then another owner starts from what the store holds. */
@@ -104,7 +107,7 @@ final class ViewOwner {
             return Mono.empty();
         }
         tidiedAt = frontiers.clock();
-        return computation.advance(frontiers, through).flatMap(deltas -> {
+        return computation.advance(frontiers, through, steps).flatMap(deltas -> {
             if (deltas.isEmpty()) {
                 return idle ? computation.compact(Replicas.IDLE_BUDGET_ROWS).then(Mono.empty()) : Mono.empty();
             }
