@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ConsoleTest {
-    private static final FreshetException FAILURE = new FreshetException(ErrorCode.SYNTAX_ERROR, "bad");
+    private final FreshetException failure = new FreshetException(ErrorCode.SYNTAX_ERROR, "bad");
 
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
@@ -41,13 +41,13 @@ class ConsoleTest {
 
     @Test
     void theCaretCountsCharactersFromTheStartOfItsRequest() {
-        assertThat(ErrorText.inScript(FAILURE.at(13).withHint("Mend it."), "select 1;\nselect\t'😀', x\n;", 10))
+        assertThat(ErrorText.inScript(failure.at(13).withHint("Mend it."), "select 1;\nselect\t'😀', x\n;", 10))
                 .containsExactly("ERROR: bad", "LINE 2: select '😀', x", " ".repeat(21) + "^", "HINT: Mend it.");
     }
 
     @Test
     void theCaretMayStandAtTheEndOfALongLine() {
-        List<String> lines = ErrorText.inScript(FAILURE.at(501), "x".repeat(500), 0);
+        List<String> lines = ErrorText.inScript(failure.at(501), "x".repeat(500), 0);
 
         assertThat(lines.get(1)).isEqualTo("LINE 1: ..." + "x".repeat(60));
         assertThat(lines.get(2).indexOf('^')).isEqualTo(lines.get(1).length());

@@ -1,0 +1,31 @@
+package dev.freshet.launcher.demo;
+
+import dev.freshet.launcher.console.Terminal;
+import java.util.List;
+
+/** Shows frames: each over the last on a terminal, and one after another elsewhere. */
+final class Screen {
+    private static final String ESCAPE = "\033[";
+
+    private final Terminal terminal;
+    private List<String> shown = List.of();
+
+    Screen(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    void show(List<String> frame) {
+        if (frame.equals(shown)) {
+            return;
+        }
+        String text = String.join("\n", frame);
+        if (terminal.interactive()) {
+            String up = shown.isEmpty() ? "" : "\r" + ESCAPE + shown.size() + "A";
+            // A line that wrapped would spoil the count of lines to go up, so wrapping is off meanwhile.
+            terminal.out().println(up + ESCAPE + "J" + ESCAPE + "?7l" + text + ESCAPE + "?7h");
+        } else {
+            terminal.out().println(text + "\n");
+        }
+        shown = frame;
+    }
+}

@@ -1,0 +1,121 @@
+package dev.freshet.launcher.server;
+
+import dev.freshet.launcher.console.Terminal;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.Unmatched;
+
+/** {@code freshet serve}. Each option sets the Spring property of its name, whose default and checks then apply. */
+@Command(
+        name = "serve",
+        description = "Run every service in one process, or one service with --role.",
+        footer = "%nAny other Spring property can be given as --name=value, such as --logging.level.dev.freshet=debug.")
+public final class ServeCommand implements Runnable {
+    private static final Pattern PROPERTY = Pattern.compile("--([^=]+\\.[^=]+)=(.*)", Pattern.DOTALL);
+
+    private final Terminal terminal;
+    private final Map<String, String> properties = new LinkedHashMap<>();
+
+    @Spec
+    private CommandSpec spec = CommandSpec.create();
+
+    @Unmatched
+    private String[] others = {};
+
+    public ServeCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Option(
+            names = "--data-dir",
+            paramLabel = "DIR",
+            description = "Where the embedded store and the secret key are kept. Default: freshet-data.")
+    void dataDir(String value) {
+        properties.put("freshet.data-dir", value);
+    }
+
+    @Option(
+            names = "--port",
+            paramLabel = "PORT",
+            description = "Default: 7480; by role, query 7481, catalog 7482, ingest 7483, transform 7484. 0 takes any.")
+    void port(String value) {
+        properties.put("freshet.port", value);
+    }
+
+    @Option(names = "--host", paramLabel = "HOST", description = "A loopback address. Default: 127.0.0.1.")
+    void host(String value) {
+        properties.put("freshet.host", value);
+    }
+
+    @Option(
+            names = "--store",
+            paramLabel = "URL",
+            description =
+                    "A PostgreSQL database of your own for Freshet's state: postgresql://user:password@host/name.")
+    void store(String value) {
+        properties.put("freshet.store", value);
+    }
+
+    @Option(
+            names = "--role",
+            paramLabel = "ROLE",
+            description = "all (the default), gateway, query, catalog, ingest or transform.")
+    void role(String value) {
+        properties.put("freshet.role", value);
+    }
+
+    @Option(
+            names = "--secret-key",
+            paramLabel = "KEY",
+            description = "What secrets are encrypted under. Default: the file secret.key in the data folder."
+                    + " Other users can see a command line, so prefer FRESHET_SECRET_KEY.")
+    void secretKey(String value) {
+        properties.put("freshet.secret-key", value);
+    }
+
+    @Option(
+            names = "--retain",
+            paramLabel = "TIME",
+            description = "How far back a relation can be read, such as 90s, 2h or 7d. Default: 10m.")
+    void retain(String value) {
+        properties.put("freshet.retain", value);
+    }
+
+    @Option(names = "--catalog-url", paramLabel = "URL", description = "The catalog service, when it runs apart.")
+    void catalogUrl(String value) {
+        properties.put("freshet.catalog-url", value);
+    }
+
+    @Option(names = "--ingest-url", paramLabel = "URL", description = "The ingest service, when it runs apart.")
+    void ingestUrl(String value) {
+        properties.put("freshet.ingest-url", value);
+    }
+
+    @Option(names = "--query-url", paramLabel = "URL", description = "The query service, when it runs apart.")
+    void queryUrl(String value) {
+        properties.put("freshet.query-url", value);
+    }
+
+    @Override
+    public void run() {
+        for (String other : others) {
+            Matcher property = PROPERTY.matcher(other);
+            if (!property.matches()) {
+                throw new ParameterException(spec.commandLine(), "Unknown option: '" + other.split("=", 2)[0] + "'");
+            }
+            properties.putIfAbsent(property.group(1), property.group(2));
+        }
+        Lifetime.run(terminal.err(), lifetime -> {
+            Server server = Server.start(lifetime, properties);
+            terminal.out().println(server.announcement());
+            server.awaitFailure();
+        });
+    }
+}

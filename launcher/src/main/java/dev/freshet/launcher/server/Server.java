@@ -1,0 +1,97 @@
+package dev.freshet.launcher.server;
+
+import dev.freshet.catalog.CatalogApplication;
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.embedded.EmbeddedPostgres;
+import dev.freshet.gateway.GatewayApplication;
+import dev.freshet.service.run.ServiceRunner;
+import dev.freshet.service.settings.Role;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import org.springframework.boot.logging.LoggingSystem;
+
+/** A running role, with its embedded store if it has one. */
+public final class Server {
+    /** For large writes that are soon replaced, beside a few tiny rows that change at every commit. */
+    private static final Map<String, String> STORE_SETTINGS = Map.of(
+            "shared_buffers", "256MB",
+            "wal_buffers", "32MB",
+            "min_wal_size", "256MB",
+            "max_wal_size", "2GB",
+            "checkpoint_timeout", "15min",
+            "autovacuum_naptime", "15s",
+            "max_connections", "200",
+            "jit", "off");
+
+    private final Role role;
+    private final String url;
+    private final BlockingQueue<String> failure;
+
+    private Server(Role role, String url, BlockingQueue<String> failure) {
+        this.role = role;
+        this.url = url;
+        this.failure = failure;
+    }
+
+    /** Returns once it listens. It stops with the lifetime: the services, their connections, then PostgreSQL. */
+    public static Server start(Lifetime lifetime, Map<String, String> properties) {
+        holdLogs();
+        Launch launch = Launch.of(properties);
+        Map<String, String> all = new LinkedHashMap<>(properties);
+        all.put("spring.main.register-shutdown-hook", "false");
+        all.put("logging.register-shutdown-hook", "false");
+        BlockingQueue<String> failure = new ArrayBlockingQueue<>(1);
+        if (launch.needsEmbeddedStore()) {
+            Path folder = launch.settings().dataDirectory().resolve("store");
+            EmbeddedPostgres store = lifetime.open(() -> EmbeddedPostgres.start(folder, STORE_SETTINGS));
+            store.unexpectedExit().thenAccept(failure::add);
+            all.put("freshet.store", store.url(EmbeddedPostgres.USER));
+        }
+        String[] arguments = all.entrySet().stream()
+                .map(property -> "--" + property.getKey() + "=" + property.getValue())
+                .toArray(String[]::new);
+        Role role = launch.role();
+        int port = ServiceRunner.port(lifetime.open(() -> ServiceRunner.start(role, applicationOf(role), arguments)));
+        String host = launch.settings().host();
+        boolean bare = host.contains(":") && !host.startsWith("[");
+        return new Server(role, "http://" + (bare ? "[" + host + "]" : host) + ":" + port, failure);
+    }
+
+    /** Until Spring has set logging up, everything would be printed, down to the debug level. */
+    public static void holdLogs() {
+        LoggingSystem.get(Server.class.getClassLoader()).beforeInitialize();
+    }
+
+    public String url() {
+        return url;
+    }
+
+    String announcement() {
+        return (role == Role.ALL ? "Freshet" : "Freshet's " + role + " service") + " is listening at " + url;
+    }
+
+    /** Returns if the thread is interrupted. Throws if the embedded store ends, as nothing works without it. */
+    void awaitFailure() {
+        try {
+            throw new FreshetException(ErrorCode.STORE_UNAVAILABLE, failure.take());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static Class<?> applicationOf(Role role) {
+        return switch (role) {
+            case ALL -> OneProcessApplication.class;
+            case GATEWAY -> GatewayApplication.class;
+            case QUERY -> throw new FreshetException(ErrorCode.INVALID_PARAMETER, "this build has no query service");
+            case CATALOG -> CatalogApplication.class;
+            case INGEST -> throw new FreshetException(ErrorCode.INVALID_PARAMETER, "this build has no ingest service");
+            case TRANSFORM ->
+                throw new FreshetException(ErrorCode.INVALID_PARAMETER, "this build has no transform service");
+        };
+    }
+}

@@ -1,0 +1,159 @@
+package dev.freshet.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.launcher.console.Terminal;
+import dev.freshet.launcher.harness.SharedServer;
+import dev.freshet.launcher.harness.Workspace;
+import dev.freshet.testkit.TestDatabase;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+class CommandLineTest {
+    private static TestDatabase upstream;
+
+    private record Outcome(int status, String out, String err) {
+        JsonNode json() {
+            assertThat(status).as(err).isZero();
+            return JsonMapper.shared().readTree(out);
+        }
+    }
+
+    @BeforeAll
+    static void followUpstream() {
+        upstream = SharedServer.follow("cli", """
+                CREATE TABLE item (id int PRIMARY KEY, name text, price numeric(6,2));
+                INSERT INTO item VALUES (1, 'Té', 12.50), (20, NULL, 3);
+                CREATE TABLE counter (id int PRIMARY KEY, n int);
+                INSERT INTO counter VALUES (1, 1);
+                """);
+    }
+
+    @Test
+    void printsATable() {
+        assertThat(run("sql", "SELECT * FROM cli.item ORDER BY id")).isEqualTo(new Outcome(0, """
+                 id | name | price
+                ----+------+-------
+                  1 | Té   | 12.50
+                 20 |      |  3.00
+                (2 rows)
+                """, ""));
+    }
+
+    @Test
+    void readsThePresentAndThePastAsJson() {
+        String query = "SELECT n FROM cli.counter";
+        String before = run("sql", "--json", query).json().get("time").asString();
+        upstream.execute("UPDATE cli.counter SET n = 2");
+
+        assertThat(run("sql", "--json", "--consistency", "upstream", query)
+                        .json()
+                        .get("rows"))
+                .hasToString("[[2]]");
+        assertThat(run("sql", "--json", "--as-of", before, query).json().get("rows"))
+                .hasToString("[[1]]");
+    }
+
+    @Test
+    void aFileRunsUpToItsFirstErrorWhichIsPointedAt(@TempDir Path folder) throws IOException {
+        String script =
+                "-- prices; all of them\r\ncreate materialized view cli.prices as select price from cli.item;\r\n"
+                        + "SELECT max(price) FROM cli.prices;\r\nSELECT 'é', nmae FROM cli.item;\r\nSELECT 'not reached'";
+        Path file = Files.writeString(folder.resolve("script.sql"), script, StandardCharsets.UTF_16);
+
+        Outcome outcome = run("sql", "-f", file.toString());
+
+        assertThat(outcome.status).isEqualTo(1);
+        assertThat(outcome.out).startsWith("OK\n").contains("12.50").doesNotContain("not reached");
+        assertThat(outcome.err).startsWith("ERROR: ").contains("""
+                LINE 4: SELECT 'é', nmae FROM cli.item;
+                                    ^
+                """);
+    }
+
+    @Test
+    void pipedCatalogStatementsAreOneTransaction() {
+        assertThat(type(false, "CREATE SCHEMA cli_undone; DROP SCHEMA cli_missing;", "sql").status)
+                .isEqualTo(1);
+
+        assertThat(run("sql", "DROP SCHEMA cli_undone").err).contains("cli_undone");
+    }
+
+    @Test
+    void aDryRunChangesNothing() {
+        Outcome outcome = run("sql", "--dry-run", "CREATE SCHEMA cli_dry");
+
+        assertThat(outcome.out + outcome.err).contains("cli_dry", "nothing changed");
+        assertThat(run("sql", "DROP SCHEMA cli_dry").status).isEqualTo(1);
+    }
+
+    @Test
+    void theShellJoinsLinesAndGoesOnAfterAnError() {
+        Outcome outcome =
+                type(true, "SELECT nmae FROM cli.item;\nSELECT 'a;\nb' AS text\n;\n\\q\nSELECT 'too late';\n", "sql");
+
+        assertThat(outcome.status).isZero();
+        assertThat(outcome.err).contains("nmae");
+        assertThat(outcome.out).contains("freshet> ", " a;\\nb\n").doesNotContain("too late");
+    }
+
+    @Test
+    void statusListsSourcesAndRelations() {
+        SharedServer.api().assertSame(upstream, "SELECT * FROM cli.item");
+
+        assertThat(run("status").out)
+                .containsPattern("(?m)^ cli +\\| postgres")
+                .containsPattern("(?m)^ cli.item +\\| subsource");
+        assertThat(run("status", "--json").json().propertyNames()).containsExactly("sources", "relations");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            status --url=127.0.0.1:CLOSED     | 1 | no server answers at http://127.0.0.1:
+            sql --url=127.0.0.1:CLOSED select | 1 | freshet serve
+            status --url=ftp://127.0.0.1      | 1 | http://host:port
+            sql -f missing.sql                | 1 | missing.sql does not exist
+            sql -f missing.sql select         | 1 | not both
+            sql --timeout=soon                | 2 | freshet sql --help
+            serve --prot=1                    | 2 | Unknown option: '--prot'
+            sevre                             | 2 | sevre
+            """)
+    void aFailureIsOneLine(String arguments, int status, String complaint) {
+        Outcome outcome = run(arguments
+                .replace("CLOSED", Integer.toString(Workspace.freePort()))
+                .split(" "));
+
+        assertThat(outcome.status).isEqualTo(status);
+        assertThat(outcome.out).isEmpty();
+        assertThat(outcome.err).hasLineCount(1).contains(complaint);
+    }
+
+    private static Outcome run(String... arguments) {
+        return type(false, "", arguments);
+    }
+
+    private static Outcome type(boolean interactive, String input, String... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        Terminal terminal = new Terminal(
+                new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)),
+                new PrintWriter(out),
+                new PrintWriter(err),
+                interactive);
+        int status = Main.run(terminal, Map.of("FRESHET_URL", SharedServer.api().url()), arguments);
+        return new Outcome(status, out.toString(), err.toString());
+    }
+}

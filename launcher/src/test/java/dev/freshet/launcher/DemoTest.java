@@ -1,0 +1,50 @@
+package dev.freshet.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.launcher.harness.Api;
+import dev.freshet.launcher.harness.FreshetProcess;
+import dev.freshet.launcher.harness.Workspace;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class DemoTest {
+    @AutoClose
+    private final Workspace workspace = new Workspace();
+
+    @Test
+    void showsAViewChangingAndLeavesNothingBehind() {
+        int port = Workspace.freePort();
+        // The demo must keep away from a store that the user has configured.
+        Map<String, String> variables =
+                Map.of("FRESHET_STORE", "postgresql://127.0.0.1:" + Workspace.freePort() + "/real");
+        FreshetProcess demo = workspace.run(variables, "demo", "--port", Integer.toString(port));
+
+        demo.awaitWhileAlive(output -> output.lines()
+                        .filter(line -> line.startsWith(" Coffee "))
+                        .distinct()
+                        .count()
+                > 1);
+
+        Api api = new Api(port);
+        assertThat(api.get(suggested(demo, "curl 'http://[^/]+(.*)'")).ok().get("rows"))
+                .hasSize(3);
+        assertThat(api.sql(suggested(demo, "freshet sql .*'(.*)'")).get("rows")).hasSize(5);
+
+        List<ProcessHandle> children = demo.descendants();
+        demo.stop();
+        assertThat(children).isNotEmpty().noneMatch(ProcessHandle::isAlive);
+        assertThat(workspace.folder()).isDirectoryNotContaining("glob:**/freshet-demo-*");
+        assertThat(demo.output()).doesNotContain("WARN", "ERROR", "\tat ");
+    }
+
+    private static String suggested(FreshetProcess demo, String pattern) {
+        Matcher suggestion = Pattern.compile(pattern).matcher(demo.output());
+        assertThat(suggestion.find()).as(pattern).isTrue();
+        return suggestion.group(1);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.freshet.launcher.harness;
+
+import dev.freshet.testkit.TestDatabase;
+import dev.freshet.testkit.TestPostgres;
+
+/** One server for all the tests that neither stop nor configure it. Each keeps to a schema of its own. */
+public final class SharedServer {
+    private static Api api;
+
+    private SharedServer() {}
+
+    public static synchronized Api api() {
+        if (api == null) {
+            Workspace workspace = new Workspace();
+            Runtime.getRuntime().addShutdownHook(new Thread(workspace::close));
+            api = workspace.serve().api();
+        }
+        return api;
+    }
+
+    /** Runs a script in a new upstream database's schema {@code name}, and follows it as the source {@code name}. */
+    public static TestDatabase follow(String name, String script) {
+        TestDatabase upstream = TestPostgres.shared().newDatabase();
+        upstream.execute("CREATE SCHEMA " + name + "; SET search_path = " + name + ";" + script);
+        api().follow(name, upstream);
+        return upstream;
+    }
+}
