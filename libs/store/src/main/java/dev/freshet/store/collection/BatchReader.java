@@ -123,7 +123,12 @@ final class BatchReader {
                         throw Frame.damaged(
                                 name(batch), "it holds " + updateCount + " updates, not " + batch.updateCount(), null);
                     }
-                    return DeltaCodec.decode(sections, order, batch.lastTime(), after, through);
+                    try {
+                        return DeltaCodec.decode(sections, order, batch.lastTime(), after, through);
+                    } catch (IllegalArgumentException | ClassCastException failure) {
+                        throw Frame.damaged(
+                                name(batch), "its rows do not have the collection's types and order", failure);
+                    }
                 });
     }
 

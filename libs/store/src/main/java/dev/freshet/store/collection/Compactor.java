@@ -57,12 +57,11 @@ public final class Compactor {
      * @param ownerId the id of the view or the source
      */
     public Mono<Void> run(Lease lease, long ownerId) {
+        AtomicLong passes = new AtomicLong();
         return Mono.delay(PASS_INTERVAL)
-                .then(Mono.defer(() -> Mono.just(new AtomicLong())))
-                .flatMap(passes -> Mono.defer(() -> pass(lease, ownerId, passes.getAndIncrement() % IDLE_PASSES == 0))
-                        .then(Mono.delay(PASS_INTERVAL))
-                        .repeat()
-                        .then());
+                .flatMap(tick -> pass(lease, ownerId, passes.getAndIncrement() % IDLE_PASSES == 0))
+                .repeat()
+                .then();
     }
 
     /** One pass over a started collection, leaving alone the batches after {@code settled}. */

@@ -15,6 +15,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,7 @@ import reactor.util.retry.Retry;
  */
 public final class Database implements AutoCloseable {
     private static final int MAX_CONNECTIONS = 8;
-    private static final int MAX_WORKERS = 64;
+    private static final int MAX_WORKERS = Math.max(16, 2 * Runtime.getRuntime().availableProcessors());
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(60);
     private static final Duration RETRY_WINDOW = Duration.ofSeconds(5);
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
@@ -91,7 +93,9 @@ public final class Database implements AutoCloseable {
         Mono<List<T>> attempt = Mono.usingWhen(
                 pool.create(), connection -> execute(connection, sql, mapper, parameters), Connection::close);
         // An attempt always runs to its end, so that a connection never returns to the pool while it is busy.
-        return retrying(Mono.fromFuture(attempt::toFuture, true)).publishOn(workers);
+        Mono<List<T>> uncancellable =
+                Mono.fromFuture(() -> attempt.materialize().toFuture(), true).dematerialize();
+        return retrying(uncancellable).publishOn(workers);
     }
 
     /** The first row of a statement, or empty. */
@@ -138,7 +142,12 @@ public final class Database implements AutoCloseable {
     @Override
     public void close() {
         pool.disposeLater().timeout(CLOSE_TIMEOUT).onErrorComplete().block();
-        // The workers are daemons that end when idle. Disposing of them would reject the results still on their way.
+    }
+
+    private static ForkJoinWorkerThread newWorker(ForkJoinPool workers) {
+        ForkJoinWorkerThread worker = ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(workers);
+        worker.setName("store-" + worker.getId());
+        return worker;
     }
 
     private static <T> Mono<List<T>> execute(

@@ -79,7 +79,7 @@ public final class Migration {
         for (String name : properties.stringPropertyNames()) {
             source.setProperty(name, properties.getProperty(name));
         }
-        source.setOptions("-c synchronous_commit=local");
+        source.setOptions("-c synchronous_commit=on");
         try {
             Flyway.configure(Migration.class.getClassLoader())
                     .dataSource(source)

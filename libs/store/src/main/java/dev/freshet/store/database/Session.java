@@ -27,7 +27,7 @@ public final class Session implements AutoCloseable {
     private final long key = KEYS.nextLong() & Long.MAX_VALUE;
     private final Sinks.Many<Boolean> wakeUps = Sinks.many().multicast().directBestEffort();
     private final Sinks.One<Boolean> closing = Sinks.one();
-    private final Sinks.Empty<Void> closed = Sinks.empty();
+    private volatile @Nullable PostgresqlConnection current;
 
     private Session() {}
 
@@ -40,18 +40,16 @@ public final class Session implements AutoCloseable {
                 new AtomicReference<>(database.retrying(connect).block());
         Mono<PostgresqlConnection> next =
                 Mono.defer(() -> Mono.justOrEmpty(first.getAndSet(null))).switchIfEmpty(connect);
-        Flux.usingWhen(next, session::listen, Session::disconnect)
+        Flux.usingWhen(next, Session::listen, Session::disconnect)
                 .retryWhen(Retry.backoff(Long.MAX_VALUE, Duration.ofMillis(50))
                         .maxBackoff(Duration.ofSeconds(1))
                         .transientErrors(true)
-                        .filter(failure -> !session.isClosing())
                         .doBeforeRetry(retry -> {
                             if (retry.totalRetriesInARow() == 0) {
                                 LOG.warn("Connecting to the store again: {}", Failures.rootMessage(retry.failure()));
                             }
                         }))
-                .onErrorComplete()
-                .doFinally(signal -> session.closed.tryEmitEmpty())
+                .takeUntilOther(session.closing.asMono())
                 .subscribe(session.wakeUps::tryEmitNext);
         return session;
     }
@@ -69,14 +67,11 @@ public final class Session implements AutoCloseable {
     @Override
     public void close() {
         closing.tryEmitValue(true);
-        closed.asMono().timeout(CLOSE_TIMEOUT).onErrorComplete().block();
-    }
-
-    private boolean isClosing() {
-        return Boolean.TRUE.equals(closing.scan(reactor.core.Scannable.Attr.TERMINATED));
+        Mono.justOrEmpty(current).flatMap(Session::disconnect).block();
     }
 
     private Mono<PostgresqlConnection> prepare(PostgresqlConnection connection) {
+        current = connection;
         // The lock is shared, so that a half-open earlier connection does not keep this one waiting.
         return execute(connection, "SELECT pg_advisory_lock_shared(" + key + ")")
                 .then(execute(connection, "LISTEN freshet"))
@@ -84,7 +79,7 @@ public final class Session implements AutoCloseable {
                 .onErrorResume(failure -> disconnect(connection).then(Mono.error(failure)));
     }
 
-    private Flux<Boolean> listen(PostgresqlConnection connection) {
+    private static Flux<Boolean> listen(PostgresqlConnection connection) {
         Flux<Boolean> commits = connection
                 .getNotifications()
                 .map(notification -> true)
@@ -93,7 +88,7 @@ public final class Session implements AutoCloseable {
                 .then(Mono.defer(() -> execute(connection, "SELECT 1")).timeout(PROBE_TIMEOUT))
                 .thenReturn(true)
                 .repeat();
-        return Flux.merge(commits, probes, Mono.just(true)).takeUntilOther(closing.asMono());
+        return Flux.merge(commits, probes, Mono.just(true));
     }
 
     private static Mono<Void> execute(PostgresqlConnection connection, String sql) {

@@ -2,7 +2,8 @@ package dev.freshet.store.timeline;
 
 import dev.freshet.store.database.Database;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,8 +16,12 @@ public final class Timeline {
     private static final Logger LOG = LoggerFactory.getLogger(Timeline.class);
     private static final Duration POLL_INTERVAL = Duration.ofSeconds(2);
 
+    /** Frontiers, and how many readings had begun once theirs had. */
+    private record Numbered(long number, Frontiers frontiers) {}
+
     private final Database database;
-    private final Sinks.Many<Frontiers> readings = Sinks.many().multicast().directBestEffort();
+    private final Sinks.Many<Numbered> readings = Sinks.many().replay().latest();
+    private final AtomicLong begun = new AtomicLong();
     private final Flux<Frontiers> following;
 
     /** Whether a reading is under way. There is one at a time, so they come in order. */
@@ -46,11 +51,11 @@ public final class Timeline {
     public Flux<Frontiers> updates() {
         return Flux.defer(() -> {
                     // A reading under way may be older than what the subscriber has seen elsewhere.
-                    AtomicBoolean current = new AtomicBoolean();
-                    Mono<Frontiers> first = Mono.defer(this::request)
-                            .doFinally(signal -> current.set(true))
-                            .onErrorComplete();
-                    return Flux.merge(readings.asFlux().filter(frontiers -> current.get()), following, first);
+                    long stale = begun.get();
+                    Flux<Frontiers> later = readings.asFlux()
+                            .filter(read -> read.number() > stale)
+                            .map(Numbered::frontiers);
+                    return Flux.merge(later, following, Mono.<Frontiers>fromRunnable(this::request));
                 })
                 .onBackpressureLatest()
                 .publishOn(database.workers(), 1)
@@ -97,12 +102,13 @@ public final class Timeline {
     }
 
     private void read(Sinks.One<Frontiers> answer) {
+        long number = begun.incrementAndGet();
         Reading.take(database)
                 .map(Reading::frontiers)
                 .doFinally(signal -> readNext())
                 .subscribe(
                         frontiers -> {
-                            readings.tryEmitNext(frontiers);
+                            readings.tryEmitNext(new Numbered(number, frontiers));
                             answer.tryEmitValue(frontiers);
                         },
                         failure -> {
@@ -124,6 +130,6 @@ public final class Timeline {
     }
 
     private static long micros(Duration duration) {
-        return java.util.concurrent.TimeUnit.MICROSECONDS.convert(duration);
+        return TimeUnit.MICROSECONDS.convert(duration);
     }
 }
