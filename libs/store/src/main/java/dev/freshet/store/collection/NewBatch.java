@@ -22,8 +22,8 @@ record NewBatch(long collectionId, long firstTime, long lastTime, long rowCount,
                 .mapToLong(timed -> sumOfDiffs(timed.delta().rows()))
                 .sum();
         long updateCount = deltas.stream()
-                .mapToLong(timed -> (long) timed.delta().rows().size()
-                        + timed.delta().errors().size())
+                .mapToLong(timed ->
+                        timed.delta().rows().size() + timed.delta().errors().size())
                 .sum();
         long firstTime = deltas.get(0).time();
         long lastTime = deltas.get(deltas.size() - 1).time();

@@ -15,8 +15,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +30,7 @@ import reactor.util.retry.Retry;
  */
 public final class Database implements AutoCloseable {
     private static final int MAX_CONNECTIONS = 8;
-    private static final int MAX_WORKERS = Math.max(16, 2 * Runtime.getRuntime().availableProcessors());
+    private static final int MAX_WORKERS = 64;
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(60);
     private static final Duration RETRY_WINDOW = Duration.ofSeconds(5);
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
@@ -142,12 +140,7 @@ public final class Database implements AutoCloseable {
     @Override
     public void close() {
         pool.disposeLater().timeout(CLOSE_TIMEOUT).onErrorComplete().block();
-    }
-
-    private static ForkJoinWorkerThread newWorker(ForkJoinPool workers) {
-        ForkJoinWorkerThread worker = ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(workers);
-        worker.setName("store-" + worker.getId());
-        return worker;
+        // The workers are daemons that end when idle. Disposing of them would reject the results still on their way.
     }
 
     private static <T> Mono<List<T>> execute(

@@ -1,0 +1,228 @@
+package dev.freshet.store.collection;
+
+import static dev.freshet.store.Shop.ORDER;
+import static dev.freshet.store.Shop.ORDERS;
+import static dev.freshet.store.Shop.SOURCE;
+import static dev.freshet.store.Shop.TERM;
+import static dev.freshet.store.Shop.counts;
+import static dev.freshet.store.Shop.delta;
+import static dev.freshet.store.Shop.failure;
+import static dev.freshet.store.Shop.largeDelta;
+import static dev.freshet.store.Shop.view;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.sort.Delta;
+import dev.freshet.model.catalog.Stored;
+import dev.freshet.model.catalog.View;
+import dev.freshet.store.Shop;
+import dev.freshet.store.database.ConflictException;
+import dev.freshet.store.database.Database;
+import dev.freshet.store.database.LeaseLostException;
+import dev.freshet.store.database.PostgresUrl;
+import dev.freshet.store.lease.Lease;
+import dev.freshet.store.payload.Blobs;
+import dev.freshet.store.payload.Payloads;
+import dev.freshet.store.payload.PostgresBlobs;
+import dev.freshet.store.timeline.CollectionFrontier;
+import dev.freshet.store.timeline.Frontiers;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import reactor.core.Disposable;
+import reactor.core.publisher.Mono;
+
+class CompactorTest {
+    private final Shop shop = new Shop();
+    private final CollectionStore collections = shop.store.collections();
+
+    @AfterEach
+    void close() {
+        shop.close();
+    }
+
+    /** Two views, one on the other, copy a subsource while everything else happens in a random order. */
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2})
+    void noScheduleChangesAnAnswerOrTakesAFrontierBack(long seed) {
+        Random random = new Random(seed);
+        List<Stored> chain = List.of(ORDERS, view(5, 4L), view(6, 5L));
+        NavigableMap<Long, Delta> history = new TreeMap<>();
+        history.put(shop.start(ORDERS, delta(1)), delta(1));
+        shop.create(chain.get(1), chain.get(2));
+        Frontiers before = shop.frontiers();
+        for (int step = 0; step < 160; step++) {
+            int view = 1 + random.nextInt(2);
+            switch (random.nextInt(12)) {
+                case 0, 1, 2, 3 -> {
+                    Delta delta = delta(random.nextInt(1, 6), -random.nextInt(1, 6));
+                    history.put(shop.change(delta), delta);
+                }
+                case 4 -> shop.tick();
+                case 5, 6, 7 -> copy(chain.get(view - 1), chain.get(view), random);
+                case 8 -> shop.store.timeline().advanceSince(Duration.ZERO).block();
+                default -> compact(chain.get(random.nextInt(3)), random.nextBoolean());
+            }
+            Frontiers after = shop.frontiers();
+            for (Stored collection : chain) {
+                CollectionFrontier old = before.collection(collection.id()).orElseThrow();
+                CollectionFrontier now = after.collection(collection.id()).orElseThrow();
+                assertThat(now.upper()).isGreaterThanOrEqualTo(old.upper());
+                assertThat(now.since()).isGreaterThanOrEqualTo(old.since());
+                if (now.started()) {
+                    for (long time :
+                            new long[] {now.since(), random.nextLong(now.since(), now.upper()), now.upper() - 1}) {
+                        assertThat(shop.contents(collection, time))
+                                .isEqualTo(counts(
+                                        List.copyOf(history.headMap(time, true).values())));
+                    }
+                }
+            }
+            before = after;
+        }
+        assertThat(shop.statistics(ORDERS).batchCount()).isLessThan(history.size() / 2);
+    }
+
+    @Test
+    void joiningKeepsEveryTimeAndFoldingKeepsTheLiveRows() {
+        long start = shop.start(ORDERS, delta(1));
+        List<Long> times = LongStream.rangeClosed(1, 32)
+                .mapToObj(id -> shop.change(delta(-id, id + 1)))
+                .toList();
+        long last = times.get(31);
+
+        compact(ORDERS, true);
+        assertThat(shop.statistics(ORDERS).batchCount()).isBetween(2L, 5L);
+        assertThat(collections.changes(ORDERS, start, last).block())
+                .extracting(TimedDelta::time)
+                .isEqualTo(times);
+
+        shop.tick();
+        shop.store.timeline().advanceSince(Duration.ZERO).block();
+        compact(ORDERS, true);
+        assertThat(shop.statistics(ORDERS))
+                .isEqualTo(new CollectionStatistics(
+                        1, 1, 1, Long.parseLong(shop.database.value("SELECT sum(length(inline)) FROM freshet.batch"))));
+        assertThat(shop.contents(ORDERS, last)).isEqualTo(Map.of(33L, 1L));
+        assertThat(shop.frontier(ORDERS).lastChange()).isEqualTo(last);
+        assertThat(collections.changes(ORDERS, last, last + 1).block()).isEmpty();
+        assertThatThrownBy(collections.changes(ORDERS, last - 1, last)::block)
+                .satisfies(failure(ErrorCode.COMPACTED, "orders"));
+    }
+
+    @Test
+    void aJoinThatAViewHasOvertakenIsRefused() {
+        shop.start(ORDERS, delta(1));
+        View view = view(5, 4L);
+        long created = shop.create(view).time();
+        collections.startView(shop.lease, 5, created, delta(1)).block();
+        long first = shop.change(delta(2));
+        shop.tick();
+        long second = shop.change(delta(3));
+        CompactionPlan.Rewrite planned = new CompactionPlan.Rewrite(
+                List.of(
+                        new CompactionPlan.Summary(3, first, first, 1, 1),
+                        new CompactionPlan.Summary(4, second, second, 1, 1)),
+                false);
+        collections.commitView(shop.lease, 5, created + 1, List.of(), first + 1).block();
+
+        assertThatThrownBy(shop.store.compactor().rewrite(shop.lease, ORDERS, planned)::block)
+                .isInstanceOf(ConflictException.class)
+                .hasMessageContaining("has reached the middle");
+        assertThat(shop.frontier(view).upper()).isEqualTo(second);
+    }
+
+    @Test
+    void aReaderWhoseBlobIsReplacedAndCollectedReadsTheNewBatch() {
+        Delta large = largeDelta(50_000);
+        shop.start(ORDERS, large);
+        long time = shop.change(delta(1));
+        shop.store.timeline().advanceSince(Duration.ZERO).block();
+        try (Database database = new Database(PostgresUrl.parse(shop.database.url()))) {
+            Blobs stored = new PostgresBlobs(database);
+            List<String> asked = new CopyOnWriteArrayList<>();
+            Blobs slow = new Blobs() {
+                @Override
+                public Mono<byte[]> get(String key) {
+                    asked.add(key);
+                    compact(ORDERS, true);
+                    shop.collectEverything();
+                    return stored.get(key);
+                }
+
+                @Override
+                public Mono<Void> put(String key, byte[] bytes) {
+                    return stored.put(key, bytes);
+                }
+
+                @Override
+                public Mono<Void> delete(List<String> keys) {
+                    return stored.delete(keys);
+                }
+            };
+
+            List<Delta> read = new CollectionStore(database, new Payloads(database, slow))
+                    .contents(ORDERS, time)
+                    .block();
+
+            assertThat(asked).hasSize(2).doesNotHaveDuplicates();
+            assertThat(counts(read).equals(counts(List.of(large, delta(1))))).isTrue();
+        }
+    }
+
+    @Test
+    void runsInTheBackgroundUntilItsLeaseEnds() {
+        shop.start(ORDERS, delta(1));
+        shop.change(delta(2));
+        shop.change(delta(3));
+        shop.database.execute("UPDATE freshet.clock SET time = time + 60000000");
+        shop.store.timeline().advanceSince(Duration.ZERO).block();
+        Lease ended = shop.store.leases().acquire("ended", TERM).block();
+        shop.store.leases().release(ended).block();
+
+        assertThatThrownBy(shop.store.compactor().run(ended, SOURCE.id())::block)
+                .isInstanceOf(LeaseLostException.class);
+        Disposable running = shop.store.compactor().run(shop.lease, SOURCE.id()).subscribe();
+        await().until(() -> shop.statistics(ORDERS).batchCount() == 1);
+        running.dispose();
+    }
+
+    private void compact(Stored collection, boolean idle) {
+        if (shop.frontier(collection).started()) {
+            shop.store
+                    .compactor()
+                    .compact(shop.lease, collection, Long.MAX_VALUE, idle)
+                    .block();
+        }
+    }
+
+    /** Takes a view that equals its input some of the way to the input's upper. */
+    private void copy(Stored input, Stored view, Random random) {
+        CollectionFrontier from = shop.frontier(input);
+        CollectionFrontier to = shop.frontier(view);
+        if (!to.started() && from.upper() > to.createdAt()) {
+            long time = Math.max(to.createdAt(), from.since());
+            Delta contents =
+                    Delta.merge(ORDER, collections.contents(input, time).block());
+            collections.startView(shop.lease, view.id(), time, contents).block();
+        } else if (to.started() && from.upper() > to.upper()) {
+            long upper = random.nextBoolean() ? from.upper() : random.nextLong(to.upper(), from.upper()) + 1;
+            List<TimedDelta> deltas =
+                    collections.changes(input, to.upper() - 1, upper - 1).block();
+            collections
+                    .commitView(shop.lease, view.id(), to.upper(), deltas, upper)
+                    .block();
+        }
+    }
+}

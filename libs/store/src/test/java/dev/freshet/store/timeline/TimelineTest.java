@@ -1,0 +1,100 @@
+package dev.freshet.store.timeline;
+
+import static dev.freshet.store.Shop.ORDERS;
+import static dev.freshet.store.Shop.delta;
+import static dev.freshet.store.Shop.view;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.freshet.model.catalog.View;
+import dev.freshet.store.Shop;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import reactor.core.Disposable;
+
+class TimelineTest {
+    private final Shop shop = new Shop();
+    private final Timeline timeline = shop.store.timeline();
+
+    @AfterEach
+    void close() {
+        shop.close();
+    }
+
+    @Test
+    void aViewAdvancesWithNoWriteUntilAnInputChanges() {
+        shop.start(ORDERS, delta(1));
+        View inner = view(5, 4L);
+        View outer = view(6, 5L, 4L);
+        long created = shop.create(inner, outer).time();
+        assertThat(shop.frontier(inner).started()).isFalse();
+        shop.store.collections().startView(shop.lease, 5, created, delta()).block();
+        shop.store.collections().startView(shop.lease, 6, created, delta()).block();
+        long idle = shop.tick();
+        assertThat(shop.frontier(outer).upper()).isEqualTo(idle + 1);
+
+        long changed = shop.change(delta(2));
+        long later = shop.tick();
+        assertThat(shop.frontier(inner).upper()).isEqualTo(changed);
+        shop.store
+                .collections()
+                .commitView(shop.lease, 5, idle + 1, List.of(), changed + 1)
+                .block();
+        assertThat(shop.frontier(inner).upper()).isEqualTo(later + 1);
+        assertThat(shop.frontier(outer).upper()).isEqualTo(changed);
+    }
+
+    @Test
+    void sinceWaitsForRetentionAndForViews() {
+        long started = shop.start(ORDERS, delta(1));
+        View view = view(5, 4L);
+        long created = shop.create(view).time();
+        long changed = shop.change(delta(2));
+        long now = shop.tick();
+
+        timeline.advanceSince(Duration.ofHours(1)).block();
+        assertThat(shop.frontier(ORDERS).since()).isEqualTo(started);
+        timeline.advanceSince(Duration.ZERO).block();
+        assertThat(shop.frontier(ORDERS).since()).isEqualTo(created);
+        shop.store.collections().startView(shop.lease, 5, created, delta(1)).block();
+        timeline.advanceSince(Duration.ZERO).block();
+        assertThat(shop.frontier(ORDERS).since())
+                .isEqualTo(changed - 1)
+                .isEqualTo(shop.frontier(view).since());
+        shop.drop(view);
+        timeline.advanceSince(Duration.ZERO).block();
+        assertThat(shop.frontier(ORDERS).since()).isGreaterThan(now);
+    }
+
+    @Test
+    void theClockTicksOnlyWhenIdleAndNeverFollowsTheWallClockBack() {
+        long clock = shop.frontiers().clock();
+        timeline.tick(Duration.ofHours(1)).block();
+        assertThat(shop.frontiers().clock()).isEqualTo(clock);
+        shop.database.execute("UPDATE freshet.clock SET time = time + 3600000000");
+        assertThat(shop.start(ORDERS, delta())).isEqualTo(clock + 3_600_000_001L);
+    }
+
+    @Test
+    void updatesComeInOrderOffTheEventLoop() {
+        shop.start(ORDERS, delta());
+        List<Long> clocks = new CopyOnWriteArrayList<>();
+        List<String> threads = new CopyOnWriteArrayList<>();
+        Disposable updates = timeline.updates().subscribe(frontiers -> {
+            threads.add(Thread.currentThread().getName());
+            clocks.add(frontiers.clock());
+        });
+        long last = LongStream.rangeClosed(1, 20)
+                .map(id -> shop.change(delta(id)))
+                .max()
+                .orElseThrow();
+        await().until(() -> clocks.contains(last));
+        updates.dispose();
+        assertThat(clocks).isSorted();
+        assertThat(threads).noneMatch(name -> name.startsWith("reactor-tcp"));
+    }
+}
