@@ -12,7 +12,9 @@ import dev.freshet.model.command.ColumnExport;
 import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Turns an upstream table into a subsource and its mirror. */
 final class Exports {
@@ -35,7 +37,7 @@ final class Exports {
             read.add(column);
             columns.add(new Field(export.name(), typeOf(column, export)));
         }
-        Columns.requireDistinct(columns);
+        requireDistinct(columns);
 
         List<UpstreamColumn> key =
                 table.key().stream().map(table.columns()::get).toList();
@@ -82,6 +84,18 @@ final class Exports {
                     .withHint("Keep the upstream's type here, and cast in a materialized view.");
         }
         return cast;
+    }
+
+    private static void requireDistinct(List<Field> columns) {
+        Set<String> names = new HashSet<>();
+        for (Field column : columns) {
+            if (!names.add(column.name())) {
+                throw new FreshetException(
+                                ErrorCode.INVALID_STATEMENT,
+                                "column \"" + column.name() + "\" specified more than once")
+                        .withHint("Rename one of them with AS.");
+            }
+        }
     }
 
     private static List<Integer> positions(List<UpstreamColumn> columns, List<UpstreamColumn> within) {

@@ -1,7 +1,5 @@
 package dev.freshet.catalog.transaction;
 
-import dev.freshet.columns.error.ErrorCode;
-import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.type.Field;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
@@ -40,9 +38,6 @@ final class Recipes {
 
     /** One object. A source comes with its subsources, as it did when it was made. */
     List<String> of(CatalogObject object) {
-        if (object instanceof Secret) {
-            throw new FreshetException(ErrorCode.UNSUPPORTED, "SHOW CREATE SECRET is refused: a secret is never shown");
-        }
         List<CatalogObject> objects = new ArrayList<>(List.of(object));
         objects.addAll(catalog.dependents(Subsource.class, object.id()));
         return render(objects);

@@ -102,6 +102,20 @@ final class Sources {
         return Optional.empty();
     }
 
+    /** A command that has run, with the password of its URL replaced by the secret that took it. */
+    Command asStored(Command.CreateSource command) {
+        SourceUrl url = SourceUrl.parse(command.url());
+        return new Command.CreateSource(
+                command.name(),
+                command.kind(),
+                url.withoutPassword(),
+                url.password() == null ? command.passwordSecret() : ObjectNames.passwordSecret(command.name()),
+                command.allTables(),
+                command.tables(),
+                command.intoSchema(),
+                command.ifNotExists());
+    }
+
     void setPaused(Command.SetSourcePaused command) {
         Source source = source(command.name());
         if (source.paused() != command.paused()) {

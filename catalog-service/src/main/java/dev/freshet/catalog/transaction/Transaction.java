@@ -109,7 +109,7 @@ public final class Transaction {
             Catalog before = draft();
             Optional<DescribeRequest> needed = apply(change.command());
             if (draft() != before) {
-                log.add(CommandText.renderRedacted(change.command()));
+                log.add(CommandText.renderRedacted(withoutPassword(change.command())));
             }
             return needed;
         } else if (statement instanceof Statement.ShowCreate show) {
@@ -138,12 +138,19 @@ public final class Transaction {
             if (draft.claim(ObjectName.of(ObjectKind.SECRET, secret.name()), secret.ifNotExists())) {
                 draft.add(id -> new Secret(id, secret.name(), inputs.seal(secret, secret.value())));
             }
+        } else if (command instanceof Command.CreateView view) {
+            Views.create(draft, view);
         } else if (command instanceof Command.CreateIndex index) {
             Indexes.create(draft, index);
         } else {
             Drops.drop(draft, (Command.Drop) command);
         }
         return Optional.empty();
+    }
+
+    /** The log gets the URL that the catalog stores, so that there is one rule for what a password is. */
+    private Command withoutPassword(Command command) {
+        return command instanceof Command.CreateSource source ? sources.asStored(source) : command;
     }
 
     private boolean showsAnything() {

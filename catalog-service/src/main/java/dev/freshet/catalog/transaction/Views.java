@@ -1,0 +1,71 @@
+package dev.freshet.catalog.transaction;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.View;
+import dev.freshet.model.command.Command;
+import dev.freshet.model.command.ObjectKind;
+import dev.freshet.model.command.ObjectName;
+import dev.freshet.sql.bind.Names;
+import dev.freshet.sql.bind.Table;
+import dev.freshet.sql.planner.PlannedQuery;
+import dev.freshet.sql.planner.Planner;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** {@code CREATE MATERIALIZED VIEW}. */
+final class Views {
+    private Views() {}
+
+    static void create(Draft draft, Command.CreateView command) {
+        if (!draft.claim(ObjectName.of(ObjectKind.VIEW, command.name()), command.ifNotExists())) {
+            return;
+        }
+        ViewNames names = new ViewNames(Names.of(draft.catalog()));
+        PlannedQuery planned;
+        try {
+            planned = Planner.planView(command, names);
+        } catch (FreshetException e) {
+            throw names.explain(e);
+        }
+        draft.add(id ->
+                new View(id, command.name(), command.query(), planned.fields(), planned.key(), planned.relations()));
+    }
+
+    /** The catalog's names, which lack the system relations. Asking for one is not a misspelling. */
+    private static final class ViewNames implements Names {
+        private final Names catalog;
+        private @Nullable QualifiedName systemRelation;
+
+        ViewNames(Names catalog) {
+            this.catalog = catalog;
+        }
+
+        @Override
+        public Optional<Table> find(QualifiedName name) {
+            if (name.schema().equals(QualifiedName.SYSTEM_SCHEMA)) {
+                systemRelation = name;
+            }
+            return catalog.find(name);
+        }
+
+        @Override
+        public List<QualifiedName> all() {
+            return catalog.all();
+        }
+
+        FreshetException explain(FreshetException failure) {
+            Integer position = failure.position();
+            if (systemRelation == null || position == null) {
+                return failure;
+            }
+            return new FreshetException(
+                            ErrorCode.UNSUPPORTED,
+                            "a materialized view cannot read the system relation \"" + systemRelation + "\"")
+                    .withHint("Query it directly.")
+                    .at(position);
+        }
+    }
+}
