@@ -38,6 +38,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 class ProblemsTest {
     private static final String AWAIT = "/internal/v1/ingest/await-upstream";
+    private static final List<ErrorCode> CODES = List.of(ErrorCode.values());
     private static final UpstreamTable TABLE = new UpstreamTable(
             "16384",
             "public",
@@ -63,7 +64,7 @@ class ProblemsTest {
             if (request.sourceId() < 0) {
                 throw new IllegalStateException("hunter2");
             }
-            ErrorCode code = ErrorCode.values()[(int) request.sourceId()];
+            ErrorCode code = CODES.get((int) request.sourceId());
             return Mono.error(new FreshetException(code, "waited " + request.timeout())
                     .withHint("a hint")
                     .at(7));
@@ -96,9 +97,8 @@ class ProblemsTest {
 
     @ParameterizedTest
     @EnumSource(ErrorCode.class)
-    @SuppressWarnings("EnumOrdinal")
     void aProxyFailsAsTheServiceDid(ErrorCode code) {
-        var request = new IngestApi.AwaitRequest(code.ordinal(), Duration.ofMillis(1500));
+        var request = new IngestApi.AwaitRequest(CODES.indexOf(code), Duration.ofMillis(1500));
 
         FreshetException failure = catchThrowableOfType(
                 FreshetException.class,
