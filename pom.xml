@@ -219,6 +219,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
     <!-- On unless -Dquick is given, as ./freshet does when it builds. -->
     <profile>
       <id>lint</id>

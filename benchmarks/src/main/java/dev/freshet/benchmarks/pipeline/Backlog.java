@@ -1,0 +1,65 @@
+package dev.freshet.benchmarks.pipeline;
+
+import dev.freshet.benchmarks.rig.Benchmark;
+import dev.freshet.benchmarks.rig.Report;
+import dev.freshet.benchmarks.rig.Samples;
+import dev.freshet.benchmarks.rig.Server;
+import dev.freshet.benchmarks.rig.Shop;
+import dev.freshet.testkit.TestDatabase;
+import dev.freshet.testkit.TestPostgres;
+import java.io.IOException;
+
+/** How fast a backlog of a million updates reaches a view, beside PostgreSQL only decoding the same log. */
+public final class Backlog implements Benchmark {
+    private static final int UPDATES = 1_000_000;
+    private static final int TRANSACTION_ROWS = 1_000;
+    private static final int ROUNDS = 3;
+
+    @Override
+    public String name() {
+        return "backlog";
+    }
+
+    @Override
+    public void run(Report report) throws IOException {
+        try (TestPostgres upstream = Shop.startServer();
+                Server freshet = new Server()) {
+            Shop shop = Shop.create(upstream, "shop", 2 * UPDATES);
+            shop.follow(freshet);
+            shop.database().execute("CREATE PUBLICATION alone FOR TABLE shop.orders");
+            Samples decoding = new Samples();
+            Samples catchingUp = new Samples();
+            for (int round = 0; round < ROUNDS; round++) {
+                freshet.sql("ALTER SOURCE shop PAUSE");
+                decoding.add(writeAndDecode(shop.database()));
+                catchingUp.add(Samples.seconds(() -> {
+                    freshet.sql("ALTER SOURCE shop RESUME");
+                    shop.awaitView(freshet);
+                }));
+                shop.checkView(freshet);
+            }
+            report.atMost(
+                    "Time for 1M updates to reach a view, against PostgreSQL decoding them",
+                    "%,.0f changes/s against %,.0f"
+                            .formatted(UPDATES / catchingUp.median(), UPDATES / decoding.median()),
+                    catchingUp.median() / decoding.median(),
+                    5);
+        }
+    }
+
+    /** Returns the seconds that decoding took. */
+    private static double writeAndDecode(TestDatabase upstream) {
+        upstream.execute("SELECT pg_create_logical_replication_slot('alone', 'pgoutput')");
+        StringBuilder updates = new StringBuilder();
+        for (int first = 1; first <= UPDATES; first += TRANSACTION_ROWS) {
+            updates.append("UPDATE shop.orders SET total = total + 1, status = 'sent' WHERE id BETWEEN %d AND %d;"
+                    .formatted(first, first + TRANSACTION_ROWS - 1));
+        }
+        upstream.execute(updates + "VACUUM shop.orders; CHECKPOINT");
+        double seconds = Samples.seconds(() -> upstream.value("""
+                SELECT count(*) FROM pg_logical_slot_peek_binary_changes(
+                  'alone', NULL, NULL, 'proto_version', '1', 'publication_names', 'alone')"""));
+        upstream.execute("SELECT pg_drop_replication_slot('alone')");
+        return seconds;
+    }
+}

@@ -1,0 +1,32 @@
+package dev.freshet.benchmarks.rig;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Repeated measurements of one thing. */
+public final class Samples {
+    private final List<Double> values = new ArrayList<>();
+
+    /** How many seconds the work took. */
+    public static double seconds(Runnable work) {
+        long began = System.nanoTime();
+        work.run();
+        return (System.nanoTime() - began) / 1e9;
+    }
+
+    public void add(double value) {
+        values.add(value);
+    }
+
+    public double median() {
+        return quantile(0.5);
+    }
+
+    public double quantile(double fraction) {
+        return values.stream()
+                .sorted()
+                .skip((long) (fraction * values.size()))
+                .findFirst()
+                .orElseThrow();
+    }
+}
