@@ -27,7 +27,6 @@ public final class FreshetProcess implements AutoCloseable {
     public FreshetProcess(Path folder, Map<String, String> variables, String... arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--add-opens=java.base/java.nio=ALL-UNNAMED",
                 "-ea:dev.freshet...",
                 "-Xmx1g",
                 "-XX:+UseSerialGC",
