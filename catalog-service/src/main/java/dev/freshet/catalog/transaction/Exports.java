@@ -14,6 +14,7 @@ import dev.freshet.model.upstream.UpstreamTable;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /** Turns an upstream table into a subsource and its mirror. */
@@ -73,7 +74,7 @@ final class Exports {
     private static Type typeOf(UpstreamColumn column, ColumnExport export) {
         Type cast = export.cast();
         // The parser knows an upstream's own types by name alone.
-        if (cast == null || cast.toString().equals(column.type().toString())) {
+        if (cast == null || spelling(cast).equals(spelling(column.type()))) {
             return column.type();
         }
         if (!TextCasts.agree(column.type(), cast)) {
@@ -84,6 +85,15 @@ final class Exports {
                     .withHint("Keep the upstream's type here, and cast in a materialized view.");
         }
         return cast;
+    }
+
+    /** Case counts only within quotes: PostGIS prints {@code geometry(Point)}, which parses in lower case. */
+    private static String spelling(Type type) {
+        String[] parts = type.toString().split("\"", -1);
+        for (int unquoted = 0; unquoted < parts.length; unquoted += 2) {
+            parts[unquoted] = parts[unquoted].toLowerCase(Locale.ROOT);
+        }
+        return String.join("\"", parts);
     }
 
     private static void requireDistinct(List<Field> columns) {
