@@ -13,6 +13,11 @@
   <artifactId>freshet-store</artifactId>
   <description>The timeline, collections, leases and change logs, in PostgreSQL</description>
 
+  <properties>
+    <!-- Arrow's own reader, which checks our streams, reaches into direct buffers. -->
+    <test.jvm.options>--add-opens=java.base/java.nio=ALL-UNNAMED</test.jvm.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.freshet</groupId>
