@@ -1,0 +1,43 @@
+package dev.freshet.ingest;
+
+import dev.freshet.ingest.postgres.PostgresConnector;
+import dev.freshet.ingest.source.Assignment;
+import dev.freshet.ingest.source.SourceWork;
+import dev.freshet.ingest.source.UpstreamWaiter;
+import dev.freshet.ingest.source.Upstreams;
+import dev.freshet.service.api.IngestApi;
+import dev.freshet.service.lease.LeaseLoop;
+import dev.freshet.service.secret.SecretCipher;
+import dev.freshet.store.Store;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Primary;
+
+/** The ingest service's beans, alone in a process or beside the other services. */
+@Configuration(proxyBeanMethods = false)
+public class IngestConfiguration {
+    @Bean
+    Upstreams upstreams(SecretCipher cipher, Store store) {
+        return new Upstreams(List.of(new PostgresConnector()), cipher, store.identity());
+    }
+
+    @Bean
+    UpstreamWaiter upstreamWaiter(Store store, Upstreams upstreams) {
+        return new UpstreamWaiter(store, upstreams);
+    }
+
+    /** Primary, because the controller implements the same interface. */
+    @Bean
+    @Primary
+    IngestApi ingestApi(Upstreams upstreams, UpstreamWaiter waiter) {
+        return new IngestService(upstreams, waiter);
+    }
+
+    @Bean
+    LeaseLoop<Assignment> ingestLeases(Store store, Upstreams upstreams, MeterRegistry registry) {
+        SourceWork work = new SourceWork(store, upstreams, registry);
+        return new LeaseLoop<>(store.leases(), work.wanted(), work::run);
+    }
+}

@@ -1,0 +1,39 @@
+package dev.freshet.ingest.postgres;
+
+import dev.freshet.ingest.postgres.connection.Address;
+import dev.freshet.ingest.postgres.connection.Link;
+import dev.freshet.ingest.upstream.Connector;
+import dev.freshet.ingest.upstream.Endpoint;
+import dev.freshet.ingest.upstream.Upstream;
+import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.service.api.IngestApi.Description;
+import dev.freshet.service.api.IngestApi.TableName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** Follows PostgreSQL 14 and later by logical replication. */
+public final class PostgresConnector implements Connector {
+    @Override
+    public SourceKind kind() {
+        return SourceKind.POSTGRES;
+    }
+
+    @Override
+    public Mono<Description> describe(Endpoint endpoint, @Nullable List<TableName> tables, @Nullable String name) {
+        return Mono.fromSupplier(() -> new Address(endpoint))
+                .flatMap(address -> Mono.using(
+                        () -> Link.prompt(address, "describe"),
+                        link -> link.call(sql -> {
+                            String role = ServerChecks.check(sql, address, name);
+                            return tables == null
+                                    ? TableFinder.describeAll(sql, role)
+                                    : TableFinder.describe(sql, role, tables);
+                        })));
+    }
+
+    @Override
+    public Upstream open(Endpoint endpoint, String name) {
+        return new PostgresUpstream(new Address(endpoint), name);
+    }
+}

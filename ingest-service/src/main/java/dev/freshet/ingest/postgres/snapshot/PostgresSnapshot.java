@@ -1,0 +1,120 @@
+package dev.freshet.ingest.postgres.snapshot;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.ingest.postgres.connection.Address;
+import dev.freshet.ingest.postgres.connection.Link;
+import dev.freshet.ingest.postgres.connection.Sql;
+import dev.freshet.ingest.postgres.connection.Waits;
+import dev.freshet.ingest.postgres.table.FollowedTable;
+import dev.freshet.ingest.postgres.table.RelationShape;
+import dev.freshet.ingest.upstream.UpstreamSnapshot;
+import dev.freshet.model.catalog.Mirror;
+import io.r2dbc.postgresql.replication.LogSequenceNumber;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.UUID;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** A transaction that sees the database as of a temporary slot's starting position. */
+public final class PostgresSnapshot implements UpstreamSnapshot {
+    public static final String PURPOSE = "snapshot";
+
+    /** The row of pg_class is the snapshot's, and the functions answer for the present. */
+    private static final String IS_UNTOUCHED = """
+            SELECT EXISTS (
+                SELECT FROM pg_class WHERE oid = ?::oid AND oid = to_regclass(?) AND relfilenode = pg_relation_filenode(oid))""";
+
+    private record Export(long position, String name) {}
+
+    private final String slot;
+    private final Link exporter;
+    private final Link reader;
+    private final Waits waits;
+    private final Mono<Map<Long, FollowedTable>> verified;
+
+    /**
+     * A snapshot that has not begun.
+     *
+     * @param verified checks the followed tables against the present catalog, and gives those that pass
+     */
+    public PostgresSnapshot(Address address, String sourceName, Waits waits, Mono<Map<Long, FollowedTable>> verified) {
+        this.slot = sourceName + "_" + UUID.randomUUID().toString().substring(0, 8);
+        this.exporter = Link.replication(address, PURPOSE);
+        this.reader = Link.patient(address, PURPOSE);
+        this.waits = waits;
+        this.verified = verified;
+    }
+
+    @Override
+    public Mono<Long> begin() {
+        Mono<Export> exported = waits.call(
+                "taking a snapshot",
+                exporter,
+                sql -> sql.one(
+                        "CREATE_REPLICATION_SLOT " + slot + " TEMPORARY LOGICAL pgoutput EXPORT_SNAPSHOT",
+                        row -> new Export(
+                                LogSequenceNumber.valueOf(row.getString("consistent_point"))
+                                        .asLong(),
+                                row.getString("snapshot_name"))));
+        return exported.flatMap(export -> reader.call(sql -> {
+            sql.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+            sql.execute("SET TRANSACTION SNAPSHOT '" + export.name() + "'");
+            sql.execute("SAVEPOINT unlocked");
+            exporter.close();
+            return export.position();
+        }));
+    }
+
+    @Override
+    public Flux<Batch> rows(Mirror mirror) {
+        // Names are read again under the lock, which keeps them until the copy ends.
+        return followed(mirror)
+                .flatMap(this::lock)
+                .then(followed(mirror))
+                .flatMap(table -> reader.call(sql -> checkUntouched(sql, table)))
+                .map(TableCopy::new)
+                .flatMapMany(copy -> reader.call(copy::read).repeat().takeWhile(batch -> !batch.isEmpty()))
+                .concatWith(
+                        reader.run(sql -> sql.execute("ROLLBACK TO unlocked")).then(Mono.empty()));
+    }
+
+    @Override
+    public void close() {
+        exporter.close();
+        reader.close();
+    }
+
+    private Mono<FollowedTable> followed(Mirror mirror) {
+        return verified.mapNotNull(tables -> tables.get(mirror.id()))
+                .switchIfEmpty(Mono.error(() -> overtaken(mirror)));
+    }
+
+    private Mono<FollowedTable> lock(FollowedTable table) {
+        return waits.call("reading " + table.shape().root().sqlName(), reader, sql -> {
+            for (RelationShape member : table.shape().members()) {
+                sql.execute("LOCK TABLE ONLY " + member.sqlName() + " IN ACCESS SHARE MODE");
+            }
+            return table;
+        });
+    }
+
+    /** To an older snapshot, a table that was rewritten or truncated looks empty. */
+    private static FollowedTable checkUntouched(Sql sql, FollowedTable table) throws SQLException {
+        for (RelationShape member : table.shape().members()) {
+            if (!sql.test(IS_UNTOUCHED, member.oid(), member.sqlName())) {
+                throw overtaken(table.mirror());
+            }
+        }
+        return table;
+    }
+
+    private static FreshetException overtaken(Mirror mirror) {
+        return new FreshetException(
+                ErrorCode.NOT_READY,
+                mirror.table().schema() + "." + mirror.table().name()
+                        + " was rewritten or altered upstream after its snapshot began");
+    }
+}

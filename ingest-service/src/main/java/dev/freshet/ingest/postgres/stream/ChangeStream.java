@@ -1,0 +1,210 @@
+package dev.freshet.ingest.postgres.stream;
+
+import dev.freshet.ingest.postgres.connection.Address;
+import dev.freshet.ingest.postgres.connection.DriverFailures;
+import dev.freshet.ingest.postgres.table.FollowedTables;
+import dev.freshet.ingest.upstream.Changes;
+import io.netty.buffer.ByteBuf;
+import io.netty.util.ReferenceCounted;
+import io.r2dbc.postgresql.PostgresqlConnectionFactory;
+import io.r2dbc.postgresql.api.PostgresqlReplicationConnection;
+import io.r2dbc.postgresql.replication.LogSequenceNumber;
+import io.r2dbc.postgresql.replication.ReplicationRequest;
+import io.r2dbc.postgresql.replication.ReplicationStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
+import reactor.core.publisher.BaseSubscriber;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxSink;
+import reactor.core.publisher.Mono;
+import reactor.netty.resources.LoopResources;
+
+/**
+ * Reads a slot for one subscriber. It goes on decoding while the subscriber is busy, until the decoder is full; then it
+ * stops asking for messages, and the socket holds the server back.
+ */
+public final class ChangeStream {
+    public static final String PURPOSE = "stream";
+
+    private static final Logger LOG = LoggerFactory.getLogger(ChangeStream.class);
+
+    /** The driver reports on a timer, so the server hears from us even while its keepalives lie unread. */
+    private static final Duration STATUS_INTERVAL = Duration.ofMillis(500);
+
+    private final Address address;
+    private final int majorVersion;
+    private final ReplicationRequest request;
+    private final FollowedTables tables;
+    private volatile @Nullable ReplicationStream stream;
+
+    /**
+     * A stream that has not connected.
+     *
+     * @param name of both the slot and the publication
+     * @param from a position that has been stored, or the slot's own
+     */
+    public ChangeStream(Address address, int majorVersion, String name, long from, FollowedTables tables) {
+        this.address = address;
+        this.majorVersion = majorVersion;
+        this.tables = tables;
+        ReplicationRequest.LogicalReplicationRequestBuilder builder = ReplicationRequest.logical()
+                .slotName(name)
+                .startPosition(LogSequenceNumber.valueOf(from))
+                .statusInterval(STATUS_INTERVAL);
+        builder.slotOption("proto_version", 1);
+        builder.slotOption("publication_names", name);
+        builder.slotOption("messages", true);
+        this.request = builder.build();
+    }
+
+    public Flux<Changes> changes() {
+        return Flux.create(sink -> new Reader(sink).start());
+    }
+
+    /** Takes effect with the next report to the server. */
+    public void acknowledge(long position) {
+        ReplicationStream open = stream;
+        if (open != null) {
+            open.setFlushedLSN(LogSequenceNumber.valueOf(position));
+            open.setAppliedLSN(LogSequenceNumber.valueOf(position));
+        }
+    }
+
+    /** Confined to the connection's event loop: the driver hands messages over on whichever thread asks for them. */
+    private final class Reader extends BaseSubscriber<Boolean> {
+        private final FluxSink<Changes> sink;
+        private final PgOutputDecoder decoder = new PgOutputDecoder(tables);
+        private final LoopResources loops = LoopResources.create("upstream-stream", 1, true);
+        private final Executor loop =
+                loops.onClient(LoopResources.DEFAULT_NATIVE).next();
+        private final Disposable.Swap opening = Disposables.swap();
+        private @Nullable PostgresqlReplicationConnection connection;
+        private boolean mayRequest;
+        private boolean closed;
+
+        Reader(FluxSink<Changes> sink) {
+            this.sink = sink;
+        }
+
+        void start() {
+            loop.execute(this::connect);
+            sink.onRequest(count -> loop.execute(this::drain));
+            sink.onDispose(() -> loop.execute(this::close));
+        }
+
+        private void connect() {
+            opening.update(Mono.defer(() -> new PostgresqlConnectionFactory(address.reactive(PURPOSE, majorVersion)
+                                    .loopResources(loops)
+                                    .build())
+                            .replication())
+                    .timeout(Duration.ofSeconds(30))
+                    .subscribe(connected -> loop.execute(() -> startReplication(connected)), this::hookOnError));
+        }
+
+        private void startReplication(PostgresqlReplicationConnection connected) {
+            connection = connected;
+            if (!closed) {
+                // This Mono's subscription carries the whole stream, so no operator may cancel it after its value.
+                connected
+                        .startReplication(request)
+                        .flux()
+                        .doOnDiscard(ReferenceCounted.class, ChangeStream::release)
+                        .subscribe(this::read, this::hookOnError);
+            }
+        }
+
+        private void read(ReplicationStream started) {
+            stream = started;
+            started.map(this::decode)
+                    .doOnDiscard(ReferenceCounted.class, ChangeStream::release)
+                    .subscribe(this);
+            if (closed) {
+                close();
+            }
+        }
+
+        /** The driver releases the buffer afterwards. */
+        private Boolean decode(ByteBuf message) {
+            if (!closed) {
+                try {
+                    decoder.decode(message);
+                } catch (RuntimeException e) {
+                    closed = true;
+                    sink.error(e);
+                }
+            }
+            return true;
+        }
+
+        @Override
+        protected void hookOnSubscribe(Subscription subscription) {
+            mayRequest = true;
+            drain();
+        }
+
+        @Override
+        protected void hookOnNext(Boolean decoded) {
+            mayRequest = true;
+            drain();
+        }
+
+        @Override
+        protected void hookOnComplete() {
+            hookOnError(new IOException("the server ended the stream"));
+        }
+
+        @Override
+        protected void hookOnError(Throwable failure) {
+            loop.execute(() -> {
+                if (!closed) {
+                    closed = true;
+                    sink.error(DriverFailures.explain(address, failure));
+                }
+            });
+        }
+
+        private void drain() {
+            if (closed) {
+                return;
+            }
+            if (decoder.isReady() && sink.requestedFromDownstream() > 0) {
+                sink.next(decoder.take());
+            }
+            if (mayRequest && !decoder.isFull()) {
+                mayRequest = false;
+                request(1);
+            }
+        }
+
+        /** Cancelling would strand the buffers in the driver's queues, so they are read off and ignored instead. */
+        private void close() {
+            closed = true;
+            requestUnbounded();
+            ReplicationStream open = stream;
+            if (open != null) {
+                // The call itself stops the timer and ends the copy. Its Mono would only wait for the server.
+                Mono<Void> unused = open.close();
+            }
+            opening.dispose();
+            (connection == null ? Mono.<Void>empty() : connection.close())
+                    .timeout(Duration.ofSeconds(5))
+                    .doOnError(e -> LOG.debug("Could not close the stream from {} in good order", address, e))
+                    .onErrorComplete()
+                    .then(Mono.defer(loops::disposeLater))
+                    .subscribe();
+        }
+    }
+
+    private static void release(ReferenceCounted message) {
+        if (message.refCnt() > 0) {
+            message.release();
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package dev.freshet.ingest.postgres.stream;
+
+import dev.freshet.ingest.postgres.stream.Router.Route;
+import dev.freshet.ingest.postgres.table.FollowedTables;
+import dev.freshet.ingest.upstream.Changes;
+import dev.freshet.store.source.Boundary;
+import dev.freshet.store.source.Operations;
+import io.netty.buffer.ByteBuf;
+
+/** Turns messages into operations, and collects them until they are taken. */
+final class PgOutputDecoder {
+    /** With this much collected, reading stops at the next commit. */
+    private static final long FULL_BYTES = 2 << 20;
+
+    /** With this much, it stops inside a transaction, which is then handed on in pieces. */
+    private static final long PIECE_BYTES = 4 << 20;
+
+    private static final long MICROS_FROM_1970_TO_2000 = 946_684_800_000_000L;
+
+    private final Router router;
+    private final Message message = new Message();
+    private final Tuple oldRow = new Tuple();
+    private final Tuple newRow = new Tuple();
+    private long collectedBytes;
+    private long commitPosition;
+    private boolean atBoundary;
+    private long boundaryPosition;
+    private long boundaryMicros;
+
+    PgOutputDecoder(FollowedTables tables) {
+        router = new Router(tables);
+    }
+
+    void decode(ByteBuf buffer) {
+        message.load(buffer);
+        byte kind = message.readByte();
+        switch (kind) {
+            case 'B' -> begin();
+            case 'C' -> commit();
+            case 'R' -> router.describe(message);
+            case 'I' -> change(Operations.INSERT);
+            case 'U' -> change(Operations.UPDATE);
+            case 'D' -> change(Operations.DELETE);
+            case 'T' -> truncate();
+            // Origins, names of types, and messages such as our markers, which matter only for their commits.
+            case 'O', 'Y', 'M' -> {}
+            default -> throw new IllegalStateException("pgoutput sent the unknown message " + (char) kind);
+        }
+    }
+
+    /** The rest of an open transaction is already on its way, so it is awaited unless there is no room for it. */
+    boolean isReady() {
+        return atBoundary || collectedBytes >= PIECE_BYTES;
+    }
+
+    boolean isFull() {
+        return collectedBytes >= (atBoundary ? FULL_BYTES : PIECE_BYTES);
+    }
+
+    Changes take() {
+        Changes changes =
+                new Changes(router.take(), atBoundary ? new Boundary(boundaryPosition, boundaryMicros) : null);
+        atBoundary = false;
+        collectedBytes = 0;
+        return changes;
+    }
+
+    private void begin() {
+        commitPosition = message.readLong();
+        atBoundary = false;
+        router.refresh();
+    }
+
+    private void commit() {
+        // Flags, and the position that came with the beginning.
+        message.skip(1 + Long.BYTES);
+        boundaryPosition = message.readLong();
+        boundaryMicros = message.readLong() + MICROS_FROM_1970_TO_2000;
+        atBoundary = true;
+    }
+
+    private void change(long operation) {
+        int oid = message.readInt();
+        Route[] routes = router.routesOf(oid);
+        if (routes.length == 0) {
+            return;
+        }
+        boolean hasOldRow = message.readByte() != 'N';
+        if (hasOldRow) {
+            oldRow.read(message);
+        }
+        boolean hasNewRow = operation != Operations.DELETE;
+        if (hasNewRow) {
+            message.skip(hasOldRow ? 1 : 0);
+            newRow.read(message);
+        }
+        long member = Integer.toUnsignedLong(oid);
+        for (Route route : routes) {
+            if (!router.admits(route, commitPosition)) {
+                continue;
+            }
+            if (hasOldRow) {
+                long removal = hasNewRow ? Operations.UPDATE_FROM : Operations.DELETE;
+                collectedBytes += route.buffer.append(removal, message, oldRow, route.places, member, commitPosition);
+            }
+            if (hasNewRow) {
+                collectedBytes += route.buffer.append(operation, message, newRow, route.places, member, commitPosition);
+            }
+        }
+    }
+
+    private void truncate() {
+        int count = message.readInt();
+        // CASCADE and RESTART IDENTITY: every table that was emptied is listed anyway.
+        message.skip(1);
+        for (int index = 0; index < count; index++) {
+            int oid = message.readInt();
+            for (Route route : router.routesOf(oid)) {
+                if (router.admits(route, commitPosition)) {
+                    collectedBytes += route.buffer.appendTruncate(Integer.toUnsignedLong(oid), commitPosition);
+                }
+            }
+        }
+    }
+}

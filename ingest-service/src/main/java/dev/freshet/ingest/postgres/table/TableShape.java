@@ -1,0 +1,109 @@
+package dev.freshet.ingest.postgres.table;
+
+import dev.freshet.columns.type.Type;
+import dev.freshet.ingest.postgres.table.RelationShape.Attribute;
+import dev.freshet.ingest.postgres.table.RelationShape.UniqueKey;
+import dev.freshet.model.upstream.UpstreamColumn;
+import dev.freshet.model.upstream.UpstreamTable;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A table with its partitions or children, as the catalog had it at one moment. */
+public final class TableShape {
+    private final RelationShape root;
+    private final List<RelationShape> tree;
+    private final List<RelationShape> members;
+    private final TypeMapper types;
+    private final boolean streamsGenerated;
+
+    TableShape(long rootOid, List<RelationShape> tree, TypeMapper types, boolean streamsGenerated) {
+        this.root =
+                tree.stream().filter(node -> node.oid() == rootOid).findAny().orElseThrow();
+        this.tree = List.copyOf(tree);
+        this.members = tree.stream().filter(node -> node.kind() != 'p').toList();
+        this.types = types;
+        this.streamsGenerated = streamsGenerated;
+    }
+
+    public RelationShape root() {
+        return root;
+    }
+
+    /** The relations that hold the rows, by OID. */
+    public List<RelationShape> members() {
+        return members;
+    }
+
+    /** The members and the partitioned tables above them. */
+    List<RelationShape> tree() {
+        return tree;
+    }
+
+    /** The table as it would be followed from today. */
+    public UpstreamTable describe() {
+        List<UpstreamColumn> columns = root.columns().stream()
+                .filter(this::isStreamedByAll)
+                .map(column -> new UpstreamColumn(Integer.toString(column.number()), column.name(), typeOf(column)))
+                .toList();
+        List<String> names = columns.stream().map(UpstreamColumn::name).toList();
+        List<Integer> key = key().stream().map(names::indexOf).toList();
+        return new UpstreamTable(Long.toString(root.oid()), root.schema(), root.name(), columns, key);
+    }
+
+    /** The names of the columns that {@link #describe()} leaves out. */
+    public List<String> unstreamedColumns() {
+        return root.columns().stream()
+                .filter(column -> !isStreamedByAll(column))
+                .map(Attribute::name)
+                .toList();
+    }
+
+    /** Today's names of the columns of a table that is still what it was pinned as. */
+    public List<String> columnNames(UpstreamTable pinned) {
+        return pinned.columns().stream()
+                .map(column -> find(column).orElseThrow().name())
+                .toList();
+    }
+
+    Optional<Attribute> find(UpstreamColumn pinned) {
+        return root.column(Integer.parseInt(pinned.id()));
+    }
+
+    Type typeOf(Attribute column) {
+        return types.typeOf(column);
+    }
+
+    /** The columns that the stream has for a member, in its order. */
+    List<Attribute> streamedColumns(RelationShape member) {
+        return member.columns().stream().filter(this::isStreamed).toList();
+    }
+
+    /** Columns that identify a row in every member, or none. */
+    List<String> key() {
+        return Stream.concat(Stream.of(root), members.stream())
+                .flatMap(relation -> relation.keys().stream())
+                .filter(UniqueKey::immediate)
+                .map(UniqueKey::columns)
+                .distinct()
+                .filter(key -> key.stream()
+                        .allMatch(name ->
+                                root.column(name).filter(this::isStreamedByAll).isPresent()))
+                .filter(key -> members.stream().allMatch(member -> member.isIdentifiedBy(key)))
+                .findFirst()
+                .orElse(List.of());
+    }
+
+    boolean isStreamedByAll(Attribute rootColumn) {
+        return isStreamed(rootColumn)
+                && members.stream()
+                        .allMatch(member -> member.column(rootColumn.name())
+                                .filter(this::isStreamed)
+                                .isPresent());
+    }
+
+    private boolean isStreamed(Attribute column) {
+        return column.generated().isEmpty()
+                || (streamsGenerated && column.generated().equals("s"));
+    }
+}

@@ -1,0 +1,142 @@
+package dev.freshet.ingest.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.ingest.upstream.Upstream;
+import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.Source;
+import dev.freshet.store.Store;
+import dev.freshet.store.source.SourceStatus;
+import dev.freshet.store.timeline.Frontiers;
+import dev.freshet.store.timeline.SourceFrontier;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import reactor.core.Disposable;
+import reactor.core.publisher.Mono;
+
+/** Waits until a source's change log holds all that its upstream has committed, whichever replica owns the source. */
+public final class UpstreamWaiter implements AutoCloseable {
+    private static final Duration LONGEST_RETRY_DELAY = Duration.ofSeconds(1);
+    private static final Duration STATUS_TIMEOUT = Duration.ofSeconds(1);
+
+    private final Store store;
+    private final Upstreams upstreams;
+    private final Map<Assignment, Upstream> open = new HashMap<>();
+    private final Disposable pruning;
+
+    public UpstreamWaiter(Store store, Upstreams upstreams) {
+        this.store = store;
+        this.upstreams = upstreams;
+        this.pruning = store.catalog().updates().subscribe(this::closeOutdated);
+    }
+
+    /** The sequence of the first entry that is seen to hold it. */
+    public Mono<Long> await(long sourceId, Duration timeout) {
+        return Mono.defer(() -> {
+            Wait wait = new Wait(sourceId);
+            return wait.mark()
+                    .flatMap(wait::untilLogged)
+                    .timeout(timeout, Mono.defer(() -> wait.explainTimeout(timeout)));
+        });
+    }
+
+    @Override
+    public void close() {
+        pruning.dispose();
+        closeOutdated(Catalog.EMPTY);
+    }
+
+    private synchronized Upstream upstream(Assignment assignment) {
+        return open.computeIfAbsent(assignment, upstreams::open);
+    }
+
+    private synchronized void closeOutdated(Catalog catalog) {
+        List<Assignment> outdated = new ArrayList<>(open.keySet());
+        catalog.all(Source.class).forEach(source -> outdated.remove(Assignment.of(catalog, source)));
+        outdated.forEach(assignment -> requireNonNull(open.remove(assignment)).close());
+    }
+
+    /**
+     * A marker in an upstream's stream.
+     *
+     * @param afterSequence the log's head before the marker was written
+     */
+    private record Marker(long position, long afterSequence) {}
+
+    /** One call, and how far it has come. */
+    private final class Wait {
+        private final long sourceId;
+        private volatile String name;
+        private volatile boolean marked;
+        private volatile @Nullable FreshetException markFailure;
+
+        Wait(long sourceId) {
+            this.sourceId = sourceId;
+            this.name = Long.toString(sourceId);
+        }
+
+        Mono<Marker> mark() {
+            return store.timeline()
+                    .fresh()
+                    .flatMap(before -> store.catalog().at(before.catalogTime()).flatMap(catalog -> {
+                        long head = frontier(before).loggedSequence();
+                        Source source = catalog.get(Source.class, sourceId);
+                        name = source.name();
+                        return upstream(Assignment.of(catalog, source))
+                                .mark()
+                                .map(position -> new Marker(position, head));
+                    }))
+                    .doOnError(FreshetException.class, failure -> markFailure = failure)
+                    .retryWhen(Backoff.upTo(LONGEST_RETRY_DELAY)
+                            .filter(failure ->
+                                    failure instanceof FreshetException known && known.code() != ErrorCode.NOT_FOUND));
+        }
+
+        /** The position alone would not do: an upstream that was restored writes markers at positions long passed. */
+        Mono<Long> untilLogged(Marker marker) {
+            marked = true;
+            markFailure = null;
+            return store.timeline()
+                    .updates()
+                    .map(this::frontier)
+                    .filter(log ->
+                            log.loggedSequence() > marker.afterSequence() && log.loggedPosition() >= marker.position())
+                    .next()
+                    .map(SourceFrontier::loggedSequence);
+        }
+
+        Mono<Long> explainTimeout(Duration timeout) {
+            return store.statuses()
+                    .all()
+                    .timeout(STATUS_TIMEOUT)
+                    .onErrorReturn(Map.of())
+                    .flatMap(statuses -> Mono.error(timedOut(timeout, statuses.get(sourceId))));
+        }
+
+        private FreshetException timedOut(Duration timeout, @Nullable SourceStatus status) {
+            FreshetException last = status == null || status.failure() == null ? markFailure : status.failure();
+            String detail = "waited " + timeout.toMillis() + " ms for source \"" + name + "\" to "
+                    + (marked ? "read all that its upstream had committed" : "reach its upstream")
+                    + (status == null ? "" : "; it is " + status.state().wireName())
+                    + (status == null || status.lag() == null
+                            ? ""
+                            : ", " + status.lag().toSeconds() + " s behind")
+                    + (last == null ? "" : "; its last error: " + last.detail());
+            FreshetException timedOut = new FreshetException(ErrorCode.TIMEOUT, detail);
+            return last == null || last.hint() == null ? timedOut : timedOut.withHint(last.hint());
+        }
+
+        private SourceFrontier frontier(Frontiers frontiers) {
+            return frontiers
+                    .source(sourceId)
+                    .orElseThrow(() ->
+                            new FreshetException(ErrorCode.NOT_FOUND, "source \"" + name + "\" has been dropped"));
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.freshet.ingest.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.ingest.upstream.Connector;
+import dev.freshet.ingest.upstream.Endpoint;
+import dev.freshet.ingest.upstream.Upstream;
+import dev.freshet.model.catalog.Source;
+import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.service.api.IngestApi.DescribeRequest;
+import dev.freshet.service.api.IngestApi.Description;
+import dev.freshet.service.secret.SecretCipher;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** Finds the connector for a source, and gives it the source's password and name. */
+public final class Upstreams {
+    private final Map<SourceKind, Connector> connectors;
+    private final SecretCipher cipher;
+    private final UUID storeIdentity;
+
+    public Upstreams(List<Connector> connectors, SecretCipher cipher, UUID storeIdentity) {
+        this.connectors = connectors.stream().collect(Collectors.toMap(Connector::kind, Function.identity()));
+        this.cipher = cipher;
+        this.storeIdentity = storeIdentity;
+    }
+
+    public Mono<Description> describe(DescribeRequest request) {
+        Long sourceId = request.sourceId();
+        return Mono.defer(() -> connector(request.kind())
+                .describe(
+                        endpoint(request.url(), request.sealedPassword()),
+                        request.tables(),
+                        sourceId == null ? null : name(sourceId)));
+    }
+
+    /** A handle, which the caller closes. */
+    Upstream open(Assignment assignment) {
+        Source source = assignment.source();
+        return connector(source.kind()).open(endpoint(source.url(), assignment.sealedPassword()), name(source.id()));
+    }
+
+    private Connector connector(SourceKind kind) {
+        return requireNonNull(connectors.get(kind), () -> "no connector for " + kind);
+    }
+
+    private Endpoint endpoint(String url, @Nullable String sealedPassword) {
+        return new Endpoint(url, sealedPassword == null ? null : cipher.open(sealedPassword));
+    }
+
+    private String name(long sourceId) {
+        return "freshet_" + Long.toHexString(storeIdentity.getLeastSignificantBits()) + "_" + sourceId;
+    }
+}

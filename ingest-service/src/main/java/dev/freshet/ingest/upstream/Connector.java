@@ -1,0 +1,29 @@
+package dev.freshet.ingest.upstream;
+
+import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.service.api.IngestApi.Description;
+import dev.freshet.service.api.IngestApi.TableName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** One kind of upstream. Every failure is a {@code FreshetException} that a user can act on. */
+public interface Connector {
+    SourceKind kind();
+
+    /**
+     * Checks the upstream and describes its tables, changing nothing there.
+     *
+     * @param tables null for all that can be followed
+     * @param name the {@linkplain #open name} of the source, if it exists already
+     */
+    Mono<Description> describe(Endpoint endpoint, @Nullable List<TableName> tables, @Nullable String name);
+
+    /**
+     * A handle on one source's upstream, which connects only when it is used.
+     *
+     * @param name what the source calls its belongings upstream: lower-case letters, digits and underscores, shared with
+     *     no other source of any store
+     */
+    Upstream open(Endpoint endpoint, String name);
+}

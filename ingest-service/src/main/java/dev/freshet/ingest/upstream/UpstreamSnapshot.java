@@ -1,0 +1,18 @@
+package dev.freshet.ingest.upstream;
+
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.model.catalog.Mirror;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** The followed tables as they were at one position. They are read one after another, each to its end. */
+public interface UpstreamSnapshot extends AutoCloseable {
+    /** Fixes the position: the snapshot holds exactly the transactions whose operations have a lower one. */
+    Mono<Long> begin();
+
+    /** Rows of the mirror's own types, read only as fast as they are asked for. */
+    Flux<Batch> rows(Mirror mirror);
+
+    @Override
+    void close();
+}
