@@ -86,7 +86,7 @@ public final class UpstreamWaiter implements AutoCloseable {
                     .fresh()
                     .flatMap(before -> store.catalog().at(before.catalogTime()).flatMap(catalog -> {
                         long head = frontier(before).loggedSequence();
-                        Source source = catalog.get(Source.class, sourceId);
+                        Source source = catalog.find(Source.class, sourceId).orElseThrow(this::dropped);
                         name = source.name();
                         return upstream(Assignment.of(catalog, source))
                                 .mark()
@@ -129,14 +129,18 @@ public final class UpstreamWaiter implements AutoCloseable {
                             : ", " + status.lag().toSeconds() + " s behind")
                     + (last == null ? "" : "; its last error: " + last.detail());
             FreshetException timedOut = new FreshetException(ErrorCode.TIMEOUT, detail);
+            if (status != null && status.state() == SourceStatus.State.PAUSED) {
+                return timedOut.withHint("Let it go on with ALTER SOURCE ... RESUME.");
+            }
             return last == null || last.hint() == null ? timedOut : timedOut.withHint(last.hint());
         }
 
         private SourceFrontier frontier(Frontiers frontiers) {
-            return frontiers
-                    .source(sourceId)
-                    .orElseThrow(() ->
-                            new FreshetException(ErrorCode.NOT_FOUND, "source \"" + name + "\" has been dropped"));
+            return frontiers.source(sourceId).orElseThrow(this::dropped);
+        }
+
+        private FreshetException dropped() {
+            return new FreshetException(ErrorCode.NOT_FOUND, "source \"" + name + "\" has been dropped");
         }
     }
 }
