@@ -17,14 +17,16 @@
       <groupId>dev.freshet</groupId>
       <artifactId>freshet-service</artifactId>
     </dependency>
+    <!-- javac warns unless it can read the annotations on pgjdbc's packages. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>dev.freshet</groupId>
       <artifactId>freshet-testkit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.projectreactor</groupId>
-      <artifactId>reactor-test</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
