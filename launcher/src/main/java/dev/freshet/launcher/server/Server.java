@@ -5,6 +5,7 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.embedded.EmbeddedPostgres;
 import dev.freshet.gateway.GatewayApplication;
+import dev.freshet.ingest.IngestApplication;
 import dev.freshet.service.run.ServiceRunner;
 import dev.freshet.service.settings.Role;
 import java.nio.file.Path;
@@ -89,7 +90,7 @@ public final class Server {
             case GATEWAY -> GatewayApplication.class;
             case QUERY -> throw new FreshetException(ErrorCode.INVALID_PARAMETER, "this build has no query service");
             case CATALOG -> CatalogApplication.class;
-            case INGEST -> throw new FreshetException(ErrorCode.INVALID_PARAMETER, "this build has no ingest service");
+            case INGEST -> IngestApplication.class;
             case TRANSFORM ->
                 throw new FreshetException(ErrorCode.INVALID_PARAMETER, "this build has no transform service");
         };
