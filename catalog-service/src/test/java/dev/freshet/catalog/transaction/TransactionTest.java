@@ -162,6 +162,7 @@ class TransactionTest {
             DROP SCHEMA IF EXISTS public CASCADE                         | INVALID_STATEMENT | built in
             DROP MATERIALIZED VIEW IF EXISTS orders                      | INVALID_STATEMENT | subsource "orders"
             DROP INDEX gone                                              | UNKNOWN_NAME      | index "gone"
+            SHOW CREATE SECRET shop_password                             | UNSUPPORTED       | SHOW CREATE SECRET
             SHOW CREATE SOURCE gone                                      | UNKNOWN_NAME      | source "gone"
             """)
     void refusesByName(String sql, ErrorCode code, String named) {
