@@ -101,11 +101,16 @@ public final class Catalog {
 
     /** The sources whose changes reach a relation. */
     public List<Source> sourcesBehind(Relation relation) {
+        return behind(Source.class, relation);
+    }
+
+    /** The objects of a kind among a relation and all that it depends on, directly or not. */
+    public <T extends CatalogObject> List<T> behind(Class<T> kind, Relation relation) {
         SortedMap<Long, CatalogObject> reached = new TreeMap<>();
         reach(relation, reached);
         return reached.values().stream()
-                .filter(Source.class::isInstance)
-                .map(Source.class::cast)
+                .filter(kind::isInstance)
+                .map(kind::cast)
                 .toList();
     }
 

@@ -1,0 +1,51 @@
+package dev.freshet.query;
+
+import dev.freshet.query.http.HttpConfiguration;
+import dev.freshet.query.read.Reads;
+import dev.freshet.query.replica.Replicas;
+import dev.freshet.query.view.ViewConfiguration;
+import dev.freshet.service.api.IngestApi;
+import dev.freshet.service.work.Workers;
+import dev.freshet.store.Store;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import reactor.core.Disposable;
+
+/** The query service's beans. It needs a {@code CatalogApi} and an {@link IngestApi}. */
+@Configuration(proxyBeanMethods = false)
+@Import({HttpConfiguration.class, ViewConfiguration.class})
+public class QueryConfiguration {
+    private static final int CORES = Math.max(2, Runtime.getRuntime().availableProcessors());
+    private static final int WAITING_REPLICA_TASKS = 10_000;
+    private static final int WAITING_READS = 1_000;
+
+    @Bean(defaultCandidate = false)
+    Workers replicaWorkers() {
+        return new Workers("replica", CORES, WAITING_REPLICA_TASKS);
+    }
+
+    /** More than there are cores, so that a few long reads slow the short ones and do not stop them. */
+    @Bean(defaultCandidate = false)
+    Workers readWorkers() {
+        return new Workers("read", 2 * CORES, WAITING_READS);
+    }
+
+    @Bean
+    Replicas replicas(Store store, @Qualifier("replicaWorkers") Workers workers) {
+        return new Replicas(store, workers);
+    }
+
+    @Bean
+    DisposableBean replicaUpkeep(Replicas replicas) {
+        Disposable following = replicas.keepCurrent().subscribe();
+        return following::dispose;
+    }
+
+    @Bean
+    Reads reads(Store store, Replicas replicas, IngestApi ingest, @Qualifier("readWorkers") Workers workers) {
+        return new Reads(store, replicas, ingest, workers);
+    }
+}

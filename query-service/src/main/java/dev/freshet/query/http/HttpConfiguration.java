@@ -1,0 +1,31 @@
+package dev.freshet.query.http;
+
+import dev.freshet.query.read.Reads;
+import dev.freshet.service.api.CatalogApi;
+import io.swagger.v3.oas.models.OpenAPI;
+import io.swagger.v3.oas.models.info.Info;
+import io.swagger.v3.oas.models.servers.Server;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** The public routes' beans. */
+@Configuration(proxyBeanMethods = false)
+public class HttpConfiguration {
+    @Bean
+    SqlController sqlController(Reads reads, CatalogApi catalog) {
+        return new SqlController(reads, catalog);
+    }
+
+    @Bean
+    RowsController rowsController(Reads reads) {
+        return new RowsController(reads);
+    }
+
+    /** The server is relative, since clients reach the gateway's address and not this service's. */
+    @Bean
+    OpenAPI openApi() {
+        return new OpenAPI()
+                .info(new Info().title("Freshet").version("1").description("Always current SQL views, over HTTP."))
+                .addServersItem(new Server().url("/"));
+    }
+}

@@ -1,0 +1,168 @@
+package dev.freshet.query.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.json.JsonForm;
+import dev.freshet.columns.type.Field;
+import dev.freshet.columns.type.Type;
+import dev.freshet.columns.value.JsonText;
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.BytesColumn;
+import dev.freshet.columns.vector.Column;
+import dev.freshet.query.read.Answer;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.springframework.core.io.buffer.DataBufferFactory;
+import org.springframework.http.MediaType;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/**
+ * A response's JSON, written straight from columns. It is complete before any of it is sent, so that a row's error can
+ * still be the response's status. It is kept in pieces, so that growing copies little.
+ */
+final class JsonBody {
+    static final int MAX_BYTES = 64 << 20;
+
+    private static final int PIECE_BYTES = 256 << 10;
+    private static final int FIRST_BYTES = 512;
+
+    private final List<ByteBuffer> pieces = new ArrayList<>();
+    private BytesColumn.Builder out = new BytesColumn.Builder(1);
+    private long length;
+
+    private JsonBody() {
+        out.reserveBytes(FIRST_BYTES);
+    }
+
+    /** A {@link SqlResult}. */
+    static JsonBody table(Answer answer, ValueFormat format) {
+        JsonBody body = new JsonBody();
+        body.out.writeAscii("{\"columns\":[");
+        List<byte[]> openings = new ArrayList<>();
+        for (Field column : answer.columns()) {
+            body.out.writeAscii(openings.isEmpty() ? "{\"name\":" : ",{\"name\":");
+            writeString(column.name(), body.out);
+            body.out.writeAscii(",\"type\":");
+            writeString(column.type().toString(), body.out);
+            body.out.write((byte) '}');
+            openings.add(new byte[0]);
+        }
+        body.out.writeAscii("],");
+        body.writeRows(answer, format, openings, "[]", Long.MAX_VALUE);
+        return body.finish(answer);
+    }
+
+    /** A {@link RowsPage} of the first {@code limit} rows, with {@code next} if there are more. */
+    static JsonBody page(Answer answer, ValueFormat format, int limit, String next) {
+        JsonBody body = new JsonBody();
+        body.out.write((byte) '{');
+        boolean more = body.writeRows(
+                answer, format, answer.columns().stream().map(JsonBody::label).toList(), "{}", limit);
+        body.out.writeAscii(more ? ",\"next\":\"" + next + "\"" : ",\"next\":null");
+        return body.finish(answer);
+    }
+
+    List<ByteBuffer> pieces() {
+        return pieces;
+    }
+
+    Mono<Void> send(ServerHttpResponse response) {
+        response.getHeaders().setContentType(MediaType.APPLICATION_JSON);
+        response.getHeaders().setContentLength(length);
+        DataBufferFactory buffers = response.bufferFactory();
+        // Given a Mono, the server sends the headers and the body in one write.
+        return response.writeWith(
+                pieces.size() == 1
+                        ? Mono.just(buffers.wrap(pieces.get(0)))
+                        : Flux.fromIterable(pieces).map(buffers::wrap));
+    }
+
+    /**
+     * Returns whether there were more rows than {@code limit}.
+     *
+     * @param labels what stands before each column's value
+     * @param brackets the two characters around a row
+     */
+    private boolean writeRows(Answer answer, ValueFormat format, List<byte[]> labels, String brackets, long limit) {
+        List<Type> types = Field.types(answer.columns());
+        JsonForm[] forms = types.stream().map(format::form).toArray(JsonForm[]::new);
+        Column[] columns = new Column[forms.length];
+        long count = 0;
+        out.writeAscii("\"rows\":[");
+        while (count <= limit && answer.rows().hasNext()) {
+            Batch batch = answer.rows().next();
+            Arrays.setAll(columns, index -> format.shown(batch.column(index), types.get(index)));
+            for (int row = 0; row < batch.size(); row++) {
+                for (long copy = 0; copy < batch.diff(row) && count++ < limit; copy++) {
+                    if (count > 1) {
+                        out.write((byte) ',');
+                    }
+                    out.write((byte) brackets.charAt(0));
+                    writeValues(labels, forms, columns, row);
+                    out.write((byte) brackets.charAt(1));
+                    if (out.byteCount() >= PIECE_BYTES) {
+                        endPiece();
+                    }
+                }
+            }
+        }
+        out.write((byte) ']');
+        return count > limit;
+    }
+
+    private void writeValues(List<byte[]> labels, JsonForm[] forms, Column[] columns, int row) {
+        for (int index = 0; index < forms.length; index++) {
+            if (index > 0) {
+                out.write((byte) ',');
+            }
+            byte[] label = labels.get(index);
+            out.write(label, 0, label.length);
+            forms[index].write(columns[index], row, out);
+        }
+    }
+
+    private JsonBody finish(Answer answer) {
+        out.writeAscii(",\"time\":" + answer.time() + ",\"notices\":[");
+        String separator = "";
+        for (String notice : answer.notices()) {
+            out.writeAscii(separator);
+            writeString(notice, out);
+            separator = ",";
+        }
+        out.writeAscii("]}");
+        endPiece();
+        return this;
+    }
+
+    private void endPiece() {
+        length += out.byteCount();
+        if (length > MAX_BYTES) {
+            throw new FreshetException(ErrorCode.TOO_LARGE, "the result is larger than " + (MAX_BYTES >> 20) + " MB")
+                    .withHint("Ask for fewer rows or columns, or page through /v1/relations/{name}/rows.");
+        }
+        out.endValue();
+        BytesColumn piece = out.build();
+        pieces.add(ByteBuffer.wrap(piece.bytes(), 0, piece.end(0)));
+        out = new BytesColumn.Builder(1);
+    }
+
+    private static byte[] label(Field column) {
+        BytesColumn.Builder label = new BytesColumn.Builder(1);
+        writeString(column.name(), label);
+        label.write((byte) ':');
+        label.endValue();
+        BytesColumn built = label.build();
+        return Arrays.copyOf(built.bytes(), built.end(0));
+    }
+
+    private static void writeString(String text, BytesColumn.Builder out) {
+        byte[] bytes = text.getBytes(UTF_8);
+        JsonText.writeString(bytes, 0, bytes.length, out);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.freshet.query.http;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.query.read.ReadOptions;
+import dev.freshet.query.read.Times;
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The fields that every reading route takes, as they were sent. */
+interface ReadFields {
+    String CONSISTENCY = "latest: the newest complete time. upstream: first wait for all that upstream has committed.";
+    String AS_OF = "Read at this time: microseconds since 1970, or ISO 8601.";
+    String MIN_TIME = "Wait until the answer is at least this new.";
+    String MAX_STALENESS = "Answer 503 if a source behind the query is further behind than this.";
+    String FORMAT = "json: values as to_json gives them. text: each value's text form as a string.";
+    String TIMEOUT = "The work stops after this long. The default is 30.";
+
+    double DEFAULT_TIMEOUT_SECONDS = 30;
+    long MAX_SECONDS = 31_536_000;
+
+    @Nullable
+    String consistency();
+
+    @Nullable
+    String asOf();
+
+    @Nullable
+    String minTime();
+
+    @Nullable
+    Double maxStalenessSeconds();
+
+    @Nullable
+    String format();
+
+    @Nullable
+    Double timeoutSeconds();
+
+    default ReadOptions options() {
+        String asOf = asOf();
+        String minTime = minTime();
+        Double maxStaleness = maxStalenessSeconds();
+        return new ReadOptions(
+                choice("consistency", consistency(), "latest", "upstream"),
+                asOf == null ? null : Times.parse("asOf", asOf),
+                minTime == null ? 0 : Times.parse("minTime", minTime),
+                maxStaleness == null ? null : duration("maxStalenessSeconds", maxStaleness),
+                duration("timeoutSeconds", Objects.requireNonNullElse(timeoutSeconds(), DEFAULT_TIMEOUT_SECONDS)));
+    }
+
+    default ValueFormat valueFormat() {
+        return choice("format", format(), "json", "text") ? ValueFormat.TEXT : ValueFormat.JSON;
+    }
+
+    /** Whether a field has the other of its two values. */
+    private static boolean choice(String field, @Nullable String value, String usual, String other) {
+        if (value != null && !value.equals(usual) && !value.equals(other)) {
+            throw new FreshetException(
+                    ErrorCode.INVALID_PARAMETER, field + " must be \"" + usual + "\" or \"" + other + "\"");
+        }
+        return other.equals(value);
+    }
+
+    private static Duration duration(String field, double seconds) {
+        if (seconds > 0 && seconds <= MAX_SECONDS) {
+            return Duration.ofMillis((long) Math.ceil(seconds * 1000));
+        }
+        throw new FreshetException(ErrorCode.INVALID_PARAMETER, field + " must be above 0 and at most " + MAX_SECONDS);
+    }
+}

@@ -1,0 +1,108 @@
+package dev.freshet.query.http;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.type.Field;
+import dev.freshet.columns.type.Type;
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.BytesColumn;
+import dev.freshet.query.read.Answer;
+import dev.freshet.query.read.Question;
+import dev.freshet.query.read.ReadOptions;
+import dev.freshet.query.read.Reads;
+import dev.freshet.service.api.CatalogApi;
+import dev.freshet.service.problem.Problem;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.springframework.http.MediaType;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+
+/** {@code POST /v1/sql}: a query is answered here, and anything else by the catalog service. */
+@RestController
+@Tag(name = "sql")
+final class SqlController {
+    /** Clients are not authenticated, so the command log cannot tell them apart. */
+    private static final String CALLER = "anonymous";
+
+    /** The catalog keeps the timeout itself, and may overrun it to finish a commit. */
+    private static final Duration COMMIT_GRACE = Duration.ofSeconds(30);
+
+    private final Reads reads;
+    private final CatalogApi catalog;
+
+    SqlController(Reads reads, CatalogApi catalog) {
+        this.reads = reads;
+        this.catalog = catalog;
+    }
+
+    @Operation(operationId = "runSql", summary = "Run a query, or catalog statements")
+    @ApiResponse(
+            responseCode = "200",
+            description = "The answer",
+            content = @Content(schema = @Schema(implementation = SqlResult.class)))
+    @ApiResponse(
+            responseCode = "default",
+            description = "A problem",
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_PROBLEM_JSON_VALUE,
+                            schema = @Schema(implementation = Problem.class)))
+    @PostMapping(
+            path = "/v1/sql",
+            consumes = MediaType.APPLICATION_JSON_VALUE,
+            produces = MediaType.APPLICATION_JSON_VALUE)
+    Mono<Void> run(@RequestBody SqlRequest request, ServerHttpResponse response) {
+        String sql = request.sql();
+        if (sql == null) {
+            throw new FreshetException(ErrorCode.MALFORMED_REQUEST, "the field \"sql\" is missing");
+        }
+        Question question = new Question(sql, request.params() == null ? List.of() : request.params());
+        ReadOptions options = request.options();
+        ValueFormat format = request.valueFormat();
+        return reads.isQuery(sql)
+                .flatMap(isQuery -> isQuery
+                        ? reads.read(names -> question, options, answer -> JsonBody.table(answer, format))
+                        : execute(question, options, Boolean.TRUE.equals(request.dryRun()))
+                                .map(answer -> JsonBody.table(answer, format)))
+                .flatMap(body -> body.send(response));
+    }
+
+    private Mono<Answer> execute(Question statements, ReadOptions options, boolean dryRun) {
+        if (!statements.parameters().isEmpty() || options.asOf() != null) {
+            String field = options.asOf() == null ? "params" : "asOf";
+            throw new FreshetException(
+                    ErrorCode.INVALID_PARAMETER, field + " applies only to a request that is one query");
+        }
+        return catalog.execute(new CatalogApi.Request(statements.sql(), dryRun, options.timeout(), CALLER))
+                .timeout(
+                        options.timeout().plus(COMMIT_GRACE),
+                        Mono.error(() -> new FreshetException(
+                                ErrorCode.SERVICE_UNAVAILABLE,
+                                "the catalog service did not answer, so the request may or may not have taken effect")))
+                .map(SqlController::answer);
+    }
+
+    private static Answer answer(CatalogApi.Result result) {
+        List<BytesColumn> columns = IntStream.range(0, result.columns().size())
+                .mapToObj(column -> BytesColumn.of(
+                        result.rows().stream().map(row -> row.get(column)).toArray(String[]::new)))
+                .toList();
+        return new Answer(
+                result.columns().stream()
+                        .map(name -> new Field(name, Type.TEXT))
+                        .toList(),
+                List.of(Batch.inserting(columns, result.rows().size())).iterator(),
+                result.time(),
+                result.notices());
+    }
+}

@@ -1,0 +1,123 @@
+package dev.freshet.query.read;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.freshet.model.catalog.Catalog;
+import dev.freshet.service.work.Workers;
+import dev.freshet.sql.bind.Names;
+import dev.freshet.sql.bind.Table;
+import dev.freshet.sql.parse.Statements;
+import dev.freshet.sql.planner.Planner;
+import dev.freshet.sql.syntax.Query;
+import dev.freshet.sql.syntax.Statement;
+import dev.freshet.store.collection.CollectionStatistics;
+import dev.freshet.store.collection.CollectionStore;
+import dev.freshet.store.timeline.CollectionFrontier;
+import dev.freshet.store.timeline.Frontiers;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import reactor.core.publisher.Mono;
+
+/** Parses and plans queries on the workers, and remembers the results. */
+final class Preparer {
+    /** After this a join is planned again, with the sizes that its relations then have. */
+    private static final Duration PLAN_LIFETIME = Duration.ofMinutes(1);
+
+    /** The size of each cache, in characters of SQL. */
+    private static final long CAPACITY = 2_000_000;
+
+    private static final int ENTRY_OVERHEAD = 400;
+
+    private record Key(String sql, long catalogTime) {}
+
+    /** A plan is provisional if it joins relations whose sizes were unknown, because one was still loading. */
+    private record Planned(Prepared prepared, boolean provisional) {}
+
+    private final Cache<String, Query> parses = Caffeine.newBuilder()
+            .maximumWeight(CAPACITY)
+            .weigher((String sql, Query query) -> sql.length() + ENTRY_OVERHEAD)
+            .executor(Runnable::run)
+            .build();
+    private final Cache<Key, Planned> plans = Caffeine.newBuilder()
+            .maximumWeight(CAPACITY)
+            .weigher((Key key, Planned planned) -> key.sql().length() + ENTRY_OVERHEAD)
+            .expireAfterWrite(PLAN_LIFETIME)
+            .executor(Runnable::run)
+            .build();
+    private final CollectionStore collections;
+    private final List<Table> systemTables;
+    private final Workers workers;
+
+    Preparer(CollectionStore collections, List<Table> systemTables, Workers workers) {
+        this.collections = collections;
+        this.systemTables = systemTables;
+        this.workers = workers;
+    }
+
+    /** Whether the text is exactly one query. No other text is remembered, since it may hold a secret. */
+    Mono<Boolean> isQuery(String sql) {
+        if (parses.getIfPresent(sql) != null) {
+            return Mono.just(true);
+        }
+        return workers.call(() -> {
+            List<Statement> statements = Statements.parse(sql);
+            if (statements.size() == 1 && statements.get(0) instanceof Query query) {
+                parses.put(sql, query);
+                return true;
+            }
+            return false;
+        });
+    }
+
+    Names names(Catalog catalog) {
+        return Names.of(catalog, id -> 0, systemTables);
+    }
+
+    Mono<Prepared> prepare(String sql, Catalog catalog, Frontiers frontiers) {
+        Key key = new Key(sql, catalog.time());
+        Planned known = plans.getIfPresent(key);
+        if (known != null && !(known.provisional() && isLoaded(known.prepared(), frontiers))) {
+            return Mono.just(known.prepared());
+        }
+        return plan(sql, catalog, names(catalog))
+                .flatMap(first -> {
+                    // Sizes only order joins, so no other query pays a round trip for them.
+                    boolean joins = first.inputs().size() > 1;
+                    return joins && isLoaded(first, frontiers)
+                            ? planWithSizes(sql, catalog).map(sized -> new Planned(sized, false))
+                            : Mono.just(new Planned(first, joins));
+                })
+                .doOnNext(planned -> plans.put(key, planned))
+                .map(Planned::prepared);
+    }
+
+    private Mono<Prepared> planWithSizes(String sql, Catalog catalog) {
+        return collections
+                .statistics()
+                .flatMap(sizes -> plan(
+                        sql,
+                        catalog,
+                        Names.of(
+                                catalog,
+                                id -> Optional.ofNullable(sizes.get(id))
+                                        .map(CollectionStatistics::rowCount)
+                                        .orElse(0L),
+                                systemTables)));
+    }
+
+    private Mono<Prepared> plan(String sql, Catalog catalog, Names names) {
+        return workers.call(() -> {
+            Query query = parses.getIfPresent(sql);
+            return Prepared.of(catalog, Planner.planRead(query == null ? Statements.parseQuery(sql, 0) : query, names));
+        });
+    }
+
+    private static boolean isLoaded(Prepared prepared, Frontiers frontiers) {
+        return prepared.inputs().stream()
+                .allMatch(input -> frontiers
+                        .collection(input.relation().id())
+                        .filter(CollectionFrontier::started)
+                        .isPresent());
+    }
+}

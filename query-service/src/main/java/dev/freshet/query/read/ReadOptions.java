@@ -1,0 +1,31 @@
+package dev.freshet.query.read;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When a read is to happen, and how long it may take.
+ *
+ * @param upstream whether first to wait for all that the upstreams have committed
+ * @param minTime 0 for any
+ */
+public record ReadOptions(
+        boolean upstream,
+        @Nullable Long asOf,
+        long minTime,
+        @Nullable Duration maxStaleness,
+        Duration timeout) {
+    public ReadOptions {
+        if (asOf != null && minTime > asOf) {
+            throw new FreshetException(
+                    ErrorCode.INVALID_PARAMETER, "an answer at time " + asOf + " cannot meet minTime " + minTime);
+        }
+    }
+
+    /** For going on with an answer at {@code time}, which has already met the other demands. */
+    public ReadOptions resumedAt(long time) {
+        return new ReadOptions(false, time, 0, null, timeout);
+    }
+}

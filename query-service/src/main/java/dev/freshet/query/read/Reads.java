@@ -1,0 +1,181 @@
+package dev.freshet.query.read;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.dataflow.expression.Expression;
+import dev.freshet.dataflow.run.Read;
+import dev.freshet.model.catalog.Source;
+import dev.freshet.query.replica.Replicas;
+import dev.freshet.query.system.SystemRelations;
+import dev.freshet.service.api.IngestApi;
+import dev.freshet.service.work.Workers;
+import dev.freshet.sql.bind.Names;
+import dev.freshet.store.Store;
+import dev.freshet.store.source.Snapshot;
+import dev.freshet.store.timeline.Frontiers;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Answers queries. */
+public final class Reads {
+    private final Store store;
+    private final IngestApi ingest;
+    private final Preparer preparer;
+    private final Runner runner;
+    private final Freshness freshness;
+
+    public Reads(Store store, Replicas replicas, IngestApi ingest, Workers workers) {
+        SystemRelations system = new SystemRelations(store);
+        this.store = store;
+        this.ingest = ingest;
+        this.preparer = new Preparer(store.collections(), system.tables(), workers);
+        this.runner = new Runner(replicas, system, workers);
+        this.freshness = new Freshness(store.statuses());
+    }
+
+    /** Whether a request's text is exactly one query. Fails if it is not SQL. */
+    public Mono<Boolean> isQuery(String sql) {
+        return preparer.isQuery(sql);
+    }
+
+    /**
+     * Waits until a query can be read, and reads it. The work stops at the timeout, or when the subscriber leaves.
+     *
+     * @param asker gives the query, for the names that there are at the read's time
+     * @param writer takes the rows, off the event loops. Like {@code asker}, it may be called again, and the last call counts.
+     */
+    public <T> Mono<T> read(Function<Names, Question> asker, ReadOptions options, Function<Answer, T> writer) {
+        return Mono.defer(() -> new Reading<>(asker, options, writer).run());
+    }
+
+    /** A question with its plan. */
+    private record Bound(Prepared query, Question question) {}
+
+    /** One read, through all its attempts. Each has newer frontiers, and is empty if the read must wait. */
+    private final class Reading<T> {
+        private final Function<Names, Question> asker;
+        private final ReadOptions options;
+        private final Function<Answer, T> writer;
+        private final Progress progress;
+        private final @Nullable UpstreamBarrier barrier;
+        private volatile List<Source> sources = List.of();
+
+        Reading(Function<Names, Question> asker, ReadOptions options, Function<Answer, T> writer) {
+            this.asker = asker;
+            this.options = options;
+            this.writer = writer;
+            this.progress = new Progress(options.timeout());
+            this.barrier = options.upstream() ? new UpstreamBarrier(ingest, progress) : null;
+        }
+
+        Mono<T> run() {
+            Mono<T> later = Mono.defer(
+                    () -> store.timeline().updates().concatMap(this::attempt).next());
+            return progress.limit(
+                    store.timeline().fresh().flatMap(this::attempt).switchIfEmpty(later),
+                    Flux.defer(() -> freshness.notices(sources, null).flatMapIterable(notices -> notices)));
+        }
+
+        private Mono<T> attempt(Frontiers frontiers) {
+            Long asOf = options.asOf();
+            if (asOf != null && asOf > frontiers.clock()) {
+                // What the names will mean then is not known yet.
+                return await(new Timing.Behind("the clock", frontiers.clock(), asOf));
+            }
+            Mono<Bound> bound = asOf == null || asOf >= frontiers.catalogTime()
+                    ? bind(frontiers.catalogTime(), frontiers)
+                    : bindInThePast(asOf, frontiers);
+            return bound.flatMap(found -> attempt(found, frontiers));
+        }
+
+        private Mono<Bound> bind(long catalogTime, Frontiers frontiers) {
+            return store.catalog().at(catalogTime).flatMap(catalog -> {
+                Question question = asker.apply(preparer.names(catalog));
+                return preparer.prepare(question.sql(), catalog, frontiers).map(query -> new Bound(query, question));
+            });
+        }
+
+        /** For a relation that did not exist yet, its since says more than that its name was unknown. */
+        private Mono<Bound> bindInThePast(long asOf, Frontiers frontiers) {
+            return bind(asOf, frontiers)
+                    .onErrorResume(
+                            FreshetException.class,
+                            failure -> bind(frontiers.catalogTime(), frontiers)
+                                    .onErrorComplete()
+                                    .doOnNext(present -> Timing.requireHistory(present.query(), frontiers, asOf))
+                                    .then(Mono.error(failure)));
+        }
+
+        private Mono<T> attempt(Bound bound, Frontiers frontiers) {
+            Prepared query = bound.query();
+            sources = query.sources();
+            // What no waiting would mend is refused first: a bad parameter, a failed relation, a time that is gone.
+            List<Expression.Literal> parameters = query.query()
+                    .parameters(bound.question().texts(query.query().parameterTypes()));
+            Timing timing = Timing.choose(query, frontiers, options.asOf(), options.minTime());
+            if (barrier != null && timing instanceof Timing.Ready) {
+                if (!barrier.hasAsked(query.sources())) {
+                    return barrier.ask(query.sources())
+                            .then(store.timeline().fresh())
+                            .flatMap(this::attempt);
+                }
+                if (!barrier.isPassed(query.sources(), frontiers)) {
+                    return Mono.empty();
+                }
+                timing = Timing.choose(query, frontiers, options.asOf(), Math.max(options.minTime(), barrier.time()));
+            }
+            return timing instanceof Timing.Ready ready
+                    ? answer(query, parameters, frontiers, ready.time())
+                    : await(timing);
+        }
+
+        private Mono<T> await(Timing timing) {
+            if (timing instanceof Timing.Loading loading) {
+                progress.waitingFor(
+                        "\"" + loading.input().relation().name() + "\" to load",
+                        Mono.defer(() -> store.snapshots().all())
+                                .mapNotNull(all -> copied(loading.input().snapshots(all))));
+            } else if (timing instanceof Timing.Behind behind) {
+                progress.waitingFor(
+                        behind.what() + " to reach time " + behind.needed() + "; it is at " + behind.reached());
+            }
+            return Mono.empty();
+        }
+
+        private Mono<T> answer(Prepared query, List<Expression.Literal> parameters, Frontiers frontiers, long time) {
+            progress.waitingFor("the query's relations to be read from the store");
+            return freshness
+                    .notices(query.sources(), options.maxStaleness())
+                    .flatMap(notices -> runner.contents(query, frontiers, time)
+                            .onErrorComplete(Reads::isOvertaken)
+                            .flatMap(contents -> {
+                                progress.waitingFor("the query to finish");
+                                return runner.compute(
+                                        query,
+                                        checkCancelled -> writer.apply(new Answer(
+                                                query.query().fields(),
+                                                Read.run(query.query().plan(), contents, parameters, checkCancelled),
+                                                time,
+                                                notices)));
+                            }));
+        }
+    }
+
+    /** Whether a relation was dropped or compacted after the frontiers were read. The next ones show which. */
+    private static boolean isOvertaken(Throwable failure) {
+        return failure instanceof FreshetException known
+                && (known.code() == ErrorCode.NOT_FOUND || known.code() == ErrorCode.COMPACTED);
+    }
+
+    private static @Nullable String copied(List<Snapshot> snapshots) {
+        if (snapshots.isEmpty()) {
+            return null;
+        }
+        long loaded = snapshots.stream().mapToLong(Snapshot::loadedRows).sum();
+        long estimated = snapshots.stream().mapToLong(Snapshot::estimatedRows).sum();
+        return loaded + (estimated > loaded ? " of about " + estimated : "") + " rows have been copied from upstream";
+    }
+}

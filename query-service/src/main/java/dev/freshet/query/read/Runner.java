@@ -1,0 +1,77 @@
+package dev.freshet.query.read;
+
+import dev.freshet.dataflow.run.Contents;
+import dev.freshet.model.catalog.Relation;
+import dev.freshet.query.replica.Replicas;
+import dev.freshet.query.system.SystemRelations;
+import dev.freshet.service.work.Workers;
+import dev.freshet.store.timeline.Frontiers;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.Function;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Gathers a query's inputs at its time, and computes its answer. */
+final class Runner {
+    /** How many batches a lookup may handle before it counts as a long read. */
+    private static final int LOOKUP_BATCHES = 8;
+
+    private final Replicas replicas;
+    private final SystemRelations system;
+    private final Workers workers;
+
+    Runner(Replicas replicas, SystemRelations system, Workers workers) {
+        this.replicas = replicas;
+        this.system = system;
+        this.workers = workers;
+    }
+
+    /** Every relation that the query names, at a time that {@code frontiers} show to be readable. */
+    Mono<Map<Long, Contents>> contents(Prepared query, Frontiers frontiers, long time) {
+        List<Long> ids = query.query().relations();
+        if (ids.size() == 1) {
+            return contents(ids.get(0), query, frontiers, time).map(contents -> Map.of(ids.get(0), contents));
+        }
+        return Flux.fromIterable(ids)
+                .flatMap(id -> contents(id, query, frontiers, time).map(contents -> Map.entry(id, contents)))
+                .collectMap(Map.Entry::getKey, Map.Entry::getValue);
+    }
+
+    /**
+     * Runs a computation, giving it what it must call between batches. A lookup is first tried on the caller's thread,
+     * which must be no event loop: that saves it a hand-over, and it never queues behind long reads.
+     */
+    <T> Mono<T> compute(Prepared query, Function<Runnable, T> computation) {
+        Mono<T> onWorkers = workers.call(() -> computation.apply(Workers::checkCancelled));
+        return query.lookup()
+                ? Mono.fromSupplier(() -> computation.apply(new Budget()))
+                        .onErrorResume(CancellationException.class, spent -> onWorkers)
+                : onWorkers;
+    }
+
+    private Mono<Contents> contents(long id, Prepared query, Frontiers frontiers, long time) {
+        if (SystemRelations.isSystem(id)) {
+            return system.contents(id, query.catalog(), frontiers);
+        }
+        // An earlier catalog's index may be gone, and is not worth building for one read.
+        Set<List<Integer>> keys = query.catalog().time() == frontiers.catalogTime()
+                ? query.seekKeys().getOrDefault(id, Set.of())
+                : Set.of();
+        return replicas.of(query.catalog().get(Relation.class, id))
+                .at(frontiers.collection(id).orElseThrow(), time, keys);
+    }
+
+    private static final class Budget implements Runnable {
+        private int batches;
+
+        @Override
+        public void run() {
+            if (++batches > LOOKUP_BATCHES) {
+                throw new CancellationException();
+            }
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.freshet.query.system;
+
+import dev.freshet.columns.type.Field;
+import dev.freshet.columns.type.Type;
+import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.Relation;
+import dev.freshet.store.timeline.Frontiers;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
+
+/** {@code freshet.columns}: each relation's columns, counted from 1. */
+record ColumnsRelation() implements SystemRelation {
+    @Override
+    public String name() {
+        return "columns";
+    }
+
+    @Override
+    public List<Field> columns() {
+        return List.of(
+                new Field("schema", Type.TEXT),
+                new Field("relation", Type.TEXT),
+                new Field("position", Type.INTEGER),
+                new Field("name", Type.TEXT),
+                new Field("type", Type.TEXT));
+    }
+
+    @Override
+    public Flux<List<@Nullable Object>> rows(Catalog catalog, Frontiers frontiers) {
+        return Flux.fromIterable(catalog.all(Relation.class))
+                .concatMap(relation -> Flux.fromIterable(relation.columns())
+                        .index((index, column) -> SystemRelation.row(
+                                relation.name().schema(),
+                                relation.name().name(),
+                                index + 1,
+                                column.name(),
+                                column.type())));
+    }
+}

@@ -1,0 +1,84 @@
+package dev.freshet.query.system;
+
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.type.Field;
+import dev.freshet.columns.type.Type;
+import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.Relation;
+import dev.freshet.model.catalog.Subsource;
+import dev.freshet.store.collection.CollectionStatistics;
+import dev.freshet.store.collection.CollectionStore;
+import dev.freshet.store.source.Snapshot;
+import dev.freshet.store.source.Snapshots;
+import dev.freshet.store.timeline.CollectionFrontier;
+import dev.freshet.store.timeline.Frontiers;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** {@code freshet.relations}: each relation's state, progress and size. */
+record RelationsRelation(CollectionStore collections, Snapshots snapshots) implements SystemRelation {
+    private static final CollectionStatistics NOTHING = new CollectionStatistics(0, 0, 0, 0);
+
+    @Override
+    public String name() {
+        return "relations";
+    }
+
+    @Override
+    public List<Field> columns() {
+        return List.of(
+                new Field("schema", Type.TEXT),
+                new Field("name", Type.TEXT),
+                new Field("kind", Type.TEXT),
+                new Field("status", Type.TEXT),
+                new Field("error", Type.TEXT),
+                new Field("loaded_rows", Type.BIGINT),
+                new Field("estimated_rows", Type.BIGINT),
+                new Field("since", Type.BIGINT),
+                new Field("upper", Type.BIGINT),
+                new Field("row_count", Type.BIGINT),
+                new Field("update_count", Type.BIGINT),
+                new Field("batch_count", Type.BIGINT),
+                new Field("bytes", Type.BIGINT));
+    }
+
+    @Override
+    public Flux<List<@Nullable Object>> rows(Catalog catalog, Frontiers frontiers) {
+        return Mono.zip(collections.statistics(), snapshots.all())
+                .flatMapMany(state -> Flux.fromIterable(catalog.all(Relation.class))
+                        .map(relation -> describe(
+                                Lineage.of(catalog, relation),
+                                frontiers,
+                                state.getT1().getOrDefault(relation.id(), NOTHING),
+                                state.getT2())));
+    }
+
+    private static List<@Nullable Object> describe(
+            Lineage lineage, Frontiers frontiers, CollectionStatistics size, Map<Long, Snapshot> snapshots) {
+        Relation relation = lineage.relation();
+        Optional<CollectionFrontier> started =
+                frontiers.collection(relation.id()).filter(CollectionFrontier::started);
+        Optional<String> error = lineage.failure(frontiers, Long.MAX_VALUE).map(FreshetException::detail);
+        Optional<Snapshot> copy = relation instanceof Subsource subsource && started.isEmpty()
+                ? Optional.ofNullable(snapshots.get(subsource.mirrorId()))
+                : Optional.empty();
+        return SystemRelation.row(
+                relation.name().schema(),
+                relation.name().name(),
+                relation instanceof Subsource ? "subsource" : "view",
+                error.isPresent() ? "failed" : started.isPresent() ? "ready" : "loading",
+                error.orElse(null),
+                copy.map(Snapshot::loadedRows).orElse(null),
+                copy.map(Snapshot::estimatedRows).filter(rows -> rows > 0).orElse(null),
+                started.map(CollectionFrontier::since).orElse(null),
+                started.map(CollectionFrontier::upper).orElse(null),
+                size.rowCount(),
+                size.updateCount(),
+                size.batchCount(),
+                size.bytes());
+    }
+}

@@ -1,0 +1,71 @@
+package dev.freshet.query.system;
+
+import dev.freshet.columns.sort.RowOrder;
+import dev.freshet.columns.sort.Run;
+import dev.freshet.columns.text.TextForm;
+import dev.freshet.columns.type.Field;
+import dev.freshet.columns.type.Type;
+import dev.freshet.columns.vector.BatchBuilder;
+import dev.freshet.dataflow.run.Contents;
+import dev.freshet.dataflow.trace.Trace;
+import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.sql.bind.Table;
+import dev.freshet.store.Store;
+import dev.freshet.store.timeline.Frontiers;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** All the system relations. Plans know them by negative ids, and each read computes their rows anew. */
+public final class SystemRelations {
+    private final Map<Long, SystemRelation> byId = new HashMap<>();
+    private final List<Table> tables = new ArrayList<>();
+
+    public SystemRelations(Store store) {
+        for (SystemRelation relation : List.of(
+                new SourcesRelation(store.statuses()),
+                new RelationsRelation(store.collections(), store.snapshots()),
+                new ColumnsRelation(),
+                new CommandsRelation(store.catalog()))) {
+            long id = -1L - tables.size();
+            byId.put(id, relation);
+            tables.add(Table.unkeyed(
+                    id, new QualifiedName(QualifiedName.SYSTEM_SCHEMA, relation.name()), relation.columns()));
+        }
+    }
+
+    public static boolean isSystem(long id) {
+        return id < 0;
+    }
+
+    public List<Table> tables() {
+        return Collections.unmodifiableList(tables);
+    }
+
+    /** The objects are those of {@code catalog}. Their state has no history, so it is always the present one. */
+    public Mono<Contents> contents(long id, Catalog catalog, Frontiers frontiers) {
+        SystemRelation relation = Objects.requireNonNull(byId.get(id));
+        return relation.rows(catalog, frontiers)
+                .collectList()
+                .map(rows -> arrange(Field.types(relation.columns()), rows));
+    }
+
+    private static Contents arrange(List<Type> types, List<List<@Nullable Object>> rows) {
+        List<TextForm> forms = types.stream().map(TextForm::of).toList();
+        BatchBuilder batch = new BatchBuilder(types, rows.size());
+        for (List<@Nullable Object> row : rows) {
+            for (int index = 0; index < forms.size(); index++) {
+                Object value = row.get(index);
+                forms.get(index).parse(value == null ? null : value.toString(), batch.column(index));
+            }
+            batch.endRow(1);
+        }
+        return Contents.of(Trace.of(Run.of(RowOrder.of(types, List.of()), batch.build())));
+    }
+}
