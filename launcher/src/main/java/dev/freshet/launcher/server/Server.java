@@ -6,6 +6,7 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.embedded.EmbeddedPostgres;
 import dev.freshet.gateway.GatewayApplication;
 import dev.freshet.ingest.IngestApplication;
+import dev.freshet.query.QueryApplication;
 import dev.freshet.service.run.ServiceRunner;
 import dev.freshet.service.settings.Role;
 import java.nio.file.Path;
@@ -88,7 +89,7 @@ public final class Server {
         return switch (role) {
             case ALL -> OneProcessApplication.class;
             case GATEWAY -> GatewayApplication.class;
-            case QUERY -> throw new FreshetException(ErrorCode.INVALID_PARAMETER, "this build has no query service");
+            case QUERY -> QueryApplication.class;
             case CATALOG -> CatalogApplication.class;
             case INGEST -> IngestApplication.class;
             case TRANSFORM ->
