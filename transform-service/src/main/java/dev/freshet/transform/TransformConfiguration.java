@@ -1,0 +1,22 @@
+package dev.freshet.transform;
+
+import dev.freshet.service.lease.LeaseLoop;
+import dev.freshet.store.Store;
+import dev.freshet.transform.source.Transformer;
+import io.micrometer.core.instrument.MeterRegistry;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** The transform service's beans, alone in a process or beside the other services. */
+@Configuration(proxyBeanMethods = false)
+public class TransformConfiguration {
+    @Bean
+    Transformer transformer(Store store, MeterRegistry registry) {
+        return new Transformer(store, registry);
+    }
+
+    @Bean
+    LeaseLoop<Transformer.Assignment> transformLeases(Store store, Transformer transformer) {
+        return new LeaseLoop<>(store.leases(), transformer.wanted(), transformer::run);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.freshet.transform.source;
+
+import dev.freshet.columns.sort.Run;
+import dev.freshet.columns.sort.RunBuilder;
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.LongColumn;
+import dev.freshet.dataflow.trace.Trace;
+import dev.freshet.model.catalog.Mirror;
+import dev.freshet.service.work.Workers;
+import dev.freshet.store.Store;
+import dev.freshet.store.database.ConflictException;
+import dev.freshet.store.source.LogEntry;
+import dev.freshet.store.source.Operations;
+import dev.freshet.store.source.Snapshot;
+import dev.freshet.transform.mirror.MirrorRows;
+import java.util.function.LongSupplier;
+import reactor.core.publisher.Mono;
+
+/** A mirror that has not started: its snapshot, with the change log applied up to some entry. */
+final class LoadedMirror {
+    private final Store store;
+    private final Mirror mirror;
+    private final MirrorRows rows;
+    private final long snapshotPosition;
+    private long sequence;
+
+    private LoadedMirror(Store store, Mirror mirror, Snapshot snapshot, Run contents) {
+        this.store = store;
+        this.mirror = mirror;
+        rows = new MirrorRows(mirror, contents);
+        snapshotPosition = snapshot.position().orElseThrow();
+        sequence = snapshot.afterSequence();
+    }
+
+    /**
+     * Loads a mirror's finished snapshot, and catches up with where the stream is by then. It never ends if the snapshot
+     * is deleted: the mirror has then failed or been dropped, and its owner is about to cancel this.
+     */
+    static Mono<LoadedMirror> load(Store store, Mirror mirror, Workers workers, LongSupplier streamSequence) {
+        Mono<Snapshot> stored =
+                store.snapshots().all().mapNotNull(all -> all.get(mirror.id())).switchIfEmpty(Mono.never());
+        return stored.flatMap(snapshot -> {
+                    RunBuilder contents = new RunBuilder(MirrorRows.orderOf(mirror));
+                    return store.snapshots()
+                            .read(snapshot)
+                            .concatMap(batch -> workers.run(() -> contents.add(batch)), 1)
+                            .then(workers.call(() -> new LoadedMirror(store, mirror, snapshot, contents.build())));
+                })
+                .flatMap(loaded ->
+                        loaded.catchUp(streamSequence.getAsLong(), workers).thenReturn(loaded))
+                .onErrorResume(ConflictException.class, conflict -> stored.then(Mono.error(conflict)));
+    }
+
+    Mirror mirror() {
+        return mirror;
+    }
+
+    /** Whether a stream that is at this boundary has passed all that the snapshot holds. */
+    boolean canJoin(long streamSequence, long streamPosition) {
+        return streamSequence >= sequence && streamPosition >= snapshotPosition;
+    }
+
+    Mono<Void> catchUp(long through, Workers workers) {
+        return store.log()
+                .read(mirror.sourceId(), sequence, through)
+                .concatMap(entry -> workers.run(() -> apply(entry)), 1)
+                .then();
+    }
+
+    Run contents() {
+        Trace trace = rows.trace();
+        return Run.merge(trace.order(), trace.runs());
+    }
+
+    private void apply(LogEntry entry) {
+        Batch operations = entry.operations().get(mirror.id());
+        if (operations != null) {
+            LongColumn positions = Operations.positions(operations);
+            int first = 0;
+            while (first < operations.size() && positions.get(first) < snapshotPosition) {
+                first++;
+            }
+            rows.apply(first == 0 ? operations : operations.copyRange(first, operations.size()));
+        }
+        sequence = entry.sequence();
+    }
+}

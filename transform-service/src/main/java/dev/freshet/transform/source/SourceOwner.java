@@ -1,0 +1,89 @@
+package dev.freshet.transform.source;
+
+import dev.freshet.service.work.Workers;
+import dev.freshet.store.Store;
+import dev.freshet.store.collection.SourceCommit;
+import dev.freshet.store.lease.Lease;
+import dev.freshet.store.source.SourceStatus;
+import dev.freshet.store.timeline.Cursor;
+import dev.freshet.store.timeline.Frontiers;
+import dev.freshet.store.timeline.SourceFrontier;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Runs one source under one lease: from its stored cursor, through its change log, to its commits. */
+final class SourceOwner {
+    private final Store store;
+    private final Lease lease;
+    private final long sourceId;
+    private final Workers workers;
+    private final Background background;
+    private final SourceMeters meters;
+
+    /** Clears an earlier owner's failure, the first time that it is subscribed to. */
+    private final Mono<Void> reportRunning;
+
+    SourceOwner(Store store, Lease lease, long sourceId, Workers workers, Background background, SourceMeters meters) {
+        this.store = store;
+        this.lease = lease;
+        this.sourceId = sourceId;
+        this.workers = workers;
+        this.background = background;
+        this.meters = meters;
+        reportRunning = store.statuses()
+                .report(lease, sourceId, SourceStatus.Stage.TRANSFORM, SourceStatus.State.RUNNING)
+                .cache();
+    }
+
+    /** Completes only if the source has been dropped already. */
+    Mono<Void> run() {
+        return store.timeline()
+                .fresh()
+                .flatMap(frontiers -> Mono.justOrEmpty(frontiers.source(sourceId))
+                        .flatMap(log -> Mono.when(
+                                transform(frontiers, log), store.compactor().run(lease, sourceId))));
+    }
+
+    private Mono<Void> transform(Frontiers first, SourceFrontier log) {
+        Tables tables = new Tables(log.applied(), meters);
+        Roster roster = new Roster(store, sourceId, tables, workers, background);
+        AtomicReference<Cursor> cursor = new AtomicReference<>(log.applied());
+        // With a backlog, only a commit shows that whatever stopped the last owner is over.
+        boolean caughtUp = log.loggedSequence() == log.applied().sequence();
+        return roster.restore(first)
+                .then(caughtUp ? reportRunning : Mono.empty())
+                .thenMany(wakeUps())
+                .concatMap(frontiers -> round(tables, roster, frontiers), 0)
+                // One step is computed while the one before it is written.
+                .concatMap(step -> commit(step, cursor), 1)
+                .then();
+    }
+
+    /** The latest frontiers, whenever they move or a job ends. Those that come during a round make one more round. */
+    private Flux<Frontiers> wakeUps() {
+        return Flux.combineLatest(store.timeline().updates(), background.ends(), (frontiers, ended) -> frontiers)
+                .onBackpressureLatest();
+    }
+
+    private Flux<Step> round(Tables tables, Roster roster, Frontiers frontiers) {
+        long logged =
+                frontiers.source(sourceId).map(SourceFrontier::loggedSequence).orElse(0L);
+        return store.log()
+                .read(sourceId, tables.sequence(), logged)
+                .concatMap(
+                        entry -> workers.call(() -> tables.apply(entry, logged)).flatMap(Mono::justOrEmpty), 1)
+                .concatWith(Mono.defer(() -> {
+                    meters.holding(tables.retainedBytes());
+                    return roster.admit(frontiers);
+                }));
+    }
+
+    private Mono<Void> commit(Step step, AtomicReference<Cursor> cursor) {
+        SourceCommit commit = step.after(sourceId, Objects.requireNonNull(cursor.get()));
+        return meters.timeCommit(store.collections().commitSource(lease, commit))
+                .doOnNext(cursor::set)
+                .then(reportRunning);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.freshet.transform.source;
+
+import dev.freshet.store.source.Boundary;
+import dev.freshet.store.source.LogEntry;
+import dev.freshet.store.timeline.Cursor;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A source's started tables, at one entry of its change log. One thread at a time changes it. */
+final class Tables {
+    /** A backlog is committed at the first boundary after this many bytes of operations. */
+    private static final long STEP_BYTES = 8 << 20;
+
+    private final Map<Long, Table> byMirror = new HashMap<>();
+    private final Set<Table> changed = new HashSet<>();
+    private final SourceMeters meters;
+    private volatile long sequence;
+    private long position;
+    private long uncommittedBytes;
+
+    Tables(Cursor cursor, SourceMeters meters) {
+        this.meters = meters;
+        sequence = cursor.sequence();
+        position = cursor.position();
+    }
+
+    /** The last entry applied. Any thread may ask. */
+    long sequence() {
+        return sequence;
+    }
+
+    /** The upstream position of the last boundary. */
+    long position() {
+        return position;
+    }
+
+    Map<Long, Table> byMirror() {
+        return byMirror;
+    }
+
+    /** Applies the next entry, and gives a step if one ends there, as one does at the boundary {@code last}. */
+    Optional<Step> apply(LogEntry entry, long last) {
+        entry.operations().forEach((mirrorId, operations) -> {
+            // A mirror that has not started reads these from the log again, once it has its snapshot.
+            Table table = byMirror.get(mirrorId);
+            if (table != null) {
+                table.apply(operations);
+                changed.add(table);
+                uncommittedBytes += operations.retainedBytes();
+                meters.applied(operations.size());
+            }
+        });
+        sequence = entry.sequence();
+        Boundary boundary = entry.boundary();
+        if (boundary == null) {
+            return Optional.empty();
+        }
+        position = boundary.position();
+        return entry.sequence() == last || uncommittedBytes >= STEP_BYTES ? Optional.of(seal()) : Optional.empty();
+    }
+
+    long retainedBytes() {
+        return byMirror.values().stream().mapToLong(Table::retainedBytes).sum();
+    }
+
+    private Step seal() {
+        Step step = new Step(sequence);
+        changed.forEach(table -> table.seal(step));
+        changed.clear();
+        uncommittedBytes = 0;
+        return step;
+    }
+}

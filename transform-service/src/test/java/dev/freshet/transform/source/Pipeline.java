@@ -1,0 +1,184 @@
+package dev.freshet.transform.source;
+
+import static dev.freshet.transform.ModelTable.texts;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.freshet.columns.sort.Delta;
+import dev.freshet.columns.sort.RowOrder;
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.CatalogObject;
+import dev.freshet.model.catalog.Mirror;
+import dev.freshet.model.catalog.Source;
+import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.model.catalog.Stored;
+import dev.freshet.model.catalog.Subsource;
+import dev.freshet.service.lease.LeaseLoop;
+import dev.freshet.store.Store;
+import dev.freshet.store.lease.Lease;
+import dev.freshet.store.source.Boundary;
+import dev.freshet.store.source.LogWriter;
+import dev.freshet.store.source.SnapshotWriter;
+import dev.freshet.store.source.SourceStatus;
+import dev.freshet.store.timeline.CollectionFrontier;
+import dev.freshet.store.timeline.Frontiers;
+import dev.freshet.transform.ModelTable;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.LongFunction;
+import reactor.core.publisher.Mono;
+
+/** One source on a real store: the real transform, with the catalog and ingest played by hand. */
+final class Pipeline implements AutoCloseable {
+    /** An upstream table with its mirror and first subsource. */
+    record Followed(ModelTable model, Mirror mirror, Subsource subsource) {}
+
+    final Source source;
+    private final Store store;
+    private final Lease ingest;
+    private final LogWriter log;
+    private final Transformer transformer;
+    private final LeaseLoop<Transformer.Assignment> loop;
+    private final List<Followed> tables = new ArrayList<>();
+    private long position = 100;
+
+    Pipeline(Store store) {
+        this.store = store;
+        source = create(id -> new Source(id, "shop_" + id, SourceKind.POSTGRES, "postgresql://shop", null, false));
+        ingest = store.leases()
+                .acquire("ingest/" + source.id(), Duration.ofMinutes(10))
+                .block();
+        log = store.log().open(ingest, source.id()).block();
+        transformer = new Transformer(store, new SimpleMeterRegistry());
+        loop = new LeaseLoop<>(store.leases(), transformer.wanted(), transformer::run);
+        loop.start();
+    }
+
+    static void until(Callable<Boolean> condition) {
+        await().pollInterval(Duration.ofMillis(10))
+                .atMost(Duration.ofSeconds(60))
+                .until(condition);
+    }
+
+    Followed follow(boolean keyed) {
+        ModelTable model = new ModelTable(keyed);
+        model.begin(position);
+        Mirror mirror = create(id -> model.mirror(id, source.id()));
+        Followed table = new Followed(model, mirror, create(id -> model.subsource(id, mirror)));
+        tables.add(table);
+        return table;
+    }
+
+    Followed export(Followed table) {
+        return new Followed(
+                table.model(), table.mirror(), create(id -> table.model().subsource(id, table.mirror())));
+    }
+
+    void drop(Followed table) {
+        Catalog base = store.catalog().current().block();
+        commit(base, base.without(table.subsource().id()).without(table.mirror().id()));
+    }
+
+    SnapshotWriter beginSnapshot(Followed table) {
+        return store.snapshots().begin(ingest, table.mirror(), 0).block();
+    }
+
+    /** Copies the table as it is. What it returns hands the copy over. No change may be waiting to be logged. */
+    Mono<Void> copy(Followed table, SnapshotWriter snapshot) {
+        snapshot.append(List.of(table.model().snapshot())).block();
+        long copiedAt = position;
+        return Mono.defer(() -> snapshot.finish(copiedAt));
+    }
+
+    /** Follows a table, and waits until it can be read. */
+    Followed start(boolean keyed) {
+        Followed table = follow(keyed);
+        copy(table, beginSnapshot(table)).block();
+        commitUpstream();
+        awaitEqual(table);
+        return table;
+    }
+
+    /** Logs the tables' changes without ending their transaction. */
+    void logPiece() {
+        log.appendPiece(operations()).block();
+    }
+
+    void commitUpstream() {
+        position += 10;
+        log.append(operations(), new Boundary(position, position), "").block();
+        tables.forEach(table -> table.model().begin(position));
+    }
+
+    void whileStopped(Runnable action) {
+        loop.stop();
+        action.run();
+        loop.start();
+    }
+
+    CollectionFrontier frontier(Stored collection) {
+        return frontiers().collection(collection.id()).orElseThrow();
+    }
+
+    SourceStatus status() {
+        return store.statuses().all().block().get(source.id());
+    }
+
+    void awaitApplied() {
+        until(() -> frontiers().source(source.id()).orElseThrow().applied().position() == position);
+    }
+
+    /** Waits for transform's cursor, at which the stored collections must equal the model. */
+    void awaitEqual(Followed table) {
+        awaitApplied();
+        until(() -> frontier(table.subsource()).started());
+        Delta exported = contents(table.subsource());
+        assertThat(texts(contents(table.mirror()).rows()))
+                .isEqualTo(table.model().expectedMirror());
+        assertThat(texts(exported.rows())).isEqualTo(table.model().expectedRows());
+        assertThat(texts(exported.errors())).isEqualTo(table.model().expectedErrors());
+    }
+
+    Delta contents(Stored collection) {
+        List<Delta> parts =
+                store.collections().contents(collection, frontiers().clock()).block();
+        return Delta.merge(RowOrder.of(collection.types(), collection.key()), parts);
+    }
+
+    @Override
+    public void close() {
+        loop.stop();
+        transformer.close();
+        Catalog base = store.catalog().current().block();
+        commit(base, new Catalog(base.time(), base.nextId(), List.of()));
+    }
+
+    private Frontiers frontiers() {
+        return store.timeline().fresh().block();
+    }
+
+    private Map<Long, Batch> operations() {
+        Map<Long, Batch> operations = new HashMap<>();
+        tables.forEach(
+                table -> operations.put(table.mirror().id(), table.model().takeOperations()));
+        operations.values().removeIf(Batch::isEmpty);
+        return operations;
+    }
+
+    private <T extends CatalogObject> T create(LongFunction<T> definition) {
+        Catalog base = store.catalog().current().block();
+        T object = definition.apply(base.nextId());
+        commit(base, base.with(object));
+        return object;
+    }
+
+    private void commit(Catalog base, Catalog draft) {
+        store.catalog().commit(base, draft, List.of(), "test").block();
+    }
+}
