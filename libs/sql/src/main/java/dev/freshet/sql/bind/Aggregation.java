@@ -5,7 +5,6 @@ import dev.freshet.columns.type.Type;
 import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.expression.Expression.ColumnRef;
 import dev.freshet.dataflow.expression.Expressions;
-import dev.freshet.dataflow.function.Types;
 import dev.freshet.dataflow.plan.Aggregate;
 import dev.freshet.dataflow.plan.AggregateFunction;
 import dev.freshet.dataflow.plan.Plan;
@@ -116,9 +115,7 @@ final class Aggregation implements TermBinder.Clause {
             if (!range.primaryKey().isEmpty()
                     && range.primaryKey().stream().map(columns::get).allMatch(keys::contains)) {
                 for (Expression column : columns) {
-                    if (read.intersects(Expressions.columns(column))
-                            && Types.isOrdered(column.type())
-                            && !keys.contains(column)) {
+                    if (read.intersects(Expressions.columns(column)) && !keys.contains(column)) {
                         keys.add(column);
                     }
                 }

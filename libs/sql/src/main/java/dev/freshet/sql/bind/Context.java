@@ -7,18 +7,25 @@ import dev.freshet.columns.type.Type;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.sql.render.Quoting;
 import dev.freshet.sql.syntax.FromItem;
+import dev.freshet.sql.syntax.Term;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** What all the parts of one statement share while it is bound. */
 final class Context {
     private static final int MAX_FROM_ITEMS = 64;
     private static final int MAX_EXPRESSION_PARTS = 500_000;
+    private static final int FREE_EXPRESSION_PARTS = 10_000;
+    private static final int MAX_PARTS_PER_TERM = 16;
 
     private final Names names;
     private final Parameters parameters;
     private final Map<Long, Table> tables = new LinkedHashMap<>();
+    private final Set<Term> writtenTerms = Collections.newSetFromMap(new IdentityHashMap<>());
     private int fromItems;
     private int expressionParts;
 
@@ -88,10 +95,15 @@ final class Context {
         }
     }
 
-    /** BETWEEN, IN and CASE repeat their operand, so a short text that nests them can stand for a huge expression. */
-    void countExpressionPart(int position) {
-        if (++expressionParts > MAX_EXPRESSION_PARTS) {
-            throw Problems.at(position, ErrorCode.TOO_LARGE, "the statement's expressions are too large");
+    /**
+     * BETWEEN, IN and CASE repeat their operand, so a short text that nests them can stand for a huge expression. The
+     * limit grows with what was written, so that such a text is refused before it costs much.
+     */
+    void countExpressionPart(Term term) {
+        writtenTerms.add(term);
+        int limit = Math.min(MAX_EXPRESSION_PARTS, FREE_EXPRESSION_PARTS + MAX_PARTS_PER_TERM * writtenTerms.size());
+        if (++expressionParts > limit) {
+            throw Problems.at(term.position(), ErrorCode.TOO_LARGE, "the statement's expressions are too large");
         }
     }
 }

@@ -66,7 +66,7 @@ final class TermBinder {
     }
 
     Operand operand(Term term) {
-        context.countExpressionPart(term.position());
+        context.countExpressionPart(term);
         if (term instanceof Term.Untyped literal) {
             return Operand.untyped(
                     type -> Problems.locating(term.position(), () -> Constants.parse(type, literal.text())));
@@ -194,7 +194,7 @@ final class TermBinder {
     private Expression in(Term.In in) {
         Expression test = Typing.in(operand(in.operand()), operands(in.candidates()));
         if (test instanceof Expression.Or) {
-            Expressions.walk(test, part -> context.countExpressionPart(in.position()));
+            Expressions.walk(test, part -> context.countExpressionPart(in));
         }
         return test;
     }

@@ -27,7 +27,7 @@ record Comparison(String symbol, Expression left, Expression right) {
     }
 
     Comparison mirrored() {
-        return new Comparison(Objects.requireNonNull(MIRRORED.get(symbol)), right, left);
+        return new Comparison(Objects.requireNonNull(MIRRORED.get(symbol)), /* left= */ right, /* right= */ left);
     }
 
     /** The column that the left side is, perhaps under casts that keep its values and their order; else -1. */
