@@ -1,0 +1,211 @@
+package dev.freshet.sql.parse;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.command.Command;
+import dev.freshet.model.command.ObjectKind;
+import dev.freshet.model.command.ObjectName;
+import dev.freshet.sql.syntax.Query;
+import dev.freshet.sql.syntax.Statement;
+import dev.freshet.sql.syntax.Term;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class StatementsTest {
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiterString = " ==> ", quoteCharacter = '¦', textBlock = """
+            a / b::numeric                     ==> a / (b::numeric)
+            -a::int                            ==> -(a::int)
+            -a ^ b ^ c                         ==> ((-a) ^ b) ^ c
+            a + b * c - d % e                  ==> (a + (b * c)) - (d % e)
+            a || b + c || d                    ==> (a || (b + c)) || d
+            @ a + b || c                       ==> (@ (a + b)) || c
+            a -> 'x' ->> 'y' = b               ==> ((a -> 'x') ->> 'y') = b
+            a + b AT TIME ZONE c               ==> a + timezone(c, b)
+            NOT a = b AND c OR d AND e         ==> ((NOT (a = b)) AND c) OR (d AND e)
+            a = b IS NULL                      ==> (a = b) IS NULL
+            a IS NULL = b                      ==> (a IS NULL) = b
+            a = NOT b                          ==> a = (NOT b)
+            NOT a IS TRUE                      ==> NOT (a IS TRUE)
+            a NOTNULL                          ==> NOT (a IS NULL)
+            a = b IN (c, d)                    ==> a = (b IN (c, d))
+            a BETWEEN b AND c + d AND e        ==> (a >= b AND a <= (c + d)) AND e
+            a NOT ILIKE b || c                 ==> a !~~* (b || c)
+            a LIKE b ESCAPE c                  ==> a ~~ like_escape(b, c)
+            a IS NOT DISTINCT FROM b = c AND d ==> (NOT (a IS DISTINCT FROM (b = c))) AND d
+            a<-1                               ==> a < (-1)
+            a*-b!=c                            ==> (a * (-b)) <> c
+            a+/* x /* y */ z */b--c            ==> a + b
+            Date + TIME + Value + KEY          ==> "date" + "time" + "value" + "key"
+            t.Select + ÄB                      ==> t."select" + "Äb"
+            date '2020-01-02'                  ==> '2020-01-02'::date
+            interval '90' day                  ==> '90 day'::interval
+            timestamp(3) with time zone 'x'    ==> CAST('x' AS timestamptz(3))
+            a::double precision ARRAY          ==> a::float8[]
+            a::char || b::dec(5) || c::float(9) ==> a::bpchar(1) || b::numeric(5,0) || c::real
+            trim(leading 'x' from a)           ==> ltrim(a, 'x')
+            substring(a for 2)                 ==> pg_catalog.substring(a, 1, 2)
+            position(a in b)                   ==> "position"(b, a)
+            extract(Year from a)               ==> "extract"('year', a)
+            """)
+    void readsExpressionsAsPostgresDoes(String written, String meant) {
+        assertThat(withoutPositions(written)).isEqualTo(withoutPositions(meant));
+    }
+
+    static Stream<List<String>> strings() {
+        return Stream.of(
+                List.of("'it''s \\n; -- /*'", "it's \\n; -- /*"),
+                List.of("E'a\\n\\'\\\\\\q'", "a\n'\\q"),
+                List.of("e'\\101\\x42\\303\\251\\u00e9\\U0001F600\\ud83d\\ude00'", "ABéé😀😀"),
+                List.of("'one' -- comment\n  'two'", "onetwo"),
+                List.of("$$a'$b$$", "a'$b"),
+                List.of("$x$ $$ $y$ $x$", " $$ $y$ "));
+    }
+
+    @ParameterizedTest
+    @MethodSource("strings")
+    void decodesStrings(List<String> example) {
+        assertThat(firstTerm(example.get(0))).isEqualTo(new Term.Untyped(example.get(1), 8));
+    }
+
+    /** In each row, the error is where the arrow points. */
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiterString = " ==> ", quoteCharacter = '¦', textBlock = """
+            →SELEC 1                                       ==> syntax error at or near "selec"
+            SELECT 1 +→                                    ==> syntax error at end of input
+            SELECT '😀', a FROM t WHERE →FROM              ==> syntax error at or near "from"
+            SELECT 1; SELECT (a, →) FROM t                 ==> syntax error at or near ")"
+            SELECT * FROM t JOIN u →WHERE a                ==> syntax error at or near "where"
+            SELECT f(a, g(b →c))                           ==> syntax error at or near "c"
+            SELECT a FROM t GROUP →a                       ==> syntax error at or near "a"
+            SELECT a < b →< c                              ==> syntax error at or near "<"
+            SELECT 1 →'hunter2'                            ==> syntax error at or near a string
+            SELECT →'hunter2                               ==> unterminated quoted string
+            SELECT →$a$hunter2$b$                          ==> unterminated dollar-quoted string
+            SELECT →"a                                     ==> unterminated quoted identifier
+            SELECT →""                                     ==> zero-length quoted identifier
+            SELECT 1 →/* /* */                             ==> unterminated /* comment
+            SELECT →12ab                                   ==> trailing junk after a number
+            SELECT →E'\\377'                               ==> a string's escapes are not valid UTF-8
+            SELECT →E'\\0'                                 ==> SQL may not hold a zero byte or an unpaired surrogate
+            (SELECT 1 LIMIT 1) →LIMIT 2                    ==> multiple LIMIT clauses not allowed
+            CREATE SECRET s AS →hunter2                    ==> syntax error in CREATE SECRET
+            CREATE SOURCE s FROM POSTGRES 'a:b'→hunter2'@' ==> syntax error in CREATE SOURCE
+            """)
+    void pointsAtSyntaxErrors(String marked, String detail) {
+        assertRefused(marked, ErrorCode.SYNTAX_ERROR, detail);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiterString = " ==> ", quoteCharacter = '¦', textBlock = """
+            SELECT * FROM a →LEFT OUTER JOIN b ON true                          ==> LEFT JOIN
+            SELECT * FROM a NATURAL →FULL JOIN b                                ==> FULL JOIN
+            SELECT * FROM a, →LATERAL (SELECT 1) s                              ==> LATERAL
+            SELECT * FROM →unnest(a) WITH ORDINALITY AS u(x, n)                 ==> the table function unnest
+            SELECT * FROM →jsonb_to_record(j) AS r(x int)                       ==> the table function jsonb_to_record
+            SELECT * FROM (→VALUES (1, 'a'), (2, 'b')) v(n, s)                  ==> VALUES
+            →WITH t AS NOT MATERIALIZED (SELECT 1) TABLE t                      ==> WITH
+            →WITH RECURSIVE t(n) AS (SELECT 1 UNION ALL SELECT n FROM t) TABLE t ==> WITH RECURSIVE
+            (SELECT 1) INTERSECT SELECT 2 →EXCEPT ALL (SELECT 3) ORDER BY 1     ==> EXCEPT
+            SELECT →DISTINCT ON (a) a, b FROM t                                 ==> DISTINCT ON
+            SELECT (→(SELECT 1) + 1)                                            ==> a subquery in an expression
+            SELECT NOT →EXISTS (SELECT FROM t)                                  ==> EXISTS
+            SELECT a NOT IN (→SELECT b FROM t)                                  ==> IN with a subquery
+            SELECT a > ALL (→SELECT b FROM t)                                   ==> ALL with a subquery
+            SELECT count(→DISTINCT a) FROM t                                    ==> DISTINCT in an aggregate
+            SELECT count(*) →FILTER (WHERE a) FROM t                            ==> FILTER
+            SELECT string_agg(a, ',' →ORDER BY b DESC) FROM t                   ==> ORDER BY in an aggregate
+            SELECT mode() →WITHIN GROUP (ORDER BY a) FROM t                     ==> WITHIN GROUP
+            SELECT →rank() OVER w FROM t WINDOW w AS (PARTITION BY a)           ==> the window function rank(...) OVER
+            SELECT →sum(a) OVER (ORDER BY b ROWS BETWEEN 2 PRECEDING AND CURRENT ROW) ==> the window function sum(...) OVER
+            SELECT →sum(a) OVER (ROWS UNBOUNDED PRECEDING EXCLUDE TIES)         ==> the window function sum(...) OVER
+            SELECT a FROM t GROUP BY a, →ROLLUP (b, c)                          ==> ROLLUP
+            SELECT a FROM t GROUP BY →GROUPING SETS ((a, b), ())                ==> GROUPING SETS
+            SELECT →(a, b) < (1, 2)                                             ==> a row constructor
+            SELECT a→[1:2]                                                      ==> a subscript
+            SELECT a →COLLATE "C"                                               ==> COLLATE
+            SELECT →CURRENT_DATE                                                ==> CURRENT_DATE
+            SELECT a FROM t ORDER BY a FETCH FIRST 2 ROWS →WITH TIES            ==> FETCH ... WITH TIES
+            SELECT 1; →INSERT INTO t VALUES (1)                                 ==> INSERT
+            →update t SET a = 1                                                 ==> UPDATE
+            →DELETE FROM t                                                      ==> DELETE
+            →EXPLAIN ANALYZE SELECT 1                                           ==> EXPLAIN
+            →COMPACT ALL                                                        ==> COMPACT
+            →CREATE VIEW v AS SELECT 1                                          ==> CREATE VIEW
+            →CREATE OR REPLACE MATERIALIZED VIEW v AS SELECT 1                  ==> CREATE OR REPLACE
+            →CREATE ALIAS a FOR ALL (b, c)                                      ==> CREATE ALIAS
+            →DROP HOLD h                                                        ==> DROP HOLD
+            →ALTER SUBSOURCE a RENAME TO b                                      ==> ALTER SUBSOURCE
+            ALTER SOURCE s →SET URL 'postgresql://a:hunter2@h'                  ==> ALTER SOURCE ... SET
+            CREATE SOURCE s FROM →MYSQL 'mysql://h'                             ==> a source FROM MYSQL
+            CREATE SECRET s →FROM FILE 'f'                                      ==> CREATE SECRET FROM FILE
+            CREATE MATERIALIZED VIEW v WITH (→retain = '1 day') AS SELECT 1     ==> the option "retain"
+            CREATE INDEX ON t (→lower(a))                                       ==> an index on an expression
+            CREATE SUBSOURCE x AS SELECT a FROM s.p.t WHERE →b                  ==> in a subsource, WHERE
+            CREATE SUBSOURCE x AS SELECT a FROM s.p.t →TRANSFORM USING f (a = 1) ==> TRANSFORM USING
+            """)
+    void refusesByNameWhatItCannotRun(String marked, String name) {
+        assertRefused(marked, ErrorCode.UNSUPPORTED, name + " is not supported");
+    }
+
+    @Test
+    void splitsOnlyAtSemicolonsBetweenStatements() {
+        assertThat(Statements.parse("; SELECT ';' /* ; */ ;; SHOW CREATE ALL; SHOW CREATE INDEX s.i -- ;"))
+                .hasSize(3)
+                .endsWith(
+                        new Statement.ShowCreateAll(25),
+                        new Statement.ShowCreate(new ObjectName(ObjectKind.INDEX, "s", "i"), 42));
+        assertThat(Statements.parse(" -- nothing\n")).isEmpty();
+    }
+
+    @Test
+    void aViewKeepsItsQueryAsWrittenAndItsPlace() {
+        Statement statement = Statements.parse("/*😀*/ CREATE MATERIALIZED VIEW v (a) AS Select /* one */ 1 -- end")
+                .get(0);
+        Command view =
+                new Command.CreateView(new QualifiedName("public", "v"), List.of("a"), "Select /* one */ 1", 40, false);
+        assertThat(statement).isEqualTo(new Statement.Change(view, 7));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiterString = " ==> ", textBlock = """
+            (s.t)               ==> s.t
+            (s.t AS u)          ==> u
+            (s.t) INTO i        ==> i.t
+            (t AS u) INTO i     ==> i.u
+            (t AS s.u) INTO i   ==> s.u
+            """)
+    void namesTheSubsourceOfEachListedTable(String clause, String subsource) {
+        Statement.Change change =
+                (Statement.Change) Statements.parse("CREATE SOURCE s FROM POSTGRES 'url' FOR TABLES " + clause)
+                        .get(0);
+        assertThat(((Command.CreateSource) change.command()).tables().get(0).subsource())
+                .hasToString(subsource);
+    }
+
+    private static void assertRefused(String marked, ErrorCode code, String detail) {
+        FreshetException failure =
+                catchThrowableOfType(FreshetException.class, () -> Statements.parse(marked.replace("→", "")));
+        assertThat(failure).hasMessage(detail);
+        assertThat(failure.code()).isEqualTo(code);
+        assertThat(failure.position()).isEqualTo(marked.codePointCount(0, marked.indexOf('→')) + 1);
+    }
+
+    private static Term firstTerm(String expression) {
+        return Statements.parseQuery("SELECT " + expression, 0).items().get(0).term();
+    }
+
+    private static String withoutPositions(String expression) {
+        Query.Item item =
+                Statements.parseQuery("SELECT " + expression, 0).items().get(0);
+        return item.toString().replaceAll(", position=\\d+", "");
+    }
+}

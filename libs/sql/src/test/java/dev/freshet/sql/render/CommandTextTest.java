@@ -1,0 +1,80 @@
+package dev.freshet.sql.render;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.model.command.Command;
+import dev.freshet.sql.parse.Statements;
+import dev.freshet.sql.syntax.Statement;
+import net.jqwik.api.Assume;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CommandTextTest {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "CREATE SCHEMA IF NOT EXISTS \"Sales\"",
+                "CREATE SCHEMA if",
+                "CREATE SECRET key AS 'it''s \\'",
+                "CREATE SOURCE shop FROM POSTGRES 'postgresql://db:5432/shop?user=a@b'",
+                "CREATE SOURCE IF NOT EXISTS source FROM POSTGRES 'u' WITH (password = SECRET secret) FOR ALL TABLES INTO s",
+                "CREATE SOURCE s FROM POSTGRES 'u' FOR TABLES (a, x.b, x.c AS c, d AS y.e)",
+                "CREATE SOURCE s FROM POSTGRES 'u' FOR TABLES (x.a, b AS \"user\", c AS public.c) INTO i",
+                "ALTER SOURCE s PAUSE",
+                "ALTER SOURCE pause RESUME",
+                "CREATE SUBSOURCE IF NOT EXISTS x.t AS SELECT * FROM s.public.\"order\"",
+                "CREATE SUBSOURCE t AS SELECT a, time::time(3) without time zone AS \"B\", c::numeric(5,-2)[], d::bpchar,"
+                        + " e::character(2), f::character varying(9), g::x.\"Mood\"[], h::bit varying(4), i::\"char\","
+                        + " j::time(2) with time zone, k::interval day to second(3), l::interval(2) FROM s.x.t",
+                "CREATE MATERIALIZED VIEW IF NOT EXISTS x.v (a, \"select\") AS SELECT 1,\n  2",
+                "CREATE INDEX ON t (a, \"B\")",
+                "CREATE INDEX IF NOT EXISTS index ON x.t (a)",
+                "DROP MATERIALIZED VIEW IF EXISTS x.v CASCADE",
+                "DROP SOURCE s",
+                "DROP SUBSOURCE t",
+                "DROP INDEX i",
+                "DROP SECRET IF EXISTS s",
+                "DROP SCHEMA cascade CASCADE"
+            })
+    void rendersWhatWasParsed(String sql) {
+        assertThat(CommandText.render(parse(sql))).isEqualTo(sql);
+    }
+
+    @Property(seed = "1", tries = 300)
+    void anyNameAndValueSurviveARoundTrip(@ForAll String name, @ForAll String value) {
+        Assume.that(!name.isEmpty() && !(name + value).contains("\0"));
+        Command command = new Command.CreateSecret(name, value, false);
+        assertThat(parse(CommandText.render(command))).isEqualTo(command);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiterString = " ==> ", textBlock = """
+            postgresql://app@db:5432/shop               ==> postgresql://app@db:5432/shop
+            postgresql://app:hunter2@db:5432/shop       ==> postgresql://app:********@db:5432/shop
+            postgresql://app:h@u/n?t:er2@db/shop        ==> postgresql://app:********@db/shop
+            postgresql://db/shop?password=hunter2&a=b   ==> postgresql://db/shop?password=********&a=b
+            postgresql://db:1/shop?password=hun@ter2    ==> postgresql://db:********
+            app:hunter2@db                              ==> app:********@db
+            host=db Password = hunter2                  ==> host=db Password =********
+            """)
+    void redactsPasswordsInUrls(String url, String redacted) {
+        Command command = parse("CREATE SOURCE s FROM POSTGRES '" + url + "'");
+        assertThat(CommandText.renderRedacted(command)).isEqualTo("CREATE SOURCE s FROM POSTGRES '" + redacted + "'");
+        assertThat(command.toString()).doesNotContain("db");
+    }
+
+    @Test
+    void redactsSecrets() {
+        Command command = parse("CREATE SECRET s AS 'hunter2'");
+        assertThat(CommandText.renderRedacted(command)).isEqualTo("CREATE SECRET s AS '********'");
+        assertThat(command.toString()).doesNotContain("hunter2");
+    }
+
+    private static Command parse(String sql) {
+        return ((Statement.Change) Statements.parse(sql).get(0)).command();
+    }
+}
