@@ -76,10 +76,7 @@ final class Compiler {
 
     private static Node membership(Type type, Node operand, List<Node> candidates) {
         if (!allConstant(candidates)) {
-            Kernel equal = Predicates.equal(type);
-            return JunctionNode.or(candidates.stream()
-                    .map(candidate -> apply(equal, List.of(operand, candidate)))
-                    .toList());
+            return JunctionNode.anyEqual(Predicates.equal(type), operand, candidates);
         }
         ColumnBuilder values = ColumnBuilder.of(type.layout(), candidates.size());
         for (Node candidate : candidates) {

@@ -41,7 +41,7 @@ public final class Registry {
         return LIBRARY.definition(signature).implementation().bind(argumentTypes);
     }
 
-    /** @throws FreshetException unless exactly one form is the best fit */
+    /** Chooses a function's form, and fails unless exactly one fits best. */
     public static Resolution resolveFunction(String name, List<Optional<Type>> arguments) {
         List<Overload> best = Overloads.best(LIBRARY.overloads(name), arguments);
         if (best.size() == 1) {
@@ -55,7 +55,7 @@ public final class Registry {
         throw best.isEmpty() ? mismatch(call + " does not exist", arguments) : ambiguity(call + " is not unique");
     }
 
-    /** @throws FreshetException unless exactly one form of the prefix or infix operator is the best fit */
+    /** Chooses the form of a prefix or infix operator, and fails unless exactly one fits best. */
     public static Resolution resolveOperator(String symbol, List<Optional<Type>> operands) {
         List<Overload> best = Overloads.bestOperators(LIBRARY.overloads(symbol), operands);
         if (best.size() == 1) {
