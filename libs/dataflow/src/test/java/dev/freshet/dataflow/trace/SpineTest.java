@@ -1,0 +1,82 @@
+package dev.freshet.dataflow.trace;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.columns.sort.RowOrder;
+import dev.freshet.columns.sort.Run;
+import dev.freshet.columns.type.Type;
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.LongColumn;
+import dev.freshet.dataflow.reference.Bag;
+import dev.freshet.dataflow.reference.RandomValues;
+import dev.freshet.dataflow.reference.Table;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.LongStream;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.PropertyDefaults;
+import net.jqwik.api.ShrinkingMode;
+
+@PropertyDefaults(shrinking = ShrinkingMode.OFF)
+class SpineTest {
+    private static final RowOrder PAIRS = RowOrder.of(List.of(Type.BIGINT, Type.BIGINT), List.of(0));
+
+    @Property(seed = "1", tries = 40)
+    void tracesHoldTheSumUnderAnyScheduleOfMerges(@ForAll long seed) {
+        check(new RandomValues(new Random(seed), 6), 25, List.of(1, 5, 150));
+    }
+
+    @Property(seed = "2", tries = 2)
+    void tracesOfManyChunksHoldTheSum(@ForAll long seed) {
+        check(new RandomValues(new Random(seed), 5000), 5, List.of(3 * Batch.TARGET_ROWS));
+    }
+
+    @Example
+    void endlessUpdatesKeepFewRunsAndFewDeadRows() {
+        int live = 2000;
+        Random random = new Random(3);
+        long[] versions = new long[live];
+        Batch rows = Batch.inserting(
+                List.of(LongColumn.of(LongStream.range(0, live).toArray()), LongColumn.of(versions.clone())), live);
+        Spine spine = new Spine(Trace.of(Run.of(PAIRS, rows)));
+        for (int update = 0; update < 20 * live; update++) {
+            int key = random.nextInt(live);
+            long old = versions[key]++;
+            spine.add(Run.of(
+                    PAIRS,
+                    new Batch(List.of(LongColumn.of(key, key), LongColumn.of(old, old + 1)), new long[] {-1, 1}, 2)));
+            assertThat(spine.trace().size()).isLessThan(2L * live);
+            assertThat(spine.trace().runs().size()).isLessThan(16);
+        }
+        assertThat(spine.compact(Long.MAX_VALUE)).isFalse();
+        assertThat(spine.trace().size()).isEqualTo(live);
+    }
+
+    private static void check(RandomValues values, int steps, List<Integer> sizes) {
+        List<Type> types = List.of(values.any(RandomValues.TYPES), Type.INTEGER);
+        List<Integer> key = values.columns(2, 2);
+        Table table = new Table(values, types, List.of(key));
+        for (int step = 0; step < steps; step++) {
+            Bag earlier = new Bag(types).add(table.rows());
+            table.change(values.any(sizes));
+            Trace trace = table.after(key);
+            List<Map.Entry<List<String>, Long>> expected =
+                    entries(table.rows().sorted(trace.order().sortKeys()));
+            assertThat(entries(new Bag(types).add(trace.scan()))).isEqualTo(expected);
+            Collections.reverse(expected);
+            assertThat(entries(new Bag(types).add(trace.scanBackward()))).isEqualTo(expected);
+            assertThat(new Bag(types).add(table.before(key).scan()).counts())
+                    .as("an earlier trace")
+                    .isEqualTo(earlier.counts());
+        }
+    }
+
+    private static List<Map.Entry<List<String>, Long>> entries(Bag bag) {
+        return new ArrayList<>(bag.counts().entrySet());
+    }
+}
