@@ -12,6 +12,7 @@ import dev.freshet.dataflow.reference.RandomValues;
 import dev.freshet.dataflow.reference.Table;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -68,12 +69,22 @@ class SpineTest {
             List<Map.Entry<List<String>, Long>> expected =
                     entries(table.rows().sorted(trace.order().sortKeys()));
             assertThat(entries(new Bag(types).add(trace.scan()))).isEqualTo(expected);
+            assertThat(rowCount(trace.scan())).as("each row comes once").isEqualTo(expected.size());
+            assertThat(rowCount(trace.scanBackward())).isEqualTo(expected.size());
             Collections.reverse(expected);
             assertThat(entries(new Bag(types).add(trace.scanBackward()))).isEqualTo(expected);
             assertThat(new Bag(types).add(table.before(key).scan()).counts())
                     .as("an earlier trace")
                     .isEqualTo(earlier.counts());
         }
+    }
+
+    private static int rowCount(Iterator<Batch> batches) {
+        int count = 0;
+        while (batches.hasNext()) {
+            count += batches.next().size();
+        }
+        return count;
     }
 
     private static List<Map.Entry<List<String>, Long>> entries(Bag bag) {
