@@ -84,6 +84,11 @@ public final class Grouping {
         return keyTypes.size() + 1 + index;
     }
 
+    /** How the values of one of the {@link #extremes()} compare. */
+    public ValueOrder extremeOrder(int index) {
+        return extremeOrders.get(index);
+    }
+
     /** The output row of each state row, with the same diff, or else its error. */
     public Outcome results(Batch states) {
         Groups groups = new Groups(this);

@@ -94,10 +94,17 @@ public final class Groups {
         }
         List<Column> columns = new ArrayList<>(keys.columns());
         columns.add(packed.build());
+        columns.addAll(copyExtremes());
+        return keys.withColumns(columns);
+    }
+
+    /** A column for each of {@link Grouping#extremes()}, with each group's value so far. */
+    public List<Column> copyExtremes() {
+        List<Column> columns = new ArrayList<>(extremes.length);
         for (Extremes values : extremes) {
             columns.add(values.build(size));
         }
-        return keys.withColumns(columns);
+        return columns;
     }
 
     boolean hasIdenticalKey(int group, Batch keys, int row) {

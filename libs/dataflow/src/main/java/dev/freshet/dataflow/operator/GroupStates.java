@@ -8,6 +8,7 @@ import dev.freshet.columns.sort.Splicer;
 import dev.freshet.columns.type.Type;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.Column;
+import dev.freshet.columns.vector.ColumnBuilder;
 import dev.freshet.dataflow.aggregate.Grouping;
 import dev.freshet.dataflow.aggregate.Groups;
 import dev.freshet.dataflow.plan.Aggregate;
@@ -98,6 +99,7 @@ final class GroupStates {
      */
     List<Batch> update(Groups changes, Step step) {
         Batch keys = changes.copyKeys();
+        List<Column> changedExtremes = changes.copyExtremes();
         List<Batch> updates = new ArrayList<>();
         Lookup lookup = new Lookup(states.trace(), probeOrder, keys, stateColumns);
         for (Matches old = lookup.next(); old != null; old = lookup.next()) {
@@ -108,7 +110,7 @@ final class GroupStates {
         }
         step.touch(lookup.visitedRows());
         updates.forEach(retracted::add);
-        Batch fresh = withoutEmptyGroups(settle(changes.copyStates(keys), keys, step), changes);
+        Batch fresh = withoutEmptyGroups(settle(changes.copyStates(keys), keys, changedExtremes, step), changes);
         inserted.add(fresh);
         updates.add(fresh);
         return updates;
@@ -122,14 +124,11 @@ final class GroupStates {
     }
 
     /** Replaces what retractions may have made stale: each key's spelling, and the bounds on its mins and maxes. */
-    private Batch settle(Batch unsettled, Batch keys, Step step) {
+    private Batch settle(Batch unsettled, Batch keys, List<Column> changedExtremes, Step step) {
         List<Column> columns = new ArrayList<>(unsettled.columns());
         for (int index = 0; index < values.size(); index++) {
             int column = grouping.extremeColumn(index);
-            List<Column> bounds = new ArrayList<>(keys.columns());
-            bounds.add(columns.get(column));
-            Batch extremes = values.get(index).first(keys, keys.withColumns(bounds), step);
-            columns.set(column, extremes.column(0));
+            columns.set(column, settleExtreme(index, keys, columns.get(column), changedExtremes.get(index), step));
         }
         if (spellings != null) {
             Batch spelled = spellings.first(keys, keys, step);
@@ -138,6 +137,41 @@ final class GroupStates {
             }
         }
         return unsettled.withColumns(columns);
+    }
+
+    /**
+     * Seeks only in the groups where a changed value reaches the bound. In the others the bound is the old min or max,
+     * which is still there.
+     *
+     * @param changed for each group, the min or max of the values that came or left
+     */
+    private Column settleExtreme(int index, Batch keys, Column bounds, Column changed, Step step) {
+        ValueOrder order = grouping.extremeOrder(index);
+        int[] reached = new int[keys.size()];
+        int count = 0;
+        for (int group = 0; group < reached.length; group++) {
+            if (!changed.isNull(group) && order.compare(changed, group, bounds, group) == 0) {
+                reached[count++] = group;
+            }
+        }
+        if (count == 0) {
+            return bounds;
+        }
+        Batch sought = keys.gather(reached, count);
+        List<Column> starts = new ArrayList<>(sought.columns());
+        starts.add(bounds.gather(reached, count));
+        Column found = values.get(index)
+                .first(sought, sought.withColumns(starts), step)
+                .column(0);
+        ColumnBuilder settled = bounds.newBuilder(keys.size());
+        for (int group = 0, next = 0; group < keys.size(); group++) {
+            if (next < count && reached[next] == group) {
+                settled.append(found, next++);
+            } else {
+                settled.append(bounds, group);
+            }
+        }
+        return settled.build();
     }
 
     private Batch withoutEmptyGroups(Batch stateRows, Groups groups) {
