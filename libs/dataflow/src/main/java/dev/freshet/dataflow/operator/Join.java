@@ -55,7 +55,7 @@ final class Join implements Operator {
             return leftIsShared;
         }
         long leftExcess = left.input.estimatedRows(step) - right.input.estimatedRows(step);
-        return leftIsShared || step.mode() == Step.Mode.START ? leftExcess > 0 : leftExcess < 0;
+        return (leftIsShared || step.mode() == Step.Mode.START) ? leftExcess > 0 : leftExcess < 0;
     }
 
     private Rows probe(JoinSide side, Rows rows, KeyedRows other, Step step) {

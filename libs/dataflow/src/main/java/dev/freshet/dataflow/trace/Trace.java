@@ -34,7 +34,7 @@ public final class Trace {
         this.wastedRows = wastedRows;
     }
 
-    /** @param runs oldest first */
+    /** The sum of some runs, given oldest first. */
     public static Trace of(RowOrder order, List<Run> runs) {
         return new Trace(order, runs, new AtomicLong());
     }

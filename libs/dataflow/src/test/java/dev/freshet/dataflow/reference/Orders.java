@@ -30,7 +30,7 @@ final class Orders {
 
     /** Rows tie if SQL finds them equal on the keys. */
     static Comparator<List<String>> byKeys(List<Type> types, List<SortKey> keys) {
-        Comparator<List<String>> order = (left, right) -> 0;
+        Comparator<List<String>> order = (unusedLeft, unusedRight) -> 0;
         for (SortKey key : keys) {
             Comparator<String> values = sql(types.get(key.column()));
             order = order.thenComparing(row -> row.get(key.column()).equals(Bag.NULL) != key.nullsFirst())

@@ -32,7 +32,7 @@ public final class Reference {
     private final Map<Long, Table> tables;
     private final Bag errors = new Bag(RowError.TYPES);
 
-    /** @param rows in the plan's order, if it has one */
+    /** The rows are in the plan's order, if it has one. */
     public record Answer(Bag rows, Bag errors) {}
 
     private Reference(Map<Long, Table> tables) {
