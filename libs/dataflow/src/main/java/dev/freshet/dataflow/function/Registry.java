@@ -49,8 +49,7 @@ public final class Registry {
         }
         String call = "function " + name + "(" + String.join(", ", names(arguments)) + ")";
         if (LIBRARY.overloads(name).isEmpty()) {
-            throw new FreshetException(ErrorCode.UNKNOWN_NAME, call + " does not exist")
-                    .withHint("Check the name. Not every function of PostgreSQL is supported.");
+            throw MissingFunctions.refusal(name, call);
         }
         throw best.isEmpty() ? mismatch(call + " does not exist", arguments) : ambiguity(call + " is not unique");
     }

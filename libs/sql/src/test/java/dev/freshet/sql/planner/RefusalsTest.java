@@ -50,6 +50,8 @@ class RefusalsTest {
             SELECT DISTINCT →notes FROM customers ==> TYPE_MISMATCH ==> cannot compare values of type json
             SELECT 1 FROM orders WHERE id = →'x' ==> INVALID_VALUE ==> invalid input syntax for type bigint
             SELECT →stddev(total) FROM orders ==> UNSUPPORTED ==> the aggregate stddev
+            SELECT →now() ==> UNSUPPORTED ==> the function now is not supported
+            SELECT placed →AT TIME ZONE 'UTC' FROM orders ==> UNSUPPORTED ==> AT TIME ZONE
             SELECT →o FROM orders o ==> UNSUPPORTED ==> a whole row
             SELECT 'a'→::inet ==> UNSUPPORTED ==> a cast to type inet
             """)
