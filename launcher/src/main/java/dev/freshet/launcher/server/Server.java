@@ -9,6 +9,7 @@ import dev.freshet.ingest.IngestApplication;
 import dev.freshet.query.QueryApplication;
 import dev.freshet.service.run.ServiceRunner;
 import dev.freshet.service.settings.Role;
+import dev.freshet.transform.TransformApplication;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -92,8 +93,7 @@ public final class Server {
             case QUERY -> QueryApplication.class;
             case CATALOG -> CatalogApplication.class;
             case INGEST -> IngestApplication.class;
-            case TRANSFORM ->
-                throw new FreshetException(ErrorCode.INVALID_PARAMETER, "this build has no transform service");
+            case TRANSFORM -> TransformApplication.class;
         };
     }
 }
