@@ -200,6 +200,20 @@ class CaptureTest {
     }
 
     @Test
+    void aTransactionThatIsOpenWhileItsTableIsPublishedHidesNoLaterChange() throws SQLException {
+        database.execute("CREATE TABLE t (id int PRIMARY KEY)");
+        try (Capture capture = new Capture(database, "t");
+                Connection writer = database.connect();
+                Statement statement = writer.createStatement()) {
+            statement.execute("BEGIN; INSERT INTO t VALUES (1)");
+            capture.follow();
+            statement.execute("INSERT INTO t VALUES (2); COMMIT");
+            capture.snapshotThen(() -> database.execute("INSERT INTO t VALUES (3)"))
+                    .assertEqualTo(database, "SELECT *, tableoid FROM t");
+        }
+    }
+
+    @Test
     void aSlowReaderHoldsTheServerBackAndGetsALargeTransactionInPieces() {
         database.execute("CREATE TABLE t (id int PRIMARY KEY, v text)");
         try (Capture capture = new Capture(database, "t").follow()) {

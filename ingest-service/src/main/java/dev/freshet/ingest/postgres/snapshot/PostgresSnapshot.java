@@ -27,8 +27,13 @@ public final class PostgresSnapshot implements UpstreamSnapshot {
             SELECT EXISTS (
                 SELECT FROM pg_class WHERE oid = ?::oid AND oid = to_regclass(?) AND relfilenode = pg_relation_filenode(oid))""";
 
+    private static final String LAST_PUBLISHED = """
+            SELECT prrelid::regclass::text FROM pg_publication_rel r JOIN pg_publication p ON p.oid = prpubid
+            WHERE pubname = ? ORDER BY r.oid DESC LIMIT 1""";
+
     private record Export(long position, String name) {}
 
+    private final String publication;
     private final String slot;
     private final Link exporter;
     private final Link reader;
@@ -41,6 +46,7 @@ public final class PostgresSnapshot implements UpstreamSnapshot {
      * @param verified checks the followed tables against the present catalog, and gives those that pass
      */
     public PostgresSnapshot(Address address, String sourceName, Waits waits, Mono<Map<Long, FollowedTable>> verified) {
+        this.publication = sourceName;
         this.slot = sourceName + "_" + UUID.randomUUID().toString().substring(0, 8);
         this.exporter = Link.replication(address, PURPOSE);
         this.reader = Link.patient(address, PURPOSE);
@@ -50,15 +56,10 @@ public final class PostgresSnapshot implements UpstreamSnapshot {
 
     @Override
     public Mono<Long> begin() {
-        Mono<Export> exported = waits.call(
-                "taking a snapshot",
-                exporter,
-                sql -> sql.one(
-                        "CREATE_REPLICATION_SLOT " + slot + " TEMPORARY LOGICAL pgoutput EXPORT_SNAPSHOT",
-                        row -> new Export(
-                                LogSequenceNumber.valueOf(row.getString("consistent_point"))
-                                        .asLong(),
-                                row.getString("snapshot_name"))));
+        Mono<Export> exported = waits.call("taking a snapshot", exporter, sql -> {
+            refreshStream(sql);
+            return export(sql);
+        });
         return exported.flatMap(export -> reader.call(sql -> {
             sql.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
             sql.execute("SET TRANSACTION SNAPSHOT '" + export.name() + "'");
@@ -85,6 +86,34 @@ public final class PostgresSnapshot implements UpstreamSnapshot {
     public void close() {
         exporter.close();
         reader.close();
+    }
+
+    /**
+     * If a transaction wrote to a table before it was published and committed afterwards, older servers such as 15.4 go
+     * on treating the table as unpublished, and silently leave out its changes. Making a slot outwaits all such
+     * transactions. A change to any publication's tables then empties the stream's caches, even one that is undone
+     * before it commits. What the stream missed until then is in the snapshot.
+     */
+    private void refreshStream(Sql sql) throws SQLException {
+        sql.execute(createSlot("NOEXPORT_SNAPSHOT"));
+        sql.execute("DROP_REPLICATION_SLOT " + slot);
+        for (String table : sql.strings(LAST_PUBLISHED, publication)) {
+            sql.execute("BEGIN");
+            sql.execute("CREATE PUBLICATION " + slot + " FOR TABLE ONLY " + table);
+            sql.execute("DROP PUBLICATION " + slot);
+            sql.execute("COMMIT");
+        }
+    }
+
+    private Export export(Sql sql) throws SQLException {
+        return sql.one(createSlot("EXPORT_SNAPSHOT"), row -> {
+            LogSequenceNumber position = LogSequenceNumber.valueOf(row.getString("consistent_point"));
+            return new Export(position.asLong(), row.getString("snapshot_name"));
+        });
+    }
+
+    private String createSlot(String option) {
+        return "CREATE_REPLICATION_SLOT " + slot + " TEMPORARY LOGICAL pgoutput " + option;
     }
 
     private Mono<FollowedTable> followed(Mirror mirror) {

@@ -24,6 +24,7 @@ import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxSink;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 import reactor.netty.resources.LoopResources;
 
 /**
@@ -161,7 +162,11 @@ public final class ChangeStream {
         }
 
         @Override
-        protected void hookOnError(Throwable failure) {
+        protected void hookOnError(Throwable thrown) {
+            // A server that is shutting down asks for reports without pause, and the driver's answers collide with
+            // those of its timer.
+            Throwable failure =
+                    thrown instanceof Sinks.EmissionException ? new IOException("the stream was interrupted") : thrown;
             loop.execute(() -> {
                 if (!closed) {
                     closed = true;

@@ -1,0 +1,152 @@
+package dev.freshet.ingest;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.CatalogObject;
+import dev.freshet.model.catalog.Mirror;
+import dev.freshet.model.catalog.Secret;
+import dev.freshet.model.catalog.Source;
+import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.service.api.IngestApi;
+import dev.freshet.service.api.IngestApi.AwaitRequest;
+import dev.freshet.service.secret.SecretCipher;
+import dev.freshet.store.Store;
+import dev.freshet.store.source.Snapshot;
+import dev.freshet.store.source.SourceStatus;
+import dev.freshet.testkit.TestDatabase;
+import dev.freshet.testkit.TestPostgres;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.awaitility.core.ConditionFactory;
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
+
+/** The ingest service on a store of its own, with the test in the place of the catalog and transform services. */
+final class RunningIngest implements AutoCloseable {
+    static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    final SecretCipher cipher = new SecretCipher(UUID.randomUUID().toString());
+    final Store store;
+    private final String storeUrl = TestPostgres.shared().newDatabase().url();
+    private AnnotationConfigApplicationContext service;
+
+    RunningIngest() {
+        store = Store.open(storeUrl);
+        start();
+    }
+
+    /** Starts the service, which knows only what the store holds. */
+    void start() {
+        service = new AnnotationConfigApplicationContext();
+        service.registerBean(Store.class, () -> Store.open(storeUrl));
+        service.registerBean(SecretCipher.class, () -> cipher);
+        service.registerBean(SimpleMeterRegistry.class, () -> new SimpleMeterRegistry());
+        service.register(IngestConfiguration.class);
+        service.refresh();
+    }
+
+    void stop() {
+        service.close();
+    }
+
+    IngestApi api() {
+        return service.getBean(IngestApi.class);
+    }
+
+    Source createSource(TestDatabase upstream) {
+        Secret secret = create(id -> new Secret(id, "password_" + id, cipher.seal(upstream.password())));
+        String url = TestUpstreams.endpoint(upstream).url();
+        return create(id -> new Source(id, "source_" + id, SourceKind.POSTGRES, url, secret.id(), false));
+    }
+
+    Mirror follow(Source source, TestDatabase upstream, String table) {
+        return create(id -> new Mirror(id, source.id(), TestUpstreams.describe(upstream, table)));
+    }
+
+    void setPaused(Source source, boolean paused) {
+        change(catalog -> catalog.with(new Source(
+                source.id(), source.name(), source.kind(), source.url(), source.passwordSecretId(), paused)));
+    }
+
+    void setPassword(Source source, String password) {
+        Secret secret = store.catalog().current().block().get(Secret.class, source.passwordSecretId());
+        change(catalog -> catalog.with(new Secret(secret.id(), secret.name(), cipher.seal(password))));
+    }
+
+    /** Drops a source with its mirrors and its secret. */
+    void drop(Source source) {
+        change(catalog -> {
+            Catalog draft = catalog.without(source.id()).without(source.passwordSecretId());
+            for (Mirror mirror : catalog.dependents(Mirror.class, source.id())) {
+                draft = draft.without(mirror.id());
+            }
+            return draft;
+        });
+    }
+
+    void change(UnaryOperator<Catalog> change) {
+        Catalog base = store.catalog().current().block();
+        store.catalog().commit(base, change.apply(base), List.of(), "test").block();
+    }
+
+    long awaitUpstream(Source source, Duration timeout) {
+        return api().awaitUpstream(new AwaitRequest(source.id(), timeout)).block();
+    }
+
+    double operationsStored(Source source) {
+        return service.getBean(MeterRegistry.class)
+                .get("freshet.ingest.operations")
+                .tag("source", source.name())
+                .counter()
+                .count();
+    }
+
+    SourceStatus awaitStatus(Source source, Predicate<SourceStatus> wanted) {
+        return eventually().until(() -> store.statuses().all().block().get(source.id()), wanted);
+    }
+
+    Snapshot awaitSnapshot(Mirror mirror) {
+        return eventually()
+                .until(
+                        () -> store.snapshots().all().block().get(mirror.id()),
+                        snapshot -> snapshot != null && snapshot.position().isPresent());
+    }
+
+    /** The mirror's snapshot, brought up to the upstream's present from the log. */
+    Contents contents(Mirror mirror) {
+        Snapshot snapshot = awaitSnapshot(mirror);
+        long through = api().awaitUpstream(new AwaitRequest(mirror.sourceId(), PATIENCE))
+                .block();
+        Contents contents = new Contents(mirror);
+        store.snapshots().read(snapshot).toIterable().forEach(contents::load);
+        store.log()
+                .read(mirror.sourceId(), snapshot.afterSequence(), through)
+                .mapNotNull(entry -> entry.operations().get(mirror.id()))
+                .toIterable()
+                .forEach(operations ->
+                        contents.apply(operations, snapshot.position().orElseThrow()));
+        return contents;
+    }
+
+    static ConditionFactory eventually() {
+        return await().pollInterval(Duration.ofMillis(20)).atMost(PATIENCE);
+    }
+
+    @Override
+    public void close() {
+        stop();
+        store.close();
+    }
+
+    private <T extends CatalogObject> T create(LongFunction<T> definition) {
+        T object = definition.apply(store.catalog().current().block().nextId());
+        change(catalog -> catalog.with(object));
+        return object;
+    }
+}
