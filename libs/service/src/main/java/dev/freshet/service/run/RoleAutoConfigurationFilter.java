@@ -14,6 +14,7 @@ final class RoleAutoConfigurationFilter implements AutoConfigurationImportFilter
 
     private static final List<String> NEVER = List.of(
             "org.springframework.cloud.",
+            "org.springframework.boot.actuate.autoconfigure.endpoint.jackson.Jackson2",
             "org.springframework.boot.flyway.",
             "org.springframework.boot.r2dbc.",
             "org.springframework.boot.restclient.",

@@ -43,7 +43,8 @@ public final class ServiceRunner {
         SpringApplication application = new SpringApplication(sources(role, configuration));
         application.setWebApplicationType(WebApplicationType.REACTIVE);
         application.setDefaultProperties(defaults(role));
-        application.setListeners(withoutSpringCloud(application));
+        application.setListeners(listeners(application));
+        application.addInitializers(context -> context.addBeanFactoryPostProcessor(new LazyOpenApi()));
         application.addInitializers(context -> configure(context, role));
         try {
             return application.run(arguments);
@@ -111,13 +112,17 @@ public final class ServiceRunner {
         context.getBeanFactory().registerSingleton("settings", settings);
     }
 
-    /** Spring Cloud's start-up hooks run in every role, and one of them asks DNS for this machine's name. */
-    private static List<ApplicationListener<?>> withoutSpringCloud(SpringApplication application) {
+    /**
+     * Spring's start-up hooks, less those that only cost time. Spring Cloud's run in every role, and one of them asks
+     * DNS for this machine's name. The preinitializer warms up libraries that we do not use.
+     */
+    private static List<ApplicationListener<?>> listeners(SpringApplication application) {
         EnvironmentPostProcessorsFactory all =
                 EnvironmentPostProcessorsFactory.fromSpringFactories(application.getClassLoader());
         List<ApplicationListener<?>> listeners = new ArrayList<>(application.getListeners());
         listeners.removeIf(
                 listener -> isSpringCloud(listener) || listener instanceof EnvironmentPostProcessorApplicationListener);
+        listeners.removeIf(listener -> listener.getClass().getSimpleName().startsWith("BackgroundPreinitializing"));
         listeners.add(EnvironmentPostProcessorApplicationListener.with(
                 (logs, bootstrap) -> all.getEnvironmentPostProcessors(logs, bootstrap).stream()
                         .filter(processor -> !isSpringCloud(processor))
