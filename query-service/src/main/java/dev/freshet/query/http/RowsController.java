@@ -5,7 +5,6 @@ import static io.swagger.v3.oas.annotations.enums.ParameterIn.QUERY;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.query.read.Reads;
 import dev.freshet.query.rows.PageRequest;
-import dev.freshet.service.problem.Problem;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;
@@ -22,6 +21,7 @@ import reactor.core.publisher.Mono;
 
 /** {@code GET /v1/relations/{name}/rows}. */
 @RestController
+@ProblemResponse
 @Tag(name = "relations")
 final class RowsController {
     private final Reads reads;
@@ -74,13 +74,6 @@ final class RowsController {
             responseCode = "200",
             description = "The page",
             content = @Content(schema = @Schema(implementation = RowsPage.class)))
-    @ApiResponse(
-            responseCode = "default",
-            description = "A problem",
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_PROBLEM_JSON_VALUE,
-                            schema = @Schema(implementation = Problem.class)))
     @GetMapping(path = "/v1/relations/{name}/rows", produces = MediaType.APPLICATION_JSON_VALUE)
     Mono<Void> rows(@PathVariable("name") String name, ServerHttpRequest request, ServerHttpResponse response) {
         RowsParameters parameters = new RowsParameters(request.getQueryParams());

@@ -11,7 +11,6 @@ import dev.freshet.query.read.Question;
 import dev.freshet.query.read.ReadOptions;
 import dev.freshet.query.read.Reads;
 import dev.freshet.service.api.CatalogApi;
-import dev.freshet.service.problem.Problem;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -29,6 +28,7 @@ import reactor.core.publisher.Mono;
 
 /** {@code POST /v1/sql}: a query is answered here, and anything else by the catalog service. */
 @RestController
+@ProblemResponse
 @Tag(name = "sql")
 final class SqlController {
     /** Clients are not authenticated, so the command log cannot tell them apart. */
@@ -50,13 +50,6 @@ final class SqlController {
             responseCode = "200",
             description = "The answer",
             content = @Content(schema = @Schema(implementation = SqlResult.class)))
-    @ApiResponse(
-            responseCode = "default",
-            description = "A problem",
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_PROBLEM_JSON_VALUE,
-                            schema = @Schema(implementation = Problem.class)))
     @PostMapping(
             path = "/v1/sql",
             consumes = MediaType.APPLICATION_JSON_VALUE,
