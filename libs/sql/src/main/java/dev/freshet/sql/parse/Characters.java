@@ -78,7 +78,12 @@ final class Characters {
         return (character >= 'a' && character <= 'z')
                 || (character >= 'A' && character <= 'Z')
                 || character == '_'
-                || character >= 0x80;
+                || (character >= 0x80 && !isFalseSpace(character));
+    }
+
+    /** What looks like a space, or like nothing, and comes with text that is copied from a page. */
+    static boolean isFalseSpace(int character) {
+        return character >= 0x80 && (Character.isSpaceChar(character) || character == 0x200B || character == 0xFEFF);
     }
 
     static boolean isSpace(int character) {

@@ -46,6 +46,14 @@ final class Scanner {
         if (Characters.isLetter(first)) {
             return word(start);
         }
+        if (Characters.isFalseSpace(first)) {
+            // PostgreSQL would take it for part of a name, and then complain of something else.
+            throw Refusals.syntax(
+                            "syntax error at the invisible character U+%04X (%s)"
+                                    .formatted(first, Character.getName(first)),
+                            start + 1)
+                    .withHint("Replace it with a plain space. A name that holds it needs double quotes.");
+        }
         return isOperatorCharacter(first) ? operator(start) : punctuation(start);
     }
 

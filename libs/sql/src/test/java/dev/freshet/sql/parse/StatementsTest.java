@@ -93,6 +93,8 @@ class StatementsTest {
             SELECT →"a                                     ==> unterminated quoted identifier
             SELECT →""                                     ==> zero-length quoted identifier
             SELECT 1 →/* /* */                             ==> unterminated /* comment
+            SELECT a→\u00A0FROM t                          ==> syntax error at the invisible character U+00A0 (NO-BREAK SPACE)
+            SELECT 1→\u200B                                ==> syntax error at the invisible character U+200B (ZERO WIDTH SPACE)
             SELECT →12ab                                   ==> trailing junk after a number
             SELECT →E'\\377'                               ==> a string's escapes are not valid UTF-8
             SELECT →E'\\0'                                 ==> SQL may not hold a zero byte or an unpaired surrogate
