@@ -7,7 +7,6 @@ import dev.freshet.service.settings.Settings;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.context.config.ConfigDataEnvironmentPostProcessor;
 import org.springframework.boot.context.properties.bind.BindException;
@@ -30,7 +29,8 @@ record Launch(Role role, Settings settings) {
             ConfigurationPropertySources.attach(environment);
             new SpringApplicationJsonEnvironmentPostProcessor()
                     .postProcessEnvironment(environment, new SpringApplication());
-            Map<String, Object> defaults = Map.of("spring.config.name", configurationNames(roleIn(environment)));
+            Map<String, Object> defaults =
+                    Map.of("spring.config.name", roleIn(environment).configurationNames());
             environment.getPropertySources().addLast(new MapPropertySource("defaults", defaults));
             ConfigDataEnvironmentPostProcessor.applyTo(environment);
             return new Launch(roleIn(environment), Binder.get(environment).bindOrCreate("freshet", Settings.class));
@@ -52,13 +52,6 @@ record Launch(Role role, Settings settings) {
                 .orElseThrow(() -> new FreshetException(
                         ErrorCode.INVALID_PARAMETER,
                         "the role must be one of " + Arrays.toString(Role.values()) + ", not " + name));
-    }
-
-    private static String configurationNames(Role role) {
-        return Arrays.stream(Role.values())
-                .filter(played -> played == role || role == Role.ALL)
-                .map(played -> "freshet-" + played)
-                .collect(Collectors.joining(","));
     }
 
     private static FreshetException explain(RuntimeException failure) {

@@ -6,12 +6,10 @@ import dev.freshet.service.settings.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
-import java.util.stream.Collectors;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
@@ -92,12 +90,7 @@ public final class ServiceRunner {
             throw new UncheckedIOException(e);
         }
         defaults.setProperty("spring.application.name", "freshet-" + role);
-        defaults.setProperty(
-                "spring.config.name",
-                Arrays.stream(Role.values())
-                        .filter(played -> played == role || role == Role.ALL)
-                        .map(played -> "freshet-" + played)
-                        .collect(Collectors.joining(",")));
+        defaults.setProperty("spring.config.name", role.configurationNames());
         defaults.setProperty("freshet.port", String.valueOf(role.defaultPort()));
         return defaults;
     }

@@ -1,7 +1,9 @@
 package dev.freshet.service.settings;
 
 import java.net.URI;
+import java.util.Arrays;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** What one process does. */
 public enum Role {
@@ -21,6 +23,14 @@ public enum Role {
 
     public int defaultPort() {
         return defaultPort;
+    }
+
+    /** The names of the properties files that it reads, as {@code spring.config.name} takes them. */
+    public String configurationNames() {
+        return Arrays.stream(values())
+                .filter(played -> played == this || this == ALL)
+                .map(played -> "freshet-" + played)
+                .collect(Collectors.joining(","));
     }
 
     URI defaultUrl() {
