@@ -83,7 +83,7 @@ public final class Main {
         if (failure instanceof FreshetException explained) {
             terminal.err().println(ErrorText.oneLine(explained));
         } else if (failure instanceof EmbeddedPostgresException) {
-            terminal.err().println(failure.getMessage());
+            terminal.err().println("freshet: " + failure.getMessage());
         } else {
             throw failure;
         }
