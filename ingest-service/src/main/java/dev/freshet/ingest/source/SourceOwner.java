@@ -5,6 +5,7 @@ import dev.freshet.ingest.upstream.Upstream;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.service.problem.Failures;
 import dev.freshet.store.Store;
+import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.lease.Lease;
 import java.time.Duration;
 import reactor.core.publisher.Flux;
@@ -46,8 +47,11 @@ final class SourceOwner {
         return Mono.when(
                 status.publish(),
                 attempt.retryWhen(Backoff.upTo(LONGEST_RETRY_DELAY).doBeforeRetry(retry -> {
-                    meters.interrupted();
-                    status.interrupted(Failures.explain(retry.failure()));
+                    // A conflict means only that the source has been dropped, or has a new owner.
+                    if (!(retry.failure() instanceof ConflictException)) {
+                        meters.interrupted();
+                        status.interrupted(Failures.explain(retry.failure()));
+                    }
                 })));
     }
 

@@ -13,7 +13,7 @@ public final class Batch {
     /** The number of rows that producers aim for, so that a batch's columns stay in the processor's cache. */
     public static final int TARGET_ROWS = 4096;
 
-    private final List<Column> columns;
+    private final Column[] columns;
     private final long[] diffs;
     private final int size;
 
@@ -24,7 +24,7 @@ public final class Batch {
                 throw new IllegalArgumentException("a column of " + column.size() + " rows in a batch of " + size);
             }
         }
-        this.columns = List.copyOf(columns);
+        this.columns = columns.toArray(new Column[0]);
         this.diffs = diffs;
         this.size = size;
     }
@@ -45,15 +45,15 @@ public final class Batch {
     }
 
     public int width() {
-        return columns.size();
+        return columns.length;
     }
 
     public Column column(int index) {
-        return columns.get(index);
+        return columns[index];
     }
 
     public List<Column> columns() {
-        return columns;
+        return List.of(columns);
     }
 
     public long diff(int row) {
@@ -72,7 +72,7 @@ public final class Batch {
     public Batch project(List<Integer> indexes) {
         List<Column> projected = new ArrayList<>(indexes.size());
         for (int index : indexes) {
-            projected.add(columns.get(index));
+            projected.add(columns[index]);
         }
         return withColumns(projected);
     }
@@ -82,12 +82,12 @@ public final class Batch {
         for (int row = 0; row < size; row++) {
             negated[row] = -diffs[row];
         }
-        return new Batch(columns, negated, size);
+        return new Batch(columns(), negated, size);
     }
 
     /** The first {@code count} of {@code rows}, in that order. */
     public Batch gather(int[] rows, int count) {
-        List<Column> gathered = new ArrayList<>(columns.size());
+        List<Column> gathered = new ArrayList<>(columns.length);
         for (Column column : columns) {
             gathered.add(column.gather(rows, count));
         }
@@ -99,7 +99,7 @@ public final class Batch {
     }
 
     public Batch copyRange(int from, int to) {
-        List<Column> copied = new ArrayList<>(columns.size());
+        List<Column> copied = new ArrayList<>(columns.length);
         for (Column column : columns) {
             copied.add(column.copyRange(from, to));
         }
