@@ -150,7 +150,7 @@ class StoreTest {
 
             proxy.loseAnswerTo("commit_view");
             store.collections()
-                    .startView(lease, view.id(), cursor.time(), delta(7))
+                    .startView(lease, view.id(), cursor.time(), delta(7), Long.MAX_VALUE)
                     .block();
 
             assertThat(proxy.lostAnswers()).isEqualTo(5);

@@ -157,7 +157,12 @@ public final class Reads {
                                         query,
                                         checkCancelled -> writer.apply(new Answer(
                                                 query.query().fields(),
-                                                Read.run(query.query().plan(), contents, parameters, checkCancelled),
+                                                Read.run(
+                                                        query.query().plan(),
+                                                        contents,
+                                                        parameters,
+                                                        time,
+                                                        heldBytes -> checkCancelled.run()),
                                                 time,
                                                 notices)));
                             }));

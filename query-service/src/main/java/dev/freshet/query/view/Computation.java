@@ -77,25 +77,27 @@ final class Computation {
             keys.addAll(Replicas.indexKeys(catalog, id));
             arrangedKeys.put(id, keys);
         }
-        return new Dataflow(plan, order, arrangedKeys, Workers::checkCancelled);
+        return new Dataflow(plan, order, arrangedKeys, heldBytes -> Workers.checkCancelled());
     }
 
     /** The whole answer, for a view that has stored nothing. */
-    Mono<Delta> start() {
-        return workers.call(() -> dataflow.start(contents()));
+    Mono<Delta> start(long time) {
+        return workers.call(() -> dataflow.start(contents(), time));
     }
 
     /**
      * Rebuilds operator state for a view whose stored deltas sum to {@code stored}. The answer differs from that only if
      * the version that wrote it computed something else.
      */
-    Mono<Void> resume(List<Delta> stored) {
+    Mono<Void> resume(List<Delta> stored, long time) {
         return workers.run(() -> correction = Delta.merge(
                 order,
-                List.of(dataflow.start(contents()), Delta.merge(order, stored).negate())));
+                List.of(
+                        dataflow.start(contents(), time),
+                        Delta.merge(order, stored).negate())));
     }
 
-    /** A delta, perhaps an empty one, for each time up to {@code through} at which an input changed. */
+    /** A delta, perhaps an empty one, for each time up to {@code through} at which an input changed or the dataflow woke. */
     Mono<List<TimedDelta>> advance(Frontiers frontiers, long through, Timer steps) {
         Map<Long, Contents> before = contents();
         return Flux.fromIterable(inputs.entrySet())
@@ -103,12 +105,14 @@ final class Computation {
                         .advance(frontiers.collection(input.getKey()).orElseThrow(), through, workers)
                         .map(versions -> Map.entry(input.getKey(), versions)))
                 .collectMap(Map.Entry::getKey, Map.Entry::getValue)
-                .map(versions -> Moment.sequence(before, versions))
-                .flatMap(moments -> moments.isEmpty()
-                        ? Mono.just(List.of())
-                        : workers.call(() -> moments.stream()
-                                .map(moment -> steps.record(() -> step(moment)))
-                                .toList()));
+                .map(versions -> new Moments(before, versions, through))
+                .flatMap(moments ->
+                        moments.isOver(wakeTime()) ? Mono.just(List.of()) : workers.call(() -> step(moments, steps)));
+    }
+
+    /** When the answer may change next though no input does. */
+    long wakeTime() {
+        return dataflow.wakeTime();
     }
 
     /** Spends idle time on operator state, so that it shrinks to the live rows. */
@@ -116,8 +120,17 @@ final class Computation {
         return tidy ? Mono.empty() : workers.run(() -> tidy = !dataflow.compact(budgetRows));
     }
 
-    private TimedDelta step(Moment moment) {
-        Delta change = dataflow.step(moment.inputs());
+    private List<TimedDelta> step(Moments moments, Timer steps) {
+        List<TimedDelta> deltas = new ArrayList<>();
+        while (!moments.isOver(wakeTime())) {
+            Moments.Moment moment = moments.next(wakeTime());
+            steps.record(() -> deltas.add(step(moment)));
+        }
+        return deltas;
+    }
+
+    private TimedDelta step(Moments.Moment moment) {
+        Delta change = dataflow.step(moment.inputs(), moment.time());
         if (!correction.isEmpty()) {
             change = Delta.merge(order, List.of(correction, change));
             correction = Delta.empty(order);

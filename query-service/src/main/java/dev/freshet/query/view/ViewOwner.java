@@ -22,7 +22,7 @@ final class ViewOwner {
     private final View view;
     private final Timer steps;
 
-    private record Append(long lower, List<TimedDelta> deltas, long upper) {}
+    private record Append(long lower, List<TimedDelta> deltas, long upper, long wakeTime) {}
 
     /** Where the next append begins. */
     private long upper;
@@ -75,12 +75,15 @@ final class ViewOwner {
     }
 
     private Mono<Void> begin(Computation computation, long time) {
-        return computation.start().flatMap(answer -> store.collections().startView(lease, view.id(), time, answer));
+        return computation
+                .start(time)
+                .flatMap(answer ->
+                        store.collections().startView(lease, view.id(), time, answer, computation.wakeTime()));
     }
 
     private Mono<Void> resume(Computation computation, long time) {
         Mono<List<Delta>> stored = store.collections().contents(view, time);
-        return stored.flatMap(computation::resume);
+        return stored.flatMap(deltas -> computation.resume(deltas, time));
     }
 
     /** Computes the next append while the one before it is being written. */
@@ -90,7 +93,13 @@ final class ViewOwner {
                 .concatMap(frontiers -> advance(computation, frontiers), 0)
                 .concatMap(
                         append -> store.collections()
-                                .commitView(lease, view.id(), append.lower(), append.deltas(), append.upper()),
+                                .commitView(
+                                        lease,
+                                        view.id(),
+                                        append.lower(),
+                                        append.deltas(),
+                                        append.upper(),
+                                        append.wakeTime()),
                         1)
                 .then();
     }
@@ -101,17 +110,20 @@ final class ViewOwner {
         if (own == null || through < upper) {
             return Mono.empty();
         }
-        // The store moves a view on by itself until one of its inputs changes.
+        // The store moves a view on by itself until one of its inputs changes, or its wake time comes.
         boolean idle = own.upper() > through;
         if (idle && frontiers.clock() - tidiedAt < Replicas.IDLE_MICROS) {
             return Mono.empty();
         }
         tidiedAt = frontiers.clock();
         return computation.advance(frontiers, through, steps).flatMap(deltas -> {
-            if (deltas.isEmpty()) {
+            // A new owner may plan otherwise, and so have nothing to do at the stored wake time; the store must hear
+            // that too.
+            boolean held = !idle && own.upper() >= upper;
+            if (deltas.isEmpty() && !held) {
                 return idle ? computation.compact(Replicas.IDLE_BUDGET_ROWS).then(Mono.empty()) : Mono.empty();
             }
-            Append append = new Append(upper, deltas, through + 1);
+            Append append = new Append(upper, deltas, through + 1, computation.wakeTime());
             upper = append.upper();
             return Mono.just(append);
         });

@@ -32,6 +32,7 @@ public enum ErrorCode {
     OUT_OF_RANGE(Category.ROW),
     DIVISION_BY_ZERO(Category.ROW),
     CARDINALITY_VIOLATION(Category.ROW),
+    ITERATION_LIMIT(Category.ROW),
     NOT_READY(Category.UNAVAILABLE),
     STORE_UNAVAILABLE(Category.UNAVAILABLE),
     SERVICE_UNAVAILABLE(Category.UNAVAILABLE),

@@ -119,6 +119,11 @@ public final class DateTimes {
         return Math.floorMod(timestamp, MICROS_PER_DAY);
     }
 
+    /** The timestamp of a time, which counts microseconds since 1970. */
+    public static long fromUnixMicros(long time) {
+        return time - UNIX_EPOCH_DAYS * MICROS_PER_DAY;
+    }
+
     public static LocalDate toLocalDate(long finiteDate) {
         return LocalDate.ofEpochDay(finiteDate + UNIX_EPOCH_DAYS);
     }

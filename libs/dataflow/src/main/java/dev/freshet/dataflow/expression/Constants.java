@@ -11,14 +11,20 @@ import dev.freshet.dataflow.expression.Expression.Parameter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Evaluates expressions that read no column and no parameter. */
+/** Evaluates expressions that depend on no row, parameter or time. */
 public final class Constants {
     static final Batch ONE_ROW = Batch.inserting(List.of(), 1);
 
     private Constants() {}
 
     public static boolean isConstant(Expression expression) {
-        return !Expressions.anyMatch(expression, part -> part instanceof ColumnRef || part instanceof Parameter);
+        return !Expressions.anyMatch(
+                expression,
+                part -> part instanceof ColumnRef
+                        || part instanceof Parameter
+                        || part instanceof Expression.Now
+                        || part instanceof Expression.Captured
+                        || part instanceof Expression.Subquery);
     }
 
     /**

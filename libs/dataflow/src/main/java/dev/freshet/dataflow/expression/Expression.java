@@ -2,6 +2,7 @@ package dev.freshet.dataflow.expression;
 
 import dev.freshet.columns.type.Type;
 import dev.freshet.dataflow.function.Signature;
+import dev.freshet.dataflow.plan.Plan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,41 @@ public sealed interface Expression {
 
     /** The parameter at {@code index}, counted from 0. {@link Expressions#bind} replaces it before evaluation. */
     record Parameter(int index, Type type) implements Expression {}
+
+    /** The time of the read, or in a view the time at hand. {@link Expressions#atTime} replaces it before evaluation. */
+    record Now() implements Expression {
+        @Override
+        public Type type() {
+            return Type.TIMESTAMPTZ;
+        }
+    }
+
+    /** An argument of the nearest enclosing {@link Subquery} or {@link Plan.Apply}. Decorrelation replaces it. */
+    record Captured(int index, Type type) implements Expression {}
+
+    /**
+     * A query as a function of its arguments, which are all that it sees of the queries around it, however far out they
+     * are. So its only operands are its arguments, and a rewrite need not look into its plan. Decorrelation replaces it.
+     */
+    record Subquery(Use use, Plan plan, List<Expression> arguments) implements Expression {
+        /** How rows become a value. */
+        public enum Use {
+            /** The only column of the only row; NULL if there is none, and an error if there are more. */
+            SCALAR,
+            EXISTS,
+            /** The OR of the only column, a boolean, over all rows. */
+            ANY
+        }
+
+        public Subquery {
+            arguments = List.copyOf(arguments);
+        }
+
+        @Override
+        public Type type() {
+            return use == Use.SCALAR ? plan.types().get(0) : Type.BOOLEAN;
+        }
+    }
 
     /** A function or an operator. The two sides of a comparison have the same type, modifiers aside. */
     record Call(Signature signature, List<Expression> arguments, Type type) implements Expression {

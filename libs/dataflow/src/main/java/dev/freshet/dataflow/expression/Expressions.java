@@ -1,5 +1,8 @@
 package dev.freshet.dataflow.expression;
 
+import dev.freshet.columns.text.TextForm;
+import dev.freshet.columns.value.DateTimes;
+import dev.freshet.columns.vector.LongColumn;
 import dev.freshet.dataflow.expression.Expression.And;
 import dev.freshet.dataflow.expression.Expression.Call;
 import dev.freshet.dataflow.expression.Expression.Case;
@@ -61,6 +64,8 @@ public final class Expressions {
             return new IsNull(change.apply(test.operand()));
         } else if (expression instanceof In in) {
             return new In(change.apply(in.operand()), map(in.candidates(), change));
+        } else if (expression instanceof Expression.Subquery subquery) {
+            return new Expression.Subquery(subquery.use(), subquery.plan(), map(subquery.arguments(), change));
         } else if (expression instanceof Quantified test) {
             return new Quantified(
                     test.operator(), change.apply(test.operand()), change.apply(test.array()), test.all());
@@ -111,6 +116,17 @@ public final class Expressions {
     /** Replaces each parameter by the literal at its index. */
     public static Expression bind(Expression expression, List<Literal> values) {
         return rewrite(expression, part -> part instanceof Parameter parameter ? values.get(parameter.index()) : part);
+    }
+
+    /** Replaces {@link Expression.Now} by a time, in microseconds since 1970. */
+    public static Expression atTime(Expression expression, long time) {
+        return rewrite(
+                expression,
+                part -> part instanceof Expression.Now
+                        ? new Literal(
+                                part.type(),
+                                TextForm.of(part.type()).format(LongColumn.of(DateTimes.fromUnixMicros(time)), 0))
+                        : part);
     }
 
     /** The conditions that must all be true for this one to be: none for TRUE. */

@@ -13,13 +13,13 @@ import java.util.Set;
  *
  * @param stages each a {@link Plan.Filter} or a {@link Plan.Project}, the one next to the source first
  */
-record Chain(Plan source, List<Plan> stages) {
+public record Chain(Plan source, List<Plan> stages) {
     /** What {@link #sourceColumn} gives for a column that is computed. */
-    static final int COMPUTED = -1;
+    public static final int COMPUTED = -1;
 
     private static final Set<String> COMPARISONS = Set.of("=", "<>", "<", "<=", ">", ">=");
 
-    static Chain of(Plan plan) {
+    public static Chain of(Plan plan) {
         List<Plan> stages = new ArrayList<>();
         Plan source = plan;
         while (source instanceof Plan.Filter || source instanceof Plan.Project) {
@@ -30,7 +30,7 @@ record Chain(Plan source, List<Plan> stages) {
     }
 
     /** The source's column that an output column repeats, with the same values in the same order. */
-    int sourceColumn(int outputColumn) {
+    public int sourceColumn(int outputColumn) {
         int column = outputColumn;
         for (int index = stages.size() - 1; index >= 0; index--) {
             if (stages.get(index) instanceof Plan.Project project) {
@@ -50,7 +50,7 @@ record Chain(Plan source, List<Plan> stages) {
     }
 
     /** False only if no row can cause an error. */
-    boolean mayFail() {
+    public boolean mayFail() {
         return stages.stream()
                 .flatMap(stage -> expressions(stage).stream())
                 .anyMatch(expression -> Expressions.anyMatch(expression, Chain::mayFailItself));

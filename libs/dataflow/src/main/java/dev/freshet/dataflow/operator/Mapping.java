@@ -4,11 +4,11 @@ import dev.freshet.columns.vector.Batch;
 import java.util.function.BiFunction;
 
 /** Changes each batch on its own, and so needs no state. It keeps the order of the rows. */
-final class Mapping implements Operator {
+public final class Mapping implements Operator {
     private final Operator input;
     private final BiFunction<Batch, Step, Batch> change;
 
-    Mapping(Operator input, BiFunction<Batch, Step, Batch> change) {
+    public Mapping(Operator input, BiFunction<Batch, Step, Batch> change) {
         this.input = input;
         this.change = change;
     }
@@ -23,7 +23,7 @@ final class Mapping implements Operator {
         return input.estimatedRows(step);
     }
 
-    static Rows over(Rows rows, BiFunction<Batch, Step, Batch> change, Step step) {
+    public static Rows over(Rows rows, BiFunction<Batch, Step, Batch> change, Step step) {
         return () -> {
             for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
                 Batch changed = change.apply(batch, step);

@@ -1,7 +1,7 @@
 package dev.freshet.dataflow.operator;
 
 /** One node of a running plan. It is used from one thread at a time. */
-interface Operator {
+public interface Operator {
     /** How its output changes in this step: in the first or only one, all of it. It may do much of the work at once. */
     Rows open(Step step);
 

@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** A {@link Chain}'s stages, compiled. They see only the source's columns that they need, so a filter copies no others. */
-final class Pipeline {
+public final class Pipeline {
     private final List<Integer> sourceColumns;
     private final List<Function<Batch, Outcome>> stages = new ArrayList<>();
 
@@ -24,7 +24,7 @@ final class Pipeline {
      * @param bind replaces an expression's parameters
      * @param tagged whether each batch has one more column, of longs, which is carried through as the last
      */
-    Pipeline(Chain chain, UnaryOperator<Expression> bind, boolean tagged) {
+    public Pipeline(Chain chain, UnaryOperator<Expression> bind, boolean tagged) {
         sourceColumns = neededColumns(chain);
         int width = sourceColumns.size();
         boolean projected = false;
@@ -48,17 +48,17 @@ final class Pipeline {
         }
     }
 
-    List<Integer> sourceColumns() {
+    public List<Integer> sourceColumns() {
         return sourceColumns;
     }
 
     /** Applies the stages to whole rows of the source. */
-    Batch apply(Batch source, Step step) {
+    public Batch apply(Batch source, Step step) {
         return applyToNeeded(source.project(sourceColumns), step::fail);
     }
 
     /** Applies the stages to rows that have only the {@link #sourceColumns()}. An empty result may have any columns. */
-    Batch applyToNeeded(Batch needed, Consumer<Batch> errors) {
+    public Batch applyToNeeded(Batch needed, Consumer<Batch> errors) {
         Batch rows = needed;
         for (int index = 0; index < stages.size() && !rows.isEmpty(); index++) {
             Outcome outcome = stages.get(index).apply(rows);

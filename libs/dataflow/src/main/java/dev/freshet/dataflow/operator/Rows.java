@@ -1,5 +1,6 @@
 package dev.freshet.dataflow.operator;
 
+import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.vector.Batch;
 import java.util.Iterator;
 import java.util.function.Function;
@@ -13,6 +14,10 @@ public interface Rows {
     /** The next batch, which is not empty and has no zero diff; null at the end, and from then on. */
     @Nullable
     Batch next();
+
+    static Rows of(Run run) {
+        return of(run.batches().iterator());
+    }
 
     static Rows of(Iterator<Batch> batches) {
         return () -> batches.hasNext() ? batches.next() : null;

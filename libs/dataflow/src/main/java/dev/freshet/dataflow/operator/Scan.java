@@ -4,10 +4,10 @@ import dev.freshet.columns.vector.Batch;
 import java.util.Iterator;
 
 /** A stored relation's changes. */
-final class Scan implements Operator {
+public final class Scan implements Operator {
     private final long relation;
 
-    Scan(long relation) {
+    public Scan(long relation) {
         this.relation = relation;
     }
 
@@ -21,7 +21,7 @@ final class Scan implements Operator {
         return step.relations().changes(relation).size();
     }
 
-    static Rows counted(Iterator<Batch> batches, Step step) {
+    public static Rows counted(Iterator<Batch> batches, Step step) {
         return () -> {
             if (!batches.hasNext()) {
                 return null;

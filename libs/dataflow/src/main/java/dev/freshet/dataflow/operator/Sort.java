@@ -40,11 +40,13 @@ final class Sort implements Operator {
         private final Rows rows;
         private final Step step;
         private @Nullable Batch pending;
+        private TopRows top = new TopRows(order, wantedRows);
 
         Stretches(Rows rows, Step step) {
             this.rows = rows;
             this.step = step;
             this.pending = rows.next();
+            step.hold(() -> top.retainedBytes());
         }
 
         @Nullable
@@ -52,7 +54,7 @@ final class Sort implements Operator {
             if (pending == null) {
                 return null;
             }
-            TopRows top = new TopRows(order, wantedRows);
+            top = new TopRows(order, wantedRows);
             Batch batch = pending;
             pending = null;
             while (batch != null) {

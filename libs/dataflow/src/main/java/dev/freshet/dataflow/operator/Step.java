@@ -2,11 +2,19 @@ package dev.freshet.dataflow.operator;
 
 import dev.freshet.columns.error.RowError;
 import dev.freshet.columns.sort.Delta;
+import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.sort.RunBuilder;
 import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.BatchBuilder;
 import dev.freshet.dataflow.expression.Outcome;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /** What the operators share while they handle one time: the inputs, and the errors and work so far. */
 public final class Step {
@@ -21,16 +29,34 @@ public final class Step {
     }
 
     private final Mode mode;
+    private final long time;
     private final Relations relations;
-    private final Runnable checkCancelled;
+    private final Supervisor supervisor;
     private final RunBuilder errors = new RunBuilder(Delta.ERROR_ORDER);
+    private final List<LongSupplier> holdings = new ArrayList<>(List.of(errors::retainedBytes));
+    private final Map<Operator, Run> sharedOutputs = new HashMap<>();
     private long touchedRows;
+    private long weighedAtRows;
+    private long heldBytes;
 
-    /** @param checkCancelled is called between batches, and throws to end the step */
-    public Step(Mode mode, Relations relations, Runnable checkCancelled) {
+    public Step(Mode mode, long time, Relations relations, Supervisor supervisor) {
         this.mode = mode;
+        this.time = time;
         this.relations = relations;
-        this.checkCancelled = checkCancelled;
+        this.supervisor = supervisor;
+    }
+
+    public Mode mode() {
+        return mode;
+    }
+
+    /** In microseconds since 1970. */
+    public long time() {
+        return time;
+    }
+
+    public Relations relations() {
+        return relations;
     }
 
     /** Adds a batch of errors to the output's; in a read, throws the first of them. */
@@ -41,14 +67,24 @@ public final class Step {
         errors.add(newErrors);
     }
 
+    /** Adds copies of one error, or with a negative count takes them back. */
+    public void fail(RowError error, long copies) {
+        if (copies != 0) {
+            BatchBuilder batch = new BatchBuilder(RowError.TYPES, 1);
+            error.appendTo(batch, copies);
+            fail(batch.build());
+        }
+    }
+
+    /** Notes the errors, and gives the rows. */
+    public Batch accept(Outcome outcome) {
+        fail(outcome.errors());
+        return outcome.rows();
+    }
+
     /** How the output's errors change. It ends the step. */
     public Run errors() {
         return errors.build();
-    }
-
-    /** The rows that operators have read from their inputs and from traces. */
-    public long touchedRows() {
-        return touchedRows;
     }
 
     /** Hands every batch to a consumer. */
@@ -59,23 +95,54 @@ public final class Step {
         }
     }
 
-    Mode mode() {
-        return mode;
+    /** All the rows, sorted and consolidated. */
+    public Run collect(Rows rows, RowOrder order) {
+        RunBuilder run = newRun(order);
+        drain(rows, run::add);
+        return run.build();
     }
 
-    Relations relations() {
-        return relations;
+    /** A builder whose size counts against the step's memory. */
+    public RunBuilder newRun(RowOrder order) {
+        RunBuilder run = new RunBuilder(order);
+        hold(run::retainedBytes);
+        return run;
     }
 
-    /** Counts a batch's worth of work, and gives the caller a chance to stop. */
-    void touch(long rows) {
+    /** Counts something that grows with the input against the step's memory, until the step ends. */
+    public void hold(LongSupplier bytes) {
+        holdings.add(bytes);
+    }
+
+    /** Counts a batch's worth of work, and gives the supervisor a chance to stop it. */
+    public void touch(long rows) {
         touchedRows += rows;
-        checkCancelled.run();
+        // Weighing costs something for each holding, so the rows since the last time must pay for it.
+        if (touchedRows - weighedAtRows > Batch.TARGET_ROWS / 4 + holdings.size()) {
+            weighedAtRows = touchedRows;
+            heldBytes = holdings.stream().mapToLong(LongSupplier::getAsLong).sum();
+        }
+        supervisor.check(heldBytes);
     }
 
-    /** Notes the errors, and gives the rows. */
-    Batch accept(Outcome outcome) {
-        fail(outcome.errors());
-        return outcome.rows();
+    /** The rows that operators have read from their inputs and from traces. */
+    public long touchedRows() {
+        return touchedRows;
+    }
+
+    /** An operator's output, which is computed for its first consumer and kept for the others. */
+    Run once(Operator operator, Supplier<Run> compute) {
+        // Computing one may compute another, which computeIfAbsent forbids.
+        Run output = sharedOutputs.get(operator);
+        if (output == null) {
+            output = compute.get();
+            sharedOutputs.put(operator, output);
+        }
+        return output;
+    }
+
+    /** A step within this one, under the same supervisor. Its errors and work are its own until they are passed on. */
+    public Step inner(Mode innerMode, Relations innerRelations) {
+        return new Step(innerMode, time, innerRelations, innerBytes -> supervisor.check(heldBytes + innerBytes));
     }
 }

@@ -24,6 +24,10 @@ final class TopRows {
         this.buffer = new RunBuilder(order);
     }
 
+    long retainedBytes() {
+        return buffer.retainedBytes();
+    }
+
     void add(Batch batch) {
         Batch candidates = cutoff == null ? batch : before(cutoff, batch);
         buffer.add(candidates);

@@ -2,6 +2,7 @@ package dev.freshet.dataflow.run;
 
 import dev.freshet.dataflow.operator.Relations;
 import dev.freshet.dataflow.operator.Step;
+import dev.freshet.dataflow.operator.Supervisor;
 import dev.freshet.dataflow.trace.Trace;
 import java.util.Collection;
 import java.util.List;
@@ -10,8 +11,8 @@ import java.util.Map;
 /** Relations in any step after the first. */
 record Changes(Map<Long, ? extends Input> inputs) implements Relations {
     /** A step that already has the changes to the errors of the relations that are read. */
-    Step begin(Collection<Long> relations, Runnable checkCancelled) {
-        Step step = new Step(Step.Mode.CHANGE, this, checkCancelled);
+    Step begin(long time, Collection<Long> relations, Supervisor supervisor) {
+        Step step = new Step(Step.Mode.CHANGE, time, this, supervisor);
         for (long relation : relations) {
             of(relation).changes().errors().batches().forEach(step::fail);
         }

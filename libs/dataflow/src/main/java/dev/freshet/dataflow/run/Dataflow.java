@@ -2,9 +2,10 @@ package dev.freshet.dataflow.run;
 
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.RowOrder;
-import dev.freshet.columns.sort.RunBuilder;
 import dev.freshet.dataflow.operator.Circuit;
+import dev.freshet.dataflow.operator.Profile;
 import dev.freshet.dataflow.operator.Step;
+import dev.freshet.dataflow.operator.Supervisor;
 import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.dataflow.trace.Spine;
 import java.util.List;
@@ -29,16 +30,17 @@ public final class Dataflow {
     private final RowOrder outputOrder;
     private final Set<Long> relations;
     private final List<Spine> spines;
-    private final Runnable checkCancelled;
+    private final Supervisor supervisor;
     private State state = State.NEW;
     private long touchedRows;
 
     /**
+     * A dataflow that has not started.
+     *
      * @param arrangedKeys by relation, the keys of the arrangements that it may probe in place of keeping a copy
-     * @param checkCancelled is called between batches, and throws to end the step
      */
     public Dataflow(
-            Plan plan, RowOrder outputOrder, Map<Long, List<List<Integer>>> arrangedKeys, Runnable checkCancelled) {
+            Plan plan, RowOrder outputOrder, Map<Long, List<List<Integer>>> arrangedKeys, Supervisor supervisor) {
         if (outputOrder.types().size() != plan.types().size()) {
             throw new IllegalArgumentException("a plan of " + plan.types() + " for rows of " + outputOrder);
         }
@@ -46,7 +48,7 @@ public final class Dataflow {
         this.outputOrder = outputOrder;
         this.relations = Circuit.relations(plan);
         this.spines = circuit.spines();
-        this.checkCancelled = checkCancelled;
+        this.supervisor = supervisor;
     }
 
     /** By relation, those of the offered arrangements that it uses. They must be there in every step. */
@@ -55,13 +57,22 @@ public final class Dataflow {
     }
 
     /** The first step, which gives the whole answer. */
-    public Delta start(Map<Long, Contents> contents) {
-        return run(State.NEW, new Snapshot(contents).begin(Step.Mode.START, relations, checkCancelled));
+    public Delta start(Map<Long, Contents> contents, long time) {
+        return run(State.NEW, new Snapshot(contents).begin(Step.Mode.START, time, relations, supervisor));
     }
 
     /** How the answer changes at one time, given an input for every relation that the plan reads. */
-    public Delta step(Map<Long, ? extends Input> inputs) {
-        return run(State.READY, new Changes(inputs).begin(relations, checkCancelled));
+    public Delta step(Map<Long, ? extends Input> inputs, long time) {
+        return run(State.READY, new Changes(inputs).begin(time, relations, supervisor));
+    }
+
+    /** The time of the step that it needs even if no input changes until then, or {@link Long#MAX_VALUE}. */
+    public long wakeTime() {
+        return circuit.wakeTime();
+    }
+
+    public Profile profile() {
+        return circuit.profile();
     }
 
     /** Spends idle time on merging its state, which cancels retracted rows. Returns whether there is more to do. */
@@ -92,9 +103,7 @@ public final class Dataflow {
             throw new IllegalStateException("the dataflow is " + state + " and not " + expected);
         }
         state = State.BROKEN;
-        RunBuilder rows = new RunBuilder(outputOrder);
-        step.drain(circuit.open(step), rows::add);
-        Delta output = new Delta(rows.build(), step.errors());
+        Delta output = new Delta(step.collect(circuit.open(step), outputOrder), step.errors());
         touchedRows += step.touchedRows();
         state = State.READY;
         return output;

@@ -6,6 +6,7 @@ import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.operator.Circuit;
 import dev.freshet.dataflow.operator.Rows;
 import dev.freshet.dataflow.operator.Step;
+import dev.freshet.dataflow.operator.Supervisor;
 import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.dataflow.trace.Pulled;
 import java.util.HashMap;
@@ -24,14 +25,17 @@ public final class Read {
      * <p>This call or the iterator throws a {@link FreshetException} if a relation that is read has an error, or a row
      * that the read reaches causes one.
      *
-     * @param checkCancelled is called between batches, and throws to end the read
      */
     public static Iterator<Batch> run(
-            Plan plan, Map<Long, Contents> contents, List<Expression.Literal> parameters, Runnable checkCancelled) {
+            Plan plan,
+            Map<Long, Contents> contents,
+            List<Expression.Literal> parameters,
+            long time,
+            Supervisor supervisor) {
         Map<Long, List<List<Integer>>> arrangedKeys = new HashMap<>();
         contents.forEach((relation, rows) -> arrangedKeys.put(relation, rows.keys()));
-        Step step = new Snapshot(contents).begin(Step.Mode.READ, Circuit.relations(plan), checkCancelled);
-        Circuit circuit = Circuit.oneShot(plan, arrangedKeys, parameters);
+        Step step = new Snapshot(contents).begin(Step.Mode.READ, time, Circuit.relations(plan), supervisor);
+        Circuit circuit = Circuit.oneShot(plan, arrangedKeys, parameters, time);
         // Opening may sort or aggregate, so it too waits until a batch is asked for.
         return new Pulled<>(Rows.concat(List.of(step).iterator(), circuit::open)::next);
     }

@@ -2,6 +2,7 @@ package dev.freshet.dataflow.run;
 
 import dev.freshet.dataflow.operator.Relations;
 import dev.freshet.dataflow.operator.Step;
+import dev.freshet.dataflow.operator.Supervisor;
 import dev.freshet.dataflow.trace.Trace;
 import java.util.Collection;
 import java.util.List;
@@ -10,8 +11,8 @@ import java.util.Map;
 /** Relations in a first or only step, when they go from empty to their whole contents. */
 record Snapshot(Map<Long, Contents> contents) implements Relations {
     /** A step that already has the errors of the relations that are read. */
-    Step begin(Step.Mode mode, Collection<Long> relations, Runnable checkCancelled) {
-        Step step = new Step(mode, this, checkCancelled);
+    Step begin(Step.Mode mode, long time, Collection<Long> relations, Supervisor supervisor) {
+        Step step = new Step(mode, time, this, supervisor);
         for (long relation : relations) {
             of(relation).errors().batches().forEach(step::fail);
         }

@@ -7,12 +7,15 @@ import dev.freshet.columns.type.Type;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BatchBuilder;
 import dev.freshet.columns.vector.Column;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** A multiset of rows in text form, which keeps the order in which rows first came. Counts may be negative. */
 public final class Bag {
@@ -26,6 +29,18 @@ public final class Bag {
 
     public Bag(List<Type> types) {
         this.types = types;
+    }
+
+    /** A bag of bigint rows, one copy of each. */
+    public static Bag ofLongs(int width, Stream<long[]> rows) {
+        Bag bag = new Bag(Collections.nCopies(width, Type.BIGINT));
+        rows.forEach(row -> bag.add(1, row));
+        return bag;
+    }
+
+    public Bag add(long copies, long... row) {
+        add(LongStream.of(row).mapToObj(Long::toString).toList(), copies);
+        return this;
     }
 
     public List<Type> types() {

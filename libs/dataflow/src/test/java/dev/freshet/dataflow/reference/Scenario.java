@@ -8,6 +8,7 @@ import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.type.Type;
 import dev.freshet.columns.vector.Batch;
+import dev.freshet.dataflow.operator.Supervisor;
 import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.dataflow.run.Contents;
 import dev.freshet.dataflow.run.Dataflow;
@@ -63,14 +64,14 @@ public final class Scenario {
                 .forEach((relation, rows) ->
                         offered.put(relation, values.random().nextInt(4) == 0 ? List.of() : rows.keys()));
         RowOrder order = RowOrder.of(plan.types(), values.columns(plan.types().size(), 2));
-        Dataflow view = new Dataflow(plan, order, offered, () -> {});
+        Dataflow view = new Dataflow(plan, order, offered, Supervisor.NONE);
         Bag rows = new Bag(plan.types());
         Bag errors = new Bag(RowError.TYPES);
         for (int step = 0; step <= steps; step++) {
             if (step > 0) {
                 change();
             }
-            Delta delta = step == 0 ? view.start(contents()) : view.step(tables);
+            Delta delta = step == 0 ? view.start(contents(), step) : view.step(tables, step);
             Reference.Answer expected = Reference.answer(plan, tables);
             assertThat(rows.add(delta.rows()).counts())
                     .as("step %d of %s", step, plan)
@@ -89,7 +90,7 @@ public final class Scenario {
             Reference.Answer expected = Reference.answer(plan, tables);
             Bag rows;
             try {
-                rows = new Bag(plan.types()).add(Read.run(plan, contents(), List.of(), () -> {}));
+                rows = new Bag(plan.types()).add(Read.run(plan, contents(), List.of(), 0, Supervisor.NONE));
             } catch (FreshetException failure) {
                 assertThat(expected.errors().counts().keySet())
                         .as("%s from %s", failure, plan)

@@ -15,21 +15,7 @@ final class Plans {
 
     /** The same operator over other inputs, which must have the columns of those they replace. */
     static Plan mapInputs(Plan plan, UnaryOperator<Plan> change) {
-        if (plan instanceof Plan.Filter filter) {
-            return new Plan.Filter(change.apply(filter.input()), filter.condition());
-        } else if (plan instanceof Plan.Project project) {
-            return new Plan.Project(change.apply(project.input()), project.expressions());
-        } else if (plan instanceof Plan.Join join) {
-            return new Plan.Join(
-                    change.apply(join.left()), change.apply(join.right()), join.leftKeys(), join.rightKeys());
-        } else if (plan instanceof Plan.Reduce reduce) {
-            return new Plan.Reduce(change.apply(reduce.input()), reduce.groupColumns(), reduce.aggregates());
-        } else if (plan instanceof Plan.Sort sort) {
-            return new Plan.Sort(change.apply(sort.input()), sort.keys());
-        } else if (plan instanceof Plan.Limit limit) {
-            return new Plan.Limit(change.apply(limit.input()), limit.count(), limit.offset());
-        }
-        return plan;
+        return plan.withInputs(plan.inputs().stream().map(change).toList());
     }
 
     /** Applies {@code change} to every operator, inputs first. */

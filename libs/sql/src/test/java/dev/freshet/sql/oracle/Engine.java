@@ -6,6 +6,7 @@ import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.type.Field;
+import dev.freshet.dataflow.operator.Supervisor;
 import dev.freshet.dataflow.run.Contents;
 import dev.freshet.dataflow.run.Dataflow;
 import dev.freshet.dataflow.run.Input;
@@ -61,7 +62,8 @@ final class Engine {
     }
 
     Answer read(PlannedQuery query, List<String> parameters) {
-        return Answer.of(query.fields(), Read.run(query.plan(), contents, query.parameters(parameters), () -> {}));
+        return Answer.of(
+                query.fields(), Read.run(query.plan(), contents, query.parameters(parameters), 0, Supervisor.NONE));
     }
 
     /** A view that starts on the present rows. */
@@ -74,13 +76,13 @@ final class Engine {
             Map<Long, List<List<Integer>>> offered = new HashMap<>();
             contents.forEach((relation, rows) -> offered.put(relation, sharesArrangements ? rows.keys() : List.of()));
             this.query = query;
-            this.dataflow =
-                    new Dataflow(query.plan(), RowOrder.of(query.plan().types(), query.key()), offered, () -> {});
-            this.sum = dataflow.start(contents);
+            this.dataflow = new Dataflow(
+                    query.plan(), RowOrder.of(query.plan().types(), query.key()), offered, Supervisor.NONE);
+            this.sum = dataflow.start(contents, 0);
         }
 
         void step() {
-            sum = Delta.merge(sum.rows().order(), List.of(sum, dataflow.step(lastChanges)));
+            sum = Delta.merge(sum.rows().order(), List.of(sum, dataflow.step(lastChanges, 0)));
         }
 
         Answer answer() {

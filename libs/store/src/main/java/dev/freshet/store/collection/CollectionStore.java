@@ -79,8 +79,8 @@ public final class CollectionStore {
      * @param time below its inputs' uppers, and not before {@link CollectionFrontier#createdAt()} of the view, which is
      *     the time from which its inputs are held for it
      */
-    public Mono<Void> startView(Lease lease, long viewId, long time, Delta contents) {
-        return commitView(lease, viewId, true, time, List.of(new TimedDelta(time, contents)), time + 1);
+    public Mono<Void> startView(Lease lease, long viewId, long time, Delta contents, long wakeTime) {
+        return commitView(lease, viewId, true, time, List.of(new TimedDelta(time, contents)), time + 1, wakeTime);
     }
 
     /**
@@ -89,12 +89,15 @@ public final class CollectionStore {
      * {@code lower} or the view has been dropped.
      *
      * @param lower the upper of the owner's previous commit, or the view's upper in frontiers read under this lease
-     * @param deltas in order of time. Each is at a time at which an input changed, since the view may have been read at
-     *     any other. Empty ones cost nothing.
+     * @param deltas in order of time. Each is at a time at which an input changed or that is not before the last wake
+     *     time, since the view may have been read at any other. Empty ones cost nothing.
      * @param upper at most the least of its inputs' uppers
+     * @param wakeTime a time at which it may change though no input does, and so the furthest that it advances by itself;
+     *     or {@link Long#MAX_VALUE}
      */
-    public Mono<Void> commitView(Lease lease, long viewId, long lower, List<TimedDelta> deltas, long upper) {
-        return commitView(lease, viewId, false, lower, List.copyOf(deltas), upper);
+    public Mono<Void> commitView(
+            Lease lease, long viewId, long lower, List<TimedDelta> deltas, long upper, long wakeTime) {
+        return commitView(lease, viewId, false, lower, List.copyOf(deltas), upper, wakeTime);
     }
 
     /** The statistics of every collection, by id. They are counters, so this reads no batch. */
@@ -113,7 +116,7 @@ public final class CollectionStore {
     }
 
     private Mono<Void> commitView(
-            Lease lease, long viewId, boolean starts, long lower, List<TimedDelta> deltas, long upper) {
+            Lease lease, long viewId, boolean starts, long lower, List<TimedDelta> deltas, long upper, long wakeTime) {
         long next = lower;
         for (TimedDelta timed : deltas) {
             if (timed.time() < next) {
@@ -128,13 +131,14 @@ public final class CollectionStore {
                 .flux()
                 .collectList()
                 .flatMap(batches -> database.run(
-                        "SELECT commit_view($1, $2, $3, $4, $5, $6, $7::jsonb, $8)",
+                        "SELECT commit_view($1, $2, $3, $4, $5, $6, $7, $8::jsonb, $9)",
                         lease.epoch(),
                         UUID.randomUUID(),
                         viewId,
                         starts,
                         lower,
                         upper,
+                        wakeTime,
                         NewBatch.json(batches),
                         NewBatch.inlineBytes(batches)));
     }

@@ -16,7 +16,7 @@ import reactor.core.publisher.Mono;
 final class Reading {
     private static final String SQL = """
             SELECT k.time, k.catalog_time, c.id, c.kind, c.inputs, c.created_at, c.since, c.last_change, c.view_upper,
-                   next_input_change(c.inputs, c.view_upper) AS next_input_change,
+                   least(next_input_change(c.inputs, c.view_upper), c.wake_at) AS next_change,
                    s.upstream_position IS NOT NULL AS snapshot_finished,
                    c.failed_at, c.failure_code, c.failure_detail, c.failure_hint,
                    l.source_id, l.logged_sequence, l.logged_position, l.applied_sequence, l.applied_position, l.applied_at
@@ -28,7 +28,7 @@ final class Reading {
             long clock, long catalogTime, @Nullable State collection, Map<Long, SourceFrontier> source) {}
 
     /** A collection's row. The frontier's upper is the stored one, which only a view has. */
-    private record State(long id, String kind, List<Long> inputs, long nextInputChange, CollectionFrontier stored) {}
+    private record State(long id, String kind, List<Long> inputs, long nextChange, CollectionFrontier stored) {}
 
     private final long clock;
     private final long catalogTime;
@@ -98,7 +98,7 @@ final class Reading {
         State state = state(id);
         long upper = 0;
         if (state.stored().since() > 0) {
-            upper = Math.min(clock + 1, state.nextInputChange());
+            upper = Math.min(clock + 1, state.nextChange());
             for (long input : state.inputs()) {
                 upper = Math.min(upper, upper(input));
             }
@@ -122,7 +122,7 @@ final class Reading {
                 id,
                 row.text("kind"),
                 List.of(row.get("inputs", Long[].class)),
-                orElse(row, "next_input_change", Long.MAX_VALUE),
+                orElse(row, "next_change", Long.MAX_VALUE),
                 new CollectionFrontier(
                         row.number("created_at"),
                         orElse(row, "since", 0),

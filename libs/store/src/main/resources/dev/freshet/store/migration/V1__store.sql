@@ -58,6 +58,7 @@ CREATE TABLE collection (
     exact_from     bigint, -- its start, or the last change that was folded: no earlier time can be told apart
     last_change    bigint,
     view_upper     bigint,
+    wake_at        bigint, -- when a view changes next even if no input does
     token          uuid,
     row_count      bigint NOT NULL DEFAULT 0,
     update_count   bigint NOT NULL DEFAULT 0,
@@ -345,7 +346,7 @@ END $$;
 
 -- With p_starts, the view's contents are at p_lower, which becomes its since.
 CREATE FUNCTION commit_view(
-    p_epoch bigint, p_token uuid, p_view bigint, p_starts boolean, p_lower bigint, p_upper bigint,
+    p_epoch bigint, p_token uuid, p_view bigint, p_starts boolean, p_lower bigint, p_upper bigint, p_wake_at bigint,
     p_batches jsonb, p_bytes bytea
 ) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
@@ -365,10 +366,10 @@ BEGIN
     END IF;
     IF p_starts THEN
         UPDATE collection SET since = p_lower, exact_from = p_lower, last_change = p_lower WHERE id = p_view;
-    ELSIF v_first < coalesce(next_input_change(v.inputs, v.view_upper), p_upper) THEN
+    ELSIF v_first < least(next_input_change(v.inputs, v.view_upper), v.wake_at, p_upper) THEN
         RAISE EXCEPTION 'view % cannot change at %, which may have been read already', p_view, v_first;
     END IF;
-    UPDATE collection SET view_upper = p_upper, token = p_token WHERE id = p_view;
+    UPDATE collection SET view_upper = p_upper, wake_at = p_wake_at, token = p_token WHERE id = p_view;
     PERFORM add_batches(p_batches, p_bytes, 0);
     NOTIFY freshet;
 END $$;

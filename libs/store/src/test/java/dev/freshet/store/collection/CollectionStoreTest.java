@@ -154,10 +154,10 @@ class CollectionStoreTest {
         long early = shop.start(ORDERS, delta(1));
         View view = view(5, ORDERS.id());
         long created = shop.create(view).time();
-        assertThatThrownBy(collections.startView(shop.lease, 5, early, delta(1))::block)
+        assertThatThrownBy(collections.startView(shop.lease, 5, early, delta(1), Long.MAX_VALUE)::block)
                 .satisfies(failure(ErrorCode.INTERNAL, "does not exist throughout"));
-        collections.startView(shop.lease, 5, created, delta(1)).block();
-        assertThatThrownBy(collections.startView(shop.lease, 5, created, delta(1))::block)
+        collections.startView(shop.lease, 5, created, delta(1), Long.MAX_VALUE).block();
+        assertThatThrownBy(collections.startView(shop.lease, 5, created, delta(1), Long.MAX_VALUE)::block)
                 .isInstanceOf(ConflictException.class);
         long idle = shop.tick();
         long changed = shop.change(delta(2));
@@ -221,6 +221,7 @@ class CollectionStoreTest {
     }
 
     private Mono<Void> commit(long lower, long time, long upper) {
-        return collections.commitView(shop.lease, 5, lower, List.of(new TimedDelta(time, delta(2))), upper);
+        return collections.commitView(
+                shop.lease, 5, lower, List.of(new TimedDelta(time, delta(2))), upper, Long.MAX_VALUE);
     }
 }

@@ -126,7 +126,7 @@ class CompactorTest {
         shop.start(ORDERS, delta(1));
         View view = view(5, 4L);
         long created = shop.create(view).time();
-        collections.startView(shop.lease, 5, created, delta(1)).block();
+        collections.startView(shop.lease, 5, created, delta(1), Long.MAX_VALUE).block();
         long first = shop.change(delta(2));
         shop.tick();
         long second = shop.change(delta(3));
@@ -135,7 +135,9 @@ class CompactorTest {
                         new CompactionPlan.Summary(3, first, first, 1, 1),
                         new CompactionPlan.Summary(4, second, second, 1, 1)),
                 false);
-        collections.commitView(shop.lease, 5, created + 1, List.of(), first + 1).block();
+        collections
+                .commitView(shop.lease, 5, created + 1, List.of(), first + 1, Long.MAX_VALUE)
+                .block();
 
         assertThatThrownBy(shop.store.compactor().rewrite(shop.lease, ORDERS, planned)::block)
                 .isInstanceOf(ConflictException.class)
@@ -215,13 +217,15 @@ class CompactorTest {
             long time = Math.max(to.createdAt(), from.since());
             Delta contents =
                     Delta.merge(ORDER, collections.contents(input, time).block());
-            collections.startView(shop.lease, view.id(), time, contents).block();
+            collections
+                    .startView(shop.lease, view.id(), time, contents, Long.MAX_VALUE)
+                    .block();
         } else if (to.started() && from.upper() > to.upper()) {
             long upper = random.nextBoolean() ? from.upper() : random.nextLong(to.upper(), from.upper()) + 1;
             List<TimedDelta> deltas =
                     collections.changes(input, to.upper() - 1, upper - 1).block();
             collections
-                    .commitView(shop.lease, view.id(), to.upper(), deltas, upper)
+                    .commitView(shop.lease, view.id(), to.upper(), deltas, upper, Long.MAX_VALUE)
                     .block();
         }
     }

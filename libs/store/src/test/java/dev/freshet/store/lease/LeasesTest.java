@@ -89,7 +89,7 @@ class LeasesTest {
                                                 0,
                                                 Map.of(ORDERS.id(), delta(2)),
                                                 Set.of())),
-                        store.collections().startView(old, 5, time, delta(1)),
+                        store.collections().startView(old, 5, time, delta(1), Long.MAX_VALUE),
                         store.log().open(old, SOURCE.id()),
                         log.append(Map.of(), new Boundary(1, 1), ""),
                         store.snapshots().begin(old, MIRROR, 0),

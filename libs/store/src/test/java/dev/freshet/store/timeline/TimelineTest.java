@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.freshet.model.catalog.View;
 import dev.freshet.store.Shop;
+import dev.freshet.store.collection.TimedDelta;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -32,8 +33,14 @@ class TimelineTest {
         View outer = view(6, 5L, 4L);
         long created = shop.create(inner, outer).time();
         assertThat(shop.frontier(inner).started()).isFalse();
-        shop.store.collections().startView(shop.lease, 5, created, delta()).block();
-        shop.store.collections().startView(shop.lease, 6, created, delta()).block();
+        shop.store
+                .collections()
+                .startView(shop.lease, 5, created, delta(), Long.MAX_VALUE)
+                .block();
+        shop.store
+                .collections()
+                .startView(shop.lease, 6, created, delta(), Long.MAX_VALUE)
+                .block();
         long idle = shop.tick();
         assertThat(shop.frontier(outer).upper()).isEqualTo(idle + 1);
 
@@ -42,10 +49,30 @@ class TimelineTest {
         assertThat(shop.frontier(inner).upper()).isEqualTo(changed);
         shop.store
                 .collections()
-                .commitView(shop.lease, 5, idle + 1, List.of(), changed + 1)
+                .commitView(shop.lease, 5, idle + 1, List.of(), changed + 1, Long.MAX_VALUE)
                 .block();
         assertThat(shop.frontier(inner).upper()).isEqualTo(later + 1);
         assertThat(shop.frontier(outer).upper()).isEqualTo(changed);
+    }
+
+    @Test
+    void aViewWaitsForItsOwnerAtItsWakeTime() {
+        shop.start(ORDERS, delta(1));
+        View view = view(5, 4L);
+        long created = shop.create(view).time();
+        shop.store
+                .collections()
+                .startView(shop.lease, 5, created, delta(1), created + 3)
+                .block();
+        long now = shop.tick();
+        assertThat(shop.frontier(view).upper()).isEqualTo(created + 3);
+
+        List<TimedDelta> woken = List.of(new TimedDelta(created + 3, delta(2)));
+        shop.store
+                .collections()
+                .commitView(shop.lease, 5, created + 1, woken, created + 4, Long.MAX_VALUE)
+                .block();
+        assertThat(shop.frontier(view).upper()).isEqualTo(now + 1);
     }
 
     @Test
@@ -60,7 +87,10 @@ class TimelineTest {
         assertThat(shop.frontier(ORDERS).since()).isEqualTo(started);
         timeline.advanceSince(Duration.ZERO).block();
         assertThat(shop.frontier(ORDERS).since()).isEqualTo(created);
-        shop.store.collections().startView(shop.lease, 5, created, delta(1)).block();
+        shop.store
+                .collections()
+                .startView(shop.lease, 5, created, delta(1), Long.MAX_VALUE)
+                .block();
         timeline.advanceSince(Duration.ZERO).block();
         assertThat(shop.frontier(ORDERS).since())
                 .isEqualTo(changed - 1)

@@ -1,10 +1,13 @@
-package dev.freshet.dataflow.operator;
+package dev.freshet.dataflow.join;
 
 import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.sort.RunBuilder;
 import dev.freshet.columns.type.Type;
 import dev.freshet.columns.vector.Batch;
+import dev.freshet.dataflow.operator.Operator;
+import dev.freshet.dataflow.operator.Rows;
+import dev.freshet.dataflow.operator.Step;
 import java.util.List;
 
 /** One input of a join, and the way in which its rows are found by key. */
@@ -38,7 +41,7 @@ abstract sealed class JoinSide permits PrivateSide, SharedSide {
      * before it costs a lookup.
      */
     final Run collect(Step step) {
-        RunBuilder changes = new RunBuilder(order);
+        RunBuilder changes = step.newRun(order);
         step.drain(input.open(step), batch -> changes.add(withoutNullKeys(batch)));
         return changes.build();
     }

@@ -1,8 +1,10 @@
-package dev.freshet.dataflow.operator;
+package dev.freshet.dataflow.join;
 
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.Column;
 import dev.freshet.columns.vector.LongColumn;
+import dev.freshet.dataflow.operator.Rows;
+import dev.freshet.dataflow.operator.Step;
 import dev.freshet.dataflow.trace.Lookup;
 import dev.freshet.dataflow.trace.Matches;
 import java.util.ArrayList;

@@ -1,7 +1,10 @@
-package dev.freshet.dataflow.operator;
+package dev.freshet.dataflow.join;
 
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.vector.Batch;
+import dev.freshet.dataflow.operator.Operator;
+import dev.freshet.dataflow.operator.Rows;
+import dev.freshet.dataflow.operator.Step;
 import dev.freshet.dataflow.trace.Pulled;
 import java.util.List;
 import java.util.function.Function;

@@ -1,4 +1,4 @@
-package dev.freshet.dataflow.operator;
+package dev.freshet.dataflow.aggregate;
 
 import dev.freshet.columns.order.ValueOrder;
 import dev.freshet.columns.sort.RowOrder;
@@ -9,8 +9,7 @@ import dev.freshet.columns.type.Type;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.Column;
 import dev.freshet.columns.vector.ColumnBuilder;
-import dev.freshet.dataflow.aggregate.Grouping;
-import dev.freshet.dataflow.aggregate.Groups;
+import dev.freshet.dataflow.operator.Step;
 import dev.freshet.dataflow.plan.Aggregate;
 import dev.freshet.dataflow.plan.AggregateFunction;
 import dev.freshet.dataflow.trace.Lookup;

@@ -1,10 +1,16 @@
-package dev.freshet.dataflow.operator;
+package dev.freshet.dataflow.join;
 
 import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.type.Type;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.dataflow.expression.Expression;
+import dev.freshet.dataflow.operator.Chain;
+import dev.freshet.dataflow.operator.Mapping;
+import dev.freshet.dataflow.operator.Pipeline;
+import dev.freshet.dataflow.operator.Rows;
+import dev.freshet.dataflow.operator.Scan;
+import dev.freshet.dataflow.operator.Step;
 import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.dataflow.trace.Lookup;
 import dev.freshet.dataflow.trace.Trace;

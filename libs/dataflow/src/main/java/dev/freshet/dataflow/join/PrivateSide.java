@@ -1,9 +1,12 @@
-package dev.freshet.dataflow.operator;
+package dev.freshet.dataflow.join;
 
 import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.sort.Splicer;
 import dev.freshet.columns.type.Type;
+import dev.freshet.dataflow.operator.Operator;
+import dev.freshet.dataflow.operator.Rows;
+import dev.freshet.dataflow.operator.Step;
 import dev.freshet.dataflow.trace.Lookup;
 import dev.freshet.dataflow.trace.Spine;
 import dev.freshet.dataflow.trace.Trace;

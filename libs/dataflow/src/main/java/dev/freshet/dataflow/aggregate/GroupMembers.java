@@ -1,4 +1,4 @@
-package dev.freshet.dataflow.operator;
+package dev.freshet.dataflow.aggregate;
 
 import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.sort.RunBuilder;
@@ -6,6 +6,7 @@ import dev.freshet.columns.sort.SortKey;
 import dev.freshet.columns.type.Type;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BatchBuilder;
+import dev.freshet.dataflow.operator.Step;
 import dev.freshet.dataflow.trace.Spine;
 import dev.freshet.dataflow.trace.Trace;
 import dev.freshet.dataflow.trace.TraceCursor;

@@ -1,11 +1,14 @@
-package dev.freshet.dataflow.operator;
+package dev.freshet.dataflow.aggregate;
 
 import dev.freshet.columns.sort.KeyBound;
 import dev.freshet.columns.sort.RunBuilder;
 import dev.freshet.columns.vector.Batch;
-import dev.freshet.dataflow.aggregate.GroupTable;
-import dev.freshet.dataflow.aggregate.Grouping;
-import dev.freshet.dataflow.aggregate.Groups;
+import dev.freshet.dataflow.operator.Mapping;
+import dev.freshet.dataflow.operator.Operator;
+import dev.freshet.dataflow.operator.Rows;
+import dev.freshet.dataflow.operator.Step;
+import dev.freshet.dataflow.operator.Wiring;
+import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.dataflow.trace.Pulled;
 import java.util.Iterator;
 import java.util.List;
@@ -15,16 +18,25 @@ import org.jspecify.annotations.Nullable;
  * Groups and aggregates. A step's input is first hashed into partial states, which are sorted and then combined by key.
  * For a read those are the answer; for a view they are added to the states that it keeps.
  */
-final class Reduce implements Operator {
+public final class Reduce implements Operator {
     private final Operator input;
     private final Grouping grouping;
     /** Absent in a read. */
     private final @Nullable GroupStates kept;
 
-    Reduce(Operator input, Grouping grouping, @Nullable GroupStates kept) {
+    private Reduce(Operator input, Grouping grouping, @Nullable GroupStates kept) {
         this.input = input;
         this.grouping = grouping;
         this.kept = kept;
+    }
+
+    public static Operator compile(Plan.Reduce reduce, Wiring wiring) {
+        Grouping grouping = new Grouping(reduce);
+        GroupStates kept = wiring.maintained() ? new GroupStates(grouping) : null;
+        if (kept != null) {
+            kept.spines().forEach(wiring::keep);
+        }
+        return new Reduce(wiring.compile(reduce.input()), grouping, kept);
     }
 
     @Override
@@ -45,7 +57,7 @@ final class Reduce implements Operator {
     }
 
     private List<Batch> partialStates(Step step) {
-        RunBuilder partials = new RunBuilder(grouping.stateOrder());
+        RunBuilder partials = step.newRun(grouping.stateOrder());
         if (grouping.keyTypes().isEmpty() && step.mode() != Step.Mode.CHANGE) {
             // The one group exists before it has any row.
             Groups only = new Groups(grouping);

@@ -1,4 +1,4 @@
-package dev.freshet.dataflow.operator;
+package dev.freshet.dataflow.join;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
@@ -6,6 +6,7 @@ import dev.freshet.columns.sort.Chunk;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.Column;
 import dev.freshet.columns.vector.LongColumn;
+import dev.freshet.dataflow.operator.Rows;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

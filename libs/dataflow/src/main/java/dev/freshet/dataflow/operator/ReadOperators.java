@@ -1,0 +1,95 @@
+package dev.freshet.dataflow.operator;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.sort.RowOrder;
+import dev.freshet.columns.sort.SortKey;
+import dev.freshet.columns.vector.Column;
+import dev.freshet.columns.vector.LongColumn;
+import dev.freshet.dataflow.expression.Constants;
+import dev.freshet.dataflow.expression.Expression;
+import dev.freshet.dataflow.plan.Plan;
+import dev.freshet.dataflow.plan.Seek;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the operators that only a read has: seeks, sorts and limits. */
+final class ReadOperators {
+    private final Builder builder;
+
+    ReadOperators(Builder builder) {
+        if (builder.maintained()) {
+            throw new IllegalArgumentException("a view's plan cannot have a seek, a sort or a limit");
+        }
+        this.builder = builder;
+    }
+
+    Operator seek(Plan.Get get) {
+        Seek seek = Objects.requireNonNull(get.seek());
+        KeyRange range = range(get);
+        List<List<Integer>> serving = arrangementsServing(get);
+        if (!serving.isEmpty()) {
+            return new RangeScan(get.relation(), serving.get(0), range, false);
+        }
+        // The index that the plan counted on is gone, or not built yet.
+        RowOrder order = RowOrder.of(get.types(), seek.key());
+        return new Mapping(new Scan(get.relation()), (batch, step) -> range.filter(batch, order));
+    }
+
+    Operator sort(Plan.Sort sort, long wantedRows) {
+        RowOrder order = RowOrder.ofSortKeys(sort.types(), sort.keys());
+        Chain chain = Chain.of(sort.input());
+        if (chain.source() instanceof Plan.Get get) {
+            ScanOrder best = bestScanOrder(get, chain, sort.keys()).orElse(null);
+            if (best != null) {
+                Operator scan = new RangeScan(get.relation(), best.arrangement(), range(get), best.backward());
+                return new Sort(builder.over(scan, chain), order, best.servedKeys(), wantedRows);
+            }
+        }
+        return new Sort(builder.compile(sort.input(), Builder.ALL_ROWS), order, 0, wantedRows);
+    }
+
+    Operator limit(Plan.Limit limit) {
+        long count = rowCount(limit.count(), "LIMIT", Builder.ALL_ROWS);
+        long offset = rowCount(limit.offset(), "OFFSET", 0);
+        long wantedRows = count > Builder.ALL_ROWS - offset ? Builder.ALL_ROWS : offset + count;
+        return new Limit(builder.compile(limit.input(), wantedRows), offset, count);
+    }
+
+    private KeyRange range(Plan.Get get) {
+        return get.seek() == null ? KeyRange.ALL : KeyRange.of(get.seek(), this::evaluate);
+    }
+
+    private List<List<Integer>> arrangementsServing(Plan.Get get) {
+        List<Integer> bound = get.seek() == null ? List.of() : get.seek().boundColumns();
+        return builder.arrangements(get.relation()).stream()
+                .filter(key -> key.size() >= bound.size()
+                        && key.subList(0, bound.size()).equals(bound))
+                .toList();
+    }
+
+    private Optional<ScanOrder> bestScanOrder(Plan.Get get, Chain chain, List<SortKey> keys) {
+        int fixedColumns = get.seek() == null ? 0 : get.seek().equal().size();
+        return arrangementsServing(get).stream()
+                .map(arrangement -> ScanOrder.of(arrangement, fixedColumns, chain, keys))
+                .max(Comparator.comparingInt(ScanOrder::servedKeys));
+    }
+
+    private long rowCount(@Nullable Expression expression, String clause, long otherwise) {
+        LongColumn value = expression == null ? null : (LongColumn) evaluate(expression);
+        if (value == null || value.isNull(0)) {
+            return otherwise;
+        }
+        if (value.get(0) < 0) {
+            throw new FreshetException(ErrorCode.INVALID_PARAMETER, clause + " must not be negative");
+        }
+        return value.get(0);
+    }
+
+    private Column evaluate(Expression constant) {
+        return Constants.evaluate(builder.bind(constant));
+    }
+}
