@@ -1,6 +1,7 @@
 package dev.freshet.query;
 
 import dev.freshet.query.http.HttpConfiguration;
+import dev.freshet.query.memory.MemoryBudget;
 import dev.freshet.query.read.Reads;
 import dev.freshet.query.replica.Replicas;
 import dev.freshet.query.view.ViewConfiguration;
@@ -45,7 +46,17 @@ public class QueryConfiguration {
     }
 
     @Bean
-    Reads reads(Store store, Replicas replicas, IngestApi ingest, @Qualifier("readWorkers") Workers workers) {
-        return new Reads(store, replicas, ingest, workers);
+    MemoryBudget memoryBudget() {
+        return MemoryBudget.ofHeap();
+    }
+
+    @Bean
+    Reads reads(
+            Store store,
+            Replicas replicas,
+            IngestApi ingest,
+            MemoryBudget memory,
+            @Qualifier("readWorkers") Workers workers) {
+        return new Reads(store, replicas, ingest, workers, memory);
     }
 }

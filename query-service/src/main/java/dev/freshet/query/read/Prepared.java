@@ -1,7 +1,11 @@
 package dev.freshet.query.read;
 
+import dev.freshet.dataflow.expression.Expression;
+import dev.freshet.dataflow.operator.Supervisor;
 import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.dataflow.plan.Seek;
+import dev.freshet.dataflow.run.Contents;
+import dev.freshet.dataflow.run.Read;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Source;
@@ -14,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A query's plan in one catalog, and all that its reads would otherwise work out again.
@@ -29,8 +34,9 @@ record Prepared(
         Map<Long, Set<List<Integer>>> seekKeys,
         List<Source> sources,
         long namesChangedAt,
-        boolean lookup) {
-    static Prepared of(Catalog catalog, PlannedQuery query) {
+        boolean lookup,
+        @Nullable Explainer explainer) {
+    static Prepared of(Catalog catalog, PlannedQuery query, @Nullable Explainer explainer) {
         List<Relation> relations = query.relations().stream()
                 .filter(id -> !SystemRelations.isSystem(id))
                 .map(id -> catalog.get(Relation.class, id))
@@ -44,6 +50,9 @@ record Prepared(
                 seekKeys.computeIfAbsent(get.relation(), id -> new HashSet<>()).add(seek.key());
             }
             lookup &= seek != null && !seek.equal().isEmpty();
+        }
+        if (explainer != null) {
+            explainer.arrangedKeys().forEach((id, keys) -> seekKeys.put(id, Set.copyOf(keys)));
         }
         return new Prepared(
                 catalog,
@@ -60,7 +69,24 @@ record Prepared(
                         .mapToLong(relation -> catalog.changedAt(relation.id()))
                         .max()
                         .orElse(0),
-                lookup);
+                lookup,
+                explainer);
+    }
+
+    boolean readsRows() {
+        return explainer == null || explainer.statement().analyze();
+    }
+
+    Answer answer(
+            Map<Long, Contents> contents,
+            List<Expression.Literal> parameters,
+            long time,
+            Supervisor supervisor,
+            List<String> notices) {
+        return explainer == null
+                ? new Answer(
+                        query.fields(), Read.run(query.plan(), contents, parameters, time, supervisor), time, notices)
+                : explainer.answer(query, contents, parameters, time, supervisor, notices);
     }
 
     private static Stream<Plan.Get> gets(Plan plan) {

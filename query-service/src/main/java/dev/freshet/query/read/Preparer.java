@@ -16,6 +16,7 @@ import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import reactor.core.publisher.Mono;
 
@@ -34,9 +35,9 @@ final class Preparer {
     /** A plan is provisional if it joins relations whose sizes were unknown, because one was still loading. */
     private record Planned(Prepared prepared, boolean provisional) {}
 
-    private final Cache<String, Query> parses = Caffeine.newBuilder()
+    private final Cache<String, Statement> parses = Caffeine.newBuilder()
             .maximumWeight(CAPACITY)
-            .weigher((String sql, Query query) -> sql.length() + ENTRY_OVERHEAD)
+            .weigher((String sql, Statement statement) -> sql.length() + ENTRY_OVERHEAD)
             .executor(Runnable::run)
             .build();
     private final Cache<Key, Planned> plans = Caffeine.newBuilder()
@@ -55,15 +56,16 @@ final class Preparer {
         this.workers = workers;
     }
 
-    /** Whether the text is exactly one query. No other text is remembered, since it may hold a secret. */
+    /** Whether the text is exactly one query or EXPLAIN. No other text is remembered, since it may hold a secret. */
     Mono<Boolean> isQuery(String sql) {
         if (parses.getIfPresent(sql) != null) {
             return Mono.just(true);
         }
         return workers.call(() -> {
             List<Statement> statements = Statements.parse(sql);
-            if (statements.size() == 1 && statements.get(0) instanceof Query query) {
-                parses.put(sql, query);
+            if (statements.size() == 1
+                    && (statements.get(0) instanceof Query || statements.get(0) instanceof Statement.Explain)) {
+                parses.put(sql, statements.get(0));
                 return true;
             }
             return false;
@@ -108,8 +110,11 @@ final class Preparer {
 
     private Mono<Prepared> plan(String sql, Catalog catalog, Names names) {
         return workers.call(() -> {
-            Query query = parses.getIfPresent(sql);
-            return Prepared.of(catalog, Planner.planRead(query == null ? Statements.parseQuery(sql, 0) : query, names));
+            Statement statement = Objects.requireNonNullElseGet(
+                    parses.getIfPresent(sql), () -> Statements.parse(sql).get(0));
+            return statement instanceof Statement.Explain explain
+                    ? Explainer.prepare(explain, catalog, names)
+                    : Prepared.of(catalog, Planner.planRead((Query) statement, names), null);
         });
     }
 

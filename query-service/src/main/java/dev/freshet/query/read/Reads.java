@@ -3,8 +3,8 @@ package dev.freshet.query.read;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.dataflow.expression.Expression;
-import dev.freshet.dataflow.run.Read;
 import dev.freshet.model.catalog.Source;
+import dev.freshet.query.memory.MemoryBudget;
 import dev.freshet.query.replica.Replicas;
 import dev.freshet.query.system.SystemRelations;
 import dev.freshet.service.api.IngestApi;
@@ -14,6 +14,7 @@ import dev.freshet.store.Store;
 import dev.freshet.store.source.Snapshot;
 import dev.freshet.store.timeline.Frontiers;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
@@ -27,12 +28,12 @@ public final class Reads {
     private final Runner runner;
     private final Freshness freshness;
 
-    public Reads(Store store, Replicas replicas, IngestApi ingest, Workers workers) {
+    public Reads(Store store, Replicas replicas, IngestApi ingest, Workers workers, MemoryBudget memory) {
         SystemRelations system = new SystemRelations(store);
         this.store = store;
         this.ingest = ingest;
         this.preparer = new Preparer(store.collections(), system.tables(), workers);
-        this.runner = new Runner(replicas, system, workers);
+        this.runner = new Runner(replicas, system, workers, memory);
         this.freshness = new Freshness(store.statuses());
     }
 
@@ -115,6 +116,12 @@ public final class Reads {
             // What no waiting would mend is refused first: a bad parameter, a failed relation, a time that is gone.
             List<Expression.Literal> parameters = query.query()
                     .parameters(bound.question().texts(query.query().parameterTypes()));
+            if (!query.readsRows()) {
+                return runner.compute(
+                        query,
+                        supervisor -> writer.apply(
+                                query.answer(Map.of(), parameters, frontiers.clock(), supervisor, List.of())));
+            }
             Timing timing = Timing.choose(query, frontiers, options.asOf(), options.minTime());
             if (barrier != null && timing instanceof Timing.Ready) {
                 if (!barrier.hasAsked(query.sources())) {
@@ -155,16 +162,8 @@ public final class Reads {
                                 progress.waitingFor("the query to finish");
                                 return runner.compute(
                                         query,
-                                        checkCancelled -> writer.apply(new Answer(
-                                                query.query().fields(),
-                                                Read.run(
-                                                        query.query().plan(),
-                                                        contents,
-                                                        parameters,
-                                                        time,
-                                                        heldBytes -> checkCancelled.run()),
-                                                time,
-                                                notices)));
+                                        supervisor -> writer.apply(
+                                                query.answer(contents, parameters, time, supervisor, notices)));
                             }));
         }
     }

@@ -1,7 +1,9 @@
 package dev.freshet.query.read;
 
+import dev.freshet.dataflow.operator.Supervisor;
 import dev.freshet.dataflow.run.Contents;
 import dev.freshet.model.catalog.Relation;
+import dev.freshet.query.memory.MemoryBudget;
 import dev.freshet.query.replica.Replicas;
 import dev.freshet.query.system.SystemRelations;
 import dev.freshet.service.work.Workers;
@@ -22,11 +24,13 @@ final class Runner {
     private final Replicas replicas;
     private final SystemRelations system;
     private final Workers workers;
+    private final MemoryBudget memory;
 
-    Runner(Replicas replicas, SystemRelations system, Workers workers) {
+    Runner(Replicas replicas, SystemRelations system, Workers workers, MemoryBudget memory) {
         this.replicas = replicas;
         this.system = system;
         this.workers = workers;
+        this.memory = memory;
     }
 
     /** Every relation that the query names, at a time that {@code frontiers} show to be readable. */
@@ -44,8 +48,12 @@ final class Runner {
      * Runs a computation, giving it what it must call between batches. A lookup is first tried on the caller's thread,
      * which must be no event loop: that saves it a hand-over, and it never queues behind long reads.
      */
-    <T> Mono<T> compute(Prepared query, Function<Runnable, T> computation) {
-        Mono<T> onWorkers = workers.call(() -> computation.apply(Workers::checkCancelled));
+    <T> Mono<T> compute(Prepared query, Function<Supervisor, T> computation) {
+        Mono<T> onWorkers = workers.call(() -> {
+            try (MemoryBudget.Account account = memory.newAccount()) {
+                return computation.apply(account);
+            }
+        });
         return query.lookup()
                 ? Mono.fromSupplier(() -> computation.apply(new Budget()))
                         .onErrorResume(CancellationException.class, spent -> onWorkers)
@@ -64,11 +72,11 @@ final class Runner {
                 .at(frontiers.collection(id).orElseThrow(), time, keys);
     }
 
-    private static final class Budget implements Runnable {
+    private static final class Budget implements Supervisor {
         private int batches;
 
         @Override
-        public void run() {
+        public void check(long heldBytes) {
             if (++batches > LOOKUP_BATCHES) {
                 throw new CancellationException();
             }

@@ -2,12 +2,14 @@ package dev.freshet.query.view;
 
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.RowOrder;
+import dev.freshet.dataflow.operator.Supervisor;
 import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.dataflow.run.Contents;
 import dev.freshet.dataflow.run.Dataflow;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.View;
+import dev.freshet.query.memory.MemoryBudget;
 import dev.freshet.query.replica.Follower;
 import dev.freshet.query.replica.Replicas;
 import dev.freshet.service.work.Workers;
@@ -23,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -32,13 +35,20 @@ final class Computation {
     private final RowOrder order;
     private final Map<Long, Follower> inputs;
     private final Workers workers;
+    private final MemoryBudget.Account memory;
 
     /** What the stored view lacks of the dataflow's answer. It goes out with the next change. */
     private Delta correction;
 
     private boolean tidy;
 
-    private Computation(Dataflow dataflow, RowOrder order, Map<Long, Follower> inputs, Workers workers) {
+    private Computation(
+            Dataflow dataflow,
+            RowOrder order,
+            Map<Long, Follower> inputs,
+            Workers workers,
+            MemoryBudget.Account memory) {
+        this.memory = memory;
         this.dataflow = dataflow;
         this.order = order;
         this.inputs = inputs;
@@ -48,13 +58,19 @@ final class Computation {
 
     /** Plans the view, and loads its inputs at a time that {@code frontiers} show to be readable. */
     static Mono<Computation> prepare(
-            Store store, Replicas replicas, Workers workers, View view, Frontiers frontiers, long time) {
+            Store store,
+            Replicas replicas,
+            Workers workers,
+            MemoryBudget.Account memory,
+            View view,
+            Frontiers frontiers,
+            long time) {
         RowOrder order = RowOrder.of(view.types(), view.key());
         return store.catalog()
                 .at(frontiers.catalogTime())
                 .flatMap(catalog -> store.collections()
                         .statistics()
-                        .flatMap(statistics -> workers.call(() -> plan(view, order, catalog, statistics)))
+                        .flatMap(statistics -> workers.call(() -> plan(view, order, catalog, statistics, memory)))
                         .flatMap(dataflow -> Flux.fromIterable(view.inputs())
                                 .flatMap(id -> Follower.start(
                                                 replicas.of(catalog.get(Relation.class, id)),
@@ -63,10 +79,11 @@ final class Computation {
                                                 dataflow.sharedArrangements().getOrDefault(id, Set.of()))
                                         .map(follower -> Map.entry(id, follower)))
                                 .collectMap(Map.Entry::getKey, Map.Entry::getValue)
-                                .map(inputs -> new Computation(dataflow, order, inputs, workers))));
+                                .map(inputs -> new Computation(dataflow, order, inputs, workers, memory))));
     }
 
-    private static Dataflow plan(View view, RowOrder order, Catalog catalog, Map<Long, CollectionStatistics> sizes) {
+    private static Dataflow plan(
+            View view, RowOrder order, Catalog catalog, Map<Long, CollectionStatistics> sizes, Supervisor supervisor) {
         Names names =
                 Names.of(catalog, id -> sizes.containsKey(id) ? sizes.get(id).rowCount() : 0, List.of());
         Plan plan = Planner.planView(view, names).plan();
@@ -77,12 +94,12 @@ final class Computation {
             keys.addAll(Replicas.indexKeys(catalog, id));
             arrangedKeys.put(id, keys);
         }
-        return new Dataflow(plan, order, arrangedKeys, heldBytes -> Workers.checkCancelled());
+        return new Dataflow(plan, order, arrangedKeys, supervisor);
     }
 
     /** The whole answer, for a view that has stored nothing. */
     Mono<Delta> start(long time) {
-        return workers.call(() -> dataflow.start(contents(), time));
+        return compute(() -> dataflow.start(contents(), time));
     }
 
     /**
@@ -90,11 +107,12 @@ final class Computation {
      * the version that wrote it computed something else.
      */
     Mono<Void> resume(List<Delta> stored, long time) {
-        return workers.run(() -> correction = Delta.merge(
-                order,
-                List.of(
-                        dataflow.start(contents(), time),
-                        Delta.merge(order, stored).negate())));
+        return compute(() -> correction = Delta.merge(
+                        order,
+                        List.of(
+                                dataflow.start(contents(), time),
+                                Delta.merge(order, stored).negate())))
+                .then();
     }
 
     /** A delta, perhaps an empty one, for each time up to {@code through} at which an input changed or the dataflow woke. */
@@ -107,7 +125,7 @@ final class Computation {
                 .collectMap(Map.Entry::getKey, Map.Entry::getValue)
                 .map(versions -> new Moments(before, versions, through))
                 .flatMap(moments ->
-                        moments.isOver(wakeTime()) ? Mono.just(List.of()) : workers.call(() -> step(moments, steps)));
+                        moments.isOver(wakeTime()) ? Mono.just(List.of()) : compute(() -> step(moments, steps)));
     }
 
     /** When the answer may change next though no input does. */
@@ -118,6 +136,14 @@ final class Computation {
     /** Spends idle time on operator state, so that it shrinks to the live rows. */
     Mono<Void> compact(long budgetRows) {
         return tidy ? Mono.empty() : workers.run(() -> tidy = !dataflow.compact(budgetRows));
+    }
+
+    private <T> Mono<T> compute(Supplier<T> work) {
+        return workers.call(() -> {
+            try (memory) {
+                return work.get();
+            }
+        });
     }
 
     private List<TimedDelta> step(Moments moments, Timer steps) {

@@ -2,6 +2,7 @@ package dev.freshet.query.view;
 
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.View;
+import dev.freshet.query.memory.MemoryBudget;
 import dev.freshet.query.replica.Replicas;
 import dev.freshet.service.lease.LeaseLoop;
 import dev.freshet.service.work.Workers;
@@ -31,7 +32,11 @@ public class ViewConfiguration {
 
     @Bean
     LeaseLoop<View> viewOwners(
-            Store store, Replicas replicas, @Qualifier("viewWorkers") Workers workers, MeterRegistry meters) {
+            Store store,
+            Replicas replicas,
+            @Qualifier("viewWorkers") Workers workers,
+            MemoryBudget memory,
+            MeterRegistry meters) {
         return new LeaseLoop<>(
                 store.leases(),
                 store.catalog().updates().map(ViewConfiguration::byLease),
@@ -40,7 +45,7 @@ public class ViewConfiguration {
                                 .description("Computing how a view changes at one time")
                                 .tag("view", view.name().toString())
                                 .register(meters),
-                        steps -> new ViewOwner(store, replicas, workers, lease, view, steps).run(),
+                        steps -> new ViewOwner(store, replicas, workers, memory, lease, view, steps).run(),
                         meters::remove));
     }
 

@@ -1,16 +1,24 @@
 package dev.freshet.query.view;
 
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.model.catalog.View;
+import dev.freshet.query.memory.MemoryBudget;
 import dev.freshet.query.replica.Replicas;
+import dev.freshet.service.problem.Failures;
 import dev.freshet.service.work.Workers;
 import dev.freshet.store.Store;
 import dev.freshet.store.collection.TimedDelta;
+import dev.freshet.store.database.ConflictException;
+import dev.freshet.store.database.LeaseLostException;
 import dev.freshet.store.lease.Lease;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
 import io.micrometer.core.instrument.Timer;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
 import reactor.core.publisher.Mono;
 
 /** Writes one view's collection, for as long as its lease lasts. */
@@ -18,6 +26,7 @@ final class ViewOwner {
     private final Store store;
     private final Replicas replicas;
     private final Workers workers;
+    private final MemoryBudget memory;
     private final Lease lease;
     private final View view;
     private final Timer steps;
@@ -29,10 +38,12 @@ final class ViewOwner {
 
     private long tidiedAt;
 
-    ViewOwner(Store store, Replicas replicas, Workers workers, Lease lease, View view, Timer steps) {
+    ViewOwner(
+            Store store, Replicas replicas, Workers workers, MemoryBudget memory, Lease lease, View view, Timer steps) {
         this.store = store;
         this.replicas = replicas;
         this.workers = workers;
+        this.memory = memory;
         this.lease = lease;
         this.view = view;
         this.steps = steps;
@@ -45,8 +56,31 @@ final class ViewOwner {
                 .filter(this::canStart)
                 .next()
                 .flatMap(this::start)
-                .flatMap(this::follow);
+                .flatMap(this::follow)
+                .onErrorResume(ViewOwner::isOwnFault, this::report);
         return Mono.when(maintain, store.compactor().run(lease, view.id()));
+    }
+
+    /** Whether readers should hear of a failure, in place of waiting for the next owner to meet it too. */
+    private static boolean isOwnFault(Throwable failure) {
+        if (failure instanceof FreshetException known) {
+            return !Set.of(
+                            ErrorCode.Category.UNAVAILABLE,
+                            ErrorCode.Category.NOT_FOUND,
+                            ErrorCode.Category.GONE,
+                            ErrorCode.Category.TOO_BUSY)
+                    .contains(known.code().category());
+        }
+        return !(failure instanceof ConflictException
+                || failure instanceof LeaseLostException
+                || failure instanceof CancellationException);
+    }
+
+    private Mono<Void> report(Throwable failure) {
+        return store.collections()
+                .failView(lease, view.id(), Failures.explain(failure))
+                .onErrorComplete()
+                .then(Mono.error(failure));
     }
 
     private boolean canStart(Frontiers frontiers) {
@@ -69,7 +103,7 @@ final class ViewOwner {
         CollectionFrontier own = frontiers.collection(view.id()).orElseThrow();
         long time = own.started() ? own.upper() - 1 : readableThrough(frontiers);
         upper = time + 1;
-        return Computation.prepare(store, replicas, workers, view, frontiers, time)
+        return Computation.prepare(store, replicas, workers, memory.newAccount(), view, frontiers, time)
                 .flatMap(computation ->
                         (own.started() ? resume(computation, time) : begin(computation, time)).thenReturn(computation));
     }
@@ -117,9 +151,9 @@ final class ViewOwner {
         }
         tidiedAt = frontiers.clock();
         return computation.advance(frontiers, through, steps).flatMap(deltas -> {
-            // A new owner may plan otherwise, and so have nothing to do at the stored wake time; the store must hear
-            // that too.
-            boolean held = !idle && own.upper() >= upper;
+            // A new owner may plan otherwise, and so have nothing to do at the stored wake time, or it may have got
+            // past the failure of the one before. The store must hear of that too.
+            boolean held = (!idle || own.failure() != null) && own.upper() >= upper;
             if (deltas.isEmpty() && !held) {
                 return idle ? computation.compact(Replicas.IDLE_BUDGET_ROWS).then(Mono.empty()) : Mono.empty();
             }

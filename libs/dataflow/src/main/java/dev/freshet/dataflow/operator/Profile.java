@@ -17,6 +17,7 @@ public final class Profile {
     private @Nullable List<Integer> arrangement;
     private long rows;
     private long nanos;
+    private long gatheredBytes;
 
     Profile(Plan plan) {
         this.plan = plan;
@@ -50,9 +51,15 @@ public final class Profile {
         return nanos;
     }
 
-    /** The heap that its own state takes. */
-    public long retainedBytes() {
-        return state.stream().mapToLong(spine -> spine.trace().retainedBytes()).sum();
+    /** The heap that its own state takes, or what it gathered in a step if that was more. */
+    public long heldBytes() {
+        return Math.max(
+                gatheredBytes,
+                state.stream().mapToLong(spine -> spine.trace().retainedBytes()).sum());
+    }
+
+    void gathered(long bytes) {
+        gatheredBytes = Math.max(gatheredBytes, bytes);
     }
 
     Profile addInput(Plan input) {
@@ -78,11 +85,15 @@ public final class Profile {
             @Override
             public Rows open(Step step) {
                 long opened = System.nanoTime();
+                Profile consumer = step.workFor(Profile.this);
                 Rows output = operator.open(step);
+                step.workFor(consumer);
                 nanos += System.nanoTime() - opened;
                 return () -> {
                     long asked = System.nanoTime();
+                    Profile asker = step.workFor(Profile.this);
                     Batch batch = output.next();
+                    step.workFor(asker);
                     nanos += System.nanoTime() - asked;
                     rows += batch == null ? 0 : batch.size();
                     return batch;

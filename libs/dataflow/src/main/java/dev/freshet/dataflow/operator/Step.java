@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What the operators share while they handle one time: the inputs, and the errors and work so far. */
 public final class Step {
@@ -28,16 +29,19 @@ public final class Step {
         CHANGE
     }
 
+    private record Holding(LongSupplier bytes, @Nullable Profile holder) {}
+
     private final Mode mode;
     private final long time;
     private final Relations relations;
     private final Supervisor supervisor;
     private final RunBuilder errors = new RunBuilder(Delta.ERROR_ORDER);
-    private final List<LongSupplier> holdings = new ArrayList<>(List.of(errors::retainedBytes));
+    private final List<Holding> holdings = new ArrayList<>(List.of(new Holding(errors::retainedBytes, null)));
     private final Map<Operator, Run> sharedOutputs = new HashMap<>();
     private long touchedRows;
     private long weighedAtRows;
     private long heldBytes;
+    private @Nullable Profile working;
 
     public Step(Mode mode, long time, Relations relations, Supervisor supervisor) {
         this.mode = mode;
@@ -111,7 +115,7 @@ public final class Step {
 
     /** Counts something that grows with the input against the step's memory, until the step ends. */
     public void hold(LongSupplier bytes) {
-        holdings.add(bytes);
+        holdings.add(new Holding(bytes, working));
     }
 
     /** Counts a batch's worth of work, and gives the supervisor a chance to stop it. */
@@ -120,7 +124,9 @@ public final class Step {
         // Weighing costs something for each holding, so the rows since the last time must pay for it.
         if (touchedRows - weighedAtRows > Batch.TARGET_ROWS / 4 + holdings.size()) {
             weighedAtRows = touchedRows;
-            heldBytes = holdings.stream().mapToLong(LongSupplier::getAsLong).sum();
+            heldBytes = holdings.stream()
+                    .mapToLong(holding -> holding.bytes().getAsLong())
+                    .sum();
         }
         supervisor.check(heldBytes);
     }
@@ -128,6 +134,25 @@ public final class Step {
     /** The rows that operators have read from their inputs and from traces. */
     public long touchedRows() {
         return touchedRows;
+    }
+
+    /** Tells each operator's profile how much it has gathered. */
+    public void account() {
+        Map<Profile, Long> sums = new HashMap<>();
+        for (Holding holding : holdings) {
+            if (holding.holder() != null) {
+                sums.merge(holding.holder(), holding.bytes().getAsLong(), Long::sum);
+            }
+        }
+        sums.forEach(Profile::gathered);
+    }
+
+    /** Notes whose holdings the next ones are, and returns whose they were. */
+    @Nullable
+    Profile workFor(@Nullable Profile operator) {
+        Profile previous = working;
+        working = operator;
+        return previous;
     }
 
     /** An operator's output, which is computed for its first consumer and kept for the others. */

@@ -4,6 +4,7 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.operator.Circuit;
+import dev.freshet.dataflow.operator.Profile;
 import dev.freshet.dataflow.operator.Rows;
 import dev.freshet.dataflow.operator.Step;
 import dev.freshet.dataflow.operator.Supervisor;
@@ -32,11 +33,30 @@ public final class Read {
             List<Expression.Literal> parameters,
             long time,
             Supervisor supervisor) {
-        Map<Long, List<List<Integer>>> arrangedKeys = new HashMap<>();
-        contents.forEach((relation, rows) -> arrangedKeys.put(relation, rows.keys()));
+        Circuit circuit = circuit(plan, contents, parameters, time);
         Step step = new Snapshot(contents).begin(Step.Mode.READ, time, Circuit.relations(plan), supervisor);
-        Circuit circuit = Circuit.oneShot(plan, arrangedKeys, parameters, time);
         // Opening may sort or aggregate, so it too waits until a batch is asked for.
         return new Pulled<>(Rows.concat(List.of(step).iterator(), circuit::open)::next);
+    }
+
+    /** Runs the plan to its end, and gives the work of its operators in place of its answer. */
+    public static Profile analyze(
+            Plan plan,
+            Map<Long, Contents> contents,
+            List<Expression.Literal> parameters,
+            long time,
+            Supervisor supervisor) {
+        Circuit circuit = circuit(plan, contents, parameters, time);
+        Step step = new Snapshot(contents).begin(Step.Mode.READ, time, Circuit.relations(plan), supervisor);
+        step.drain(circuit.open(step), batch -> {});
+        step.account();
+        return circuit.profile();
+    }
+
+    private static Circuit circuit(
+            Plan plan, Map<Long, Contents> contents, List<Expression.Literal> parameters, long time) {
+        Map<Long, List<List<Integer>>> arrangedKeys = new HashMap<>();
+        contents.forEach((relation, rows) -> arrangedKeys.put(relation, rows.keys()));
+        return Circuit.oneShot(plan, arrangedKeys, parameters, time);
     }
 }

@@ -49,6 +49,14 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
     }
 
     @Override
+    public Statement visitExplain(SqlParser.ExplainContext tree) {
+        boolean analyze = tree.ANALYZE() != null || tree.ANALYSE() != null;
+        return tree.query() != null
+                ? new Statement.Explain(new QueryReader().read(tree.query()), null, analyze, position(tree))
+                : new Statement.Explain(null, qualified(tree.qualifiedName()), analyze, position(tree));
+    }
+
+    @Override
     public Statement visitCreateSchema(CreateSchemaContext tree) {
         return change(tree, new Command.CreateSchema(tree.name().getText(), tree.ifNotExists() != null));
     }

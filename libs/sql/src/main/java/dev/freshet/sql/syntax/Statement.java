@@ -1,14 +1,21 @@
 package dev.freshet.sql.syntax;
 
+import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.ObjectName;
+import org.jspecify.annotations.Nullable;
 
 /** One statement of a request. */
-public sealed interface Statement permits Query, Statement.Change, Statement.ShowCreate, Statement.ShowCreateAll {
+public sealed interface Statement
+        permits Query, Statement.Explain, Statement.Change, Statement.ShowCreate, Statement.ShowCreateAll {
     int position();
 
     /** A change to the catalog. */
     record Change(Command command, int position) implements Statement {}
+
+    /** Shows how a query, or else a view, is run. */
+    record Explain(@Nullable Query query, @Nullable QualifiedName view, boolean analyze, int position)
+            implements Statement {}
 
     record ShowCreate(ObjectName object, int position) implements Statement {}
 

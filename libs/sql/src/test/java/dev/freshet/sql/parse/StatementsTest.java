@@ -139,7 +139,6 @@ class StatementsTest {
             SELECT 1; →INSERT INTO t VALUES (1)                                 ==> INSERT
             →update t SET a = 1                                                 ==> UPDATE
             →DELETE FROM t                                                      ==> DELETE
-            →EXPLAIN ANALYZE SELECT 1                                           ==> EXPLAIN
             →COMPACT ALL                                                        ==> COMPACT
             →CREATE VIEW v AS SELECT 1                                          ==> CREATE VIEW
             →CREATE OR REPLACE MATERIALIZED VIEW v AS SELECT 1                  ==> CREATE OR REPLACE

@@ -1,5 +1,6 @@
 package dev.freshet.store.collection;
 
+import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.model.catalog.Stored;
 import dev.freshet.store.database.ConflictException;
@@ -98,6 +99,17 @@ public final class CollectionStore {
     public Mono<Void> commitView(
             Lease lease, long viewId, long lower, List<TimedDelta> deltas, long upper, long wakeTime) {
         return commitView(lease, viewId, false, lower, List.copyOf(deltas), upper, wakeTime);
+    }
+
+    /** Records why a view's owner cannot go on, until the view's next commit. */
+    public Mono<Void> failView(Lease lease, long viewId, FreshetException failure) {
+        return database.run(
+                "SELECT fail_view($1, $2, $3, $4, $5)",
+                lease.epoch(),
+                viewId,
+                failure.code().wireName(),
+                failure.detail(),
+                failure.hint());
     }
 
     /** The statistics of every collection, by id. They are counters, so this reads no batch. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lastChange the last time at which it changed, its start included
  * @param snapshotFinished whether this is a mirror with a finished snapshot waiting for transform
- * @param failure set on a mirror whose table can no longer be followed
+ * @param failure set on a mirror whose table can no longer be followed, and on a view whose owner cannot go on
  */
 public record CollectionFrontier(
         long createdAt,

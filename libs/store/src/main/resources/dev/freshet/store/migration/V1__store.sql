@@ -369,8 +369,22 @@ BEGIN
     ELSIF v_first < least(next_input_change(v.inputs, v.view_upper), v.wake_at, p_upper) THEN
         RAISE EXCEPTION 'view % cannot change at %, which may have been read already', p_view, v_first;
     END IF;
-    UPDATE collection SET view_upper = p_upper, wake_at = p_wake_at, token = p_token WHERE id = p_view;
+    UPDATE collection SET view_upper = p_upper, wake_at = p_wake_at, token = p_token,
+        failed_at = NULL, failure_code = NULL, failure_detail = NULL, failure_hint = NULL
+    WHERE id = p_view;
     PERFORM add_batches(p_batches, p_bytes, 0);
+    NOTIFY freshet;
+END $$;
+
+-- The times that the view has completed stay readable. Its next commit clears the failure.
+CREATE FUNCTION fail_view(p_epoch bigint, p_view bigint, p_code text, p_detail text, p_hint text)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM hold_lease(p_epoch);
+    UPDATE collection SET
+        failed_at = least(next_input_change(inputs, view_upper), wake_at, (SELECT time FROM clock)),
+        failure_code = p_code, failure_detail = p_detail, failure_hint = p_hint
+    WHERE id = p_view;
     NOTIFY freshet;
 END $$;
 

@@ -1,0 +1,93 @@
+package dev.freshet.query.read;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.sort.RowOrder;
+import dev.freshet.columns.type.Field;
+import dev.freshet.columns.type.Type;
+import dev.freshet.columns.vector.BatchBuilder;
+import dev.freshet.columns.vector.BytesColumn;
+import dev.freshet.dataflow.expression.Expression;
+import dev.freshet.dataflow.operator.Circuit;
+import dev.freshet.dataflow.operator.Profile;
+import dev.freshet.dataflow.operator.Supervisor;
+import dev.freshet.dataflow.run.Contents;
+import dev.freshet.dataflow.run.Dataflow;
+import dev.freshet.dataflow.run.Read;
+import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.View;
+import dev.freshet.sql.bind.Names;
+import dev.freshet.sql.bind.Table;
+import dev.freshet.sql.explain.Explanation;
+import dev.freshet.sql.planner.PlannedQuery;
+import dev.freshet.sql.planner.Planner;
+import dev.freshet.sql.syntax.Statement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Answers an EXPLAIN. That of a view builds the view's dataflow anew, so any replica can give it. */
+record Explainer(Statement.Explain statement, Map<Long, Table> tables) {
+    private static final List<Field> COLUMNS = List.of(new Field("QUERY PLAN", Type.TEXT));
+
+    static Prepared prepare(Statement.Explain statement, Catalog catalog, Names names) {
+        PlannedQuery query = statement.query() != null
+                ? Planner.planRead(statement.query(), names)
+                : Planner.planView(view(Objects.requireNonNull(statement.view()), catalog), names);
+        Map<Long, Table> tables = new HashMap<>();
+        names.all().stream()
+                .flatMap(name -> names.find(name).stream())
+                .filter(table -> query.relations().contains(table.id()))
+                .forEach(table -> tables.put(table.id(), table));
+        return Prepared.of(catalog, query, new Explainer(statement, tables));
+    }
+
+    /** By relation, the key of every order in which it can be had. */
+    Map<Long, List<List<Integer>>> arrangedKeys() {
+        Map<Long, List<List<Integer>>> keys = new HashMap<>();
+        tables.forEach((id, table) -> keys.put(
+                id,
+                Stream.concat(Stream.of(table.key()), table.indexes().stream()).toList()));
+        return keys;
+    }
+
+    Answer answer(
+            PlannedQuery query,
+            Map<Long, Contents> contents,
+            List<Expression.Literal> parameters,
+            long time,
+            Supervisor supervisor,
+            List<String> notices) {
+        Profile profile;
+        if (statement.query() == null) {
+            Dataflow view = new Dataflow(
+                    query.plan(), RowOrder.of(query.plan().types(), query.key()), arrangedKeys(), supervisor);
+            if (statement.analyze()) {
+                view.start(contents, time);
+            }
+            profile = view.profile();
+        } else {
+            profile = statement.analyze()
+                    ? Read.analyze(query.plan(), contents, parameters, time, supervisor)
+                    : Circuit.oneShot(query.plan(), arrangedKeys(), parameters, time)
+                            .profile();
+        }
+        BatchBuilder lines = new BatchBuilder(Field.types(COLUMNS), 0);
+        for (String line : Explanation.of(profile, id -> Objects.requireNonNull(tables.get(id)), statement.analyze())) {
+            ((BytesColumn.Builder) lines.column(0)).appendString(line);
+            lines.endRow(1);
+        }
+        return new Answer(COLUMNS, List.of(lines.build()).iterator(), time, notices);
+    }
+
+    private static View view(QualifiedName name, Catalog catalog) {
+        return catalog.relation(name)
+                .filter(View.class::isInstance)
+                .map(View.class::cast)
+                .orElseThrow(() -> new FreshetException(
+                        ErrorCode.UNKNOWN_NAME, "materialized view \"" + name + "\" does not exist"));
+    }
+}
