@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.LongFunction;
 
 /** A circuit's operators, one a line, each above its inputs. */
@@ -39,7 +38,7 @@ public final class Explanation {
                 OperatorText.of(operator.plan(), labels)
                         + operator.method().map(method -> " [" + method + "]").orElse("")
                         + work(operator));
-        Map<Plan, Profile> remaining = new IdentityHashMap<>();
+        IdentityHashMap<Plan, Profile> remaining = new IdentityHashMap<>();
         operator.inputs().forEach(input -> remaining.put(input.plan(), input));
         addInputs(operator.plan(), remaining, depth + 1);
         operator.inputs().stream()
@@ -48,7 +47,7 @@ public final class Explanation {
     }
 
     /** An operator may do the work of several nodes of the plan, such as a filter and a projection. */
-    private void addInputs(Plan plan, Map<Plan, Profile> remaining, int depth) {
+    private void addInputs(Plan plan, IdentityHashMap<Plan, Profile> remaining, int depth) {
         for (Plan input : plan.inputs()) {
             Profile own = remaining.remove(input);
             if (own != null) {
@@ -60,7 +59,7 @@ public final class Explanation {
         }
     }
 
-    private static boolean leadsTo(Plan plan, Map<Plan, Profile> operators) {
+    private static boolean leadsTo(Plan plan, IdentityHashMap<Plan, Profile> operators) {
         return plan.inputs().stream().anyMatch(input -> operators.containsKey(input) || leadsTo(input, operators));
     }
 

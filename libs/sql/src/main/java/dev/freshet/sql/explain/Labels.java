@@ -21,7 +21,7 @@ final class Labels {
     private static final int MAX_LENGTH = 48;
 
     private final LongFunction<Table> tables;
-    private final Map<Plan, List<String>> known = new IdentityHashMap<>();
+    private final IdentityHashMap<Plan, List<String>> known = new IdentityHashMap<>();
     private final Map<Integer, List<String>> bound = new HashMap<>();
 
     Labels(LongFunction<Table> tables) {
