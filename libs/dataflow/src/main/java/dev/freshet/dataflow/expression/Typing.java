@@ -15,12 +15,15 @@ import dev.freshet.dataflow.expression.Expression.When;
 import dev.freshet.dataflow.function.Casts;
 import dev.freshet.dataflow.function.Registry;
 import dev.freshet.dataflow.function.Registry.Resolution;
+import dev.freshet.dataflow.function.TableFunctions;
 import dev.freshet.dataflow.function.Types;
+import dev.freshet.dataflow.plan.TableCall;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +36,12 @@ public final class Typing {
     /** A function by its catalog name: TRIM is {@code btrim}, and EXTRACT takes its field as a first, text argument. */
     public static Expression call(String name, List<Operand> arguments) {
         return apply(Registry.resolveFunction(name, types(arguments)), arguments);
+    }
+
+    /** A call of a function for which {@link TableFunctions#exists} is true. */
+    public static TableCall tableCall(String name, List<Operand> operands) {
+        TableFunctions.Resolution resolution = TableFunctions.resolve(name, types(operands));
+        return new TableCall(name, convertEach(operands, resolution.argumentTypes()), resolution.columns());
     }
 
     /** A prefix or infix operator. */
@@ -178,12 +187,14 @@ public final class Typing {
     }
 
     private static Expression apply(Resolution resolution, List<Operand> operands) {
-        List<Expression> arguments = new ArrayList<>();
-        for (int index = 0; index < operands.size(); index++) {
-            arguments.add(
-                    convert(operands.get(index), resolution.argumentTypes().get(index)));
-        }
-        return new Call(resolution.signature(), arguments, resolution.resultType());
+        return new Call(
+                resolution.signature(), convertEach(operands, resolution.argumentTypes()), resolution.resultType());
+    }
+
+    private static List<Expression> convertEach(List<Operand> operands, List<Type> types) {
+        return IntStream.range(0, operands.size())
+                .mapToObj(index -> convert(operands.get(index), types.get(index)))
+                .toList();
     }
 
     /** A call that has syntax of its own, and so its own rule for the result's type. */

@@ -93,11 +93,11 @@ final class DateTimeArithmetic {
         return later - earlier;
     }
 
-    private static long minus(long timestamp, Interval span) {
+    static long minus(long timestamp, Interval span) {
         return plus(timestamp, IntervalArithmetic.negate(span));
     }
 
-    private static long plus(long timestamp, Interval span) {
+    static long plus(long timestamp, Interval span) {
         if (!span.isFinite()) {
             long infinity = span.months() > 0 ? DateTimes.INFINITY : DateTimes.NEGATIVE_INFINITY;
             if (!DateTimes.isFinite(timestamp) && timestamp != infinity) {

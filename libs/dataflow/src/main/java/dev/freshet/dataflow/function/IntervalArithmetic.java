@@ -89,7 +89,7 @@ final class IntervalArithmetic {
         return value >= -0x1p31 && value < 0x1p31;
     }
 
-    private static int sign(Interval span) {
+    static int sign(Interval span) {
         long days = (long) span.months() * Interval.DAYS_PER_MONTH + span.days() + span.micros() / MICROS_PER_DAY;
         return Long.signum(days != 0 ? days : span.micros() % MICROS_PER_DAY);
     }
@@ -104,7 +104,7 @@ final class IntervalArithmetic {
         return direction > 0 ? Interval.INFINITY : Interval.NEGATIVE_INFINITY;
     }
 
-    private static Interval finite(long months, long days, long micros) {
+    static Interval finite(long months, long days, long micros) {
         Interval span = new Interval((int) months, (int) days, micros);
         require(span.months() == months && span.days() == days && span.isFinite());
         return span;

@@ -85,11 +85,56 @@ final class JsonScanner {
         }
     }
 
+    /** Appends a value as it is written; NULL if it is absent. */
+    static void append(byte[] json, int value, int to, BytesColumn.Builder out) {
+        if (value == ABSENT) {
+            out.appendNull();
+        } else {
+            out.appendBytes(json, value, end(json, value, to));
+        }
+    }
+
+    /** Appends a value as text: a string without its quotes, and NULL for JSON's null. */
+    static void appendText(byte[] json, int value, int to, BytesColumn.Builder out) {
+        if (value == ABSENT || json[value] == 'n') {
+            out.appendNull();
+        } else if (json[value] == '"') {
+            appendString(json, value, end(json, value, to), out);
+        } else {
+            append(json, value, to, out);
+        }
+    }
+
+    /** What {@code jsonb_typeof} calls a value. */
+    static String typeName(byte[] json, int value) {
+        return switch (json[value]) {
+            case '{' -> "object";
+            case '[' -> "array";
+            case '"' -> "string";
+            case 't', 'f' -> "boolean";
+            case 'n' -> "null";
+            default -> "number";
+        };
+    }
+
+    /** Fails if a string has an escape that text cannot hold, which json allows and jsonb does not. */
+    static void checkStrings(byte[] json, int from, int to) {
+        for (int offset = from; offset < to; offset++) {
+            if (json[offset] == '"') {
+                int end = end(json, offset, to);
+                if (hasEscape(json, offset, end)) {
+                    unescape(json, offset, end);
+                }
+                offset = end - 1;
+            }
+        }
+    }
+
     static boolean isOpening(byte next) {
         return next == '{' || next == '[';
     }
 
-    private static int length(byte[] json, int array, int to) {
+    static int length(byte[] json, int array, int to) {
         int length = 0;
         for (int element = next(json, array + 1); element != ABSENT; element = next(json, end(json, element, to))) {
             length++;
@@ -97,7 +142,7 @@ final class JsonScanner {
         return length;
     }
 
-    private static boolean stringEquals(byte[] json, int string, int end, byte[] text, int from, int to) {
+    static boolean stringEquals(byte[] json, int string, int end, byte[] text, int from, int to) {
         return hasEscape(json, string, end)
                 ? unescape(json, string, end).equals(new String(text, from, to - from, UTF_8))
                 : Arrays.equals(json, string + 1, end - 1, text, from, to);
@@ -107,7 +152,7 @@ final class JsonScanner {
         return ((Jsonb.JsonString) JsonText.parse(json, string, end)).value();
     }
 
-    private static boolean hasEscape(byte[] json, int from, int to) {
+    static boolean hasEscape(byte[] json, int from, int to) {
         for (int offset = from; offset < to; offset++) {
             if (json[offset] == '\\') {
                 return true;

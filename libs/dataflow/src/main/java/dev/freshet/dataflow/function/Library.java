@@ -16,7 +16,7 @@ final class Library {
     private final Map<String, List<Overload>> overloads = new HashMap<>();
 
     /** A call that fits {@code accepts} runs {@code definition}, whose signature is usually the same. */
-    record Overload(Signature accepts, Definition definition) {}
+    record Overload(Signature accepts, Definition definition) implements Overloads.Candidate {}
 
     /** Starts the forms of a function or operator that one description covers. */
     Forms define(String name, String description) {

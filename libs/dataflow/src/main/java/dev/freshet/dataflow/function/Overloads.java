@@ -1,7 +1,6 @@
 package dev.freshet.dataflow.function;
 
 import dev.freshet.columns.type.Type;
-import dev.freshet.dataflow.function.Library.Overload;
 import dev.freshet.dataflow.function.Types.Category;
 import java.util.Collections;
 import java.util.List;
@@ -11,15 +10,19 @@ import java.util.function.Predicate;
 
 /** Chooses among overloads by the steps in the "Type Conversion" chapter of PostgreSQL's manual. */
 final class Overloads {
+    /** One of the forms that compete for a call. */
+    interface Candidate {
+        Signature accepts();
+    }
+
     private Overloads() {}
 
     /** As {@link #best}, but an untyped operand is first tried as the other operand's type. */
-    static List<Overload> bestOperators(List<Overload> overloads, List<Optional<Type>> operands) {
+    static <T extends Candidate> List<T> bestOperators(List<T> overloads, List<Optional<Type>> operands) {
         List<Type> known = typesBesideUntyped(operands);
         if (operands.size() == 2 && known.size() == 1) {
             List<Slot> same = Collections.nCopies(2, new Slot.Exact(known.get(0)));
-            List<Overload> exact =
-                    keep(overloads, signature -> signature.slots().equals(same));
+            List<T> exact = keep(overloads, signature -> signature.slots().equals(same));
             if (!exact.isEmpty()) {
                 return exact;
             }
@@ -28,8 +31,8 @@ final class Overloads {
     }
 
     /** None if nothing fits, and several if the call is ambiguous. */
-    static List<Overload> best(List<Overload> overloads, List<Optional<Type>> arguments) {
-        List<Overload> candidates = fitting(overloads, arguments);
+    static <T extends Candidate> List<T> best(List<T> overloads, List<Optional<Type>> arguments) {
+        List<T> candidates = fitting(overloads, arguments);
         candidates = withMost(candidates, arguments, Overloads::isExact);
         candidates = withMost(
                 candidates,
@@ -38,8 +41,7 @@ final class Overloads {
         candidates = byCategoriesOfUntyped(candidates, arguments);
         List<Type> known = typesBesideUntyped(arguments);
         if (candidates.size() > 1 && known.size() == 1) {
-            List<Overload> uniform =
-                    fitting(candidates, Collections.nCopies(arguments.size(), Optional.of(known.get(0))));
+            List<T> uniform = fitting(candidates, Collections.nCopies(arguments.size(), Optional.of(known.get(0))));
             if (uniform.size() == 1) {
                 return uniform;
             }
@@ -47,13 +49,13 @@ final class Overloads {
         return candidates;
     }
 
-    private static List<Overload> fitting(List<Overload> overloads, List<Optional<Type>> arguments) {
+    private static <T extends Candidate> List<T> fitting(List<T> overloads, List<Optional<Type>> arguments) {
         return keep(overloads, signature -> Binding.of(signature, arguments).isPresent());
     }
 
     /** Keeps the candidates in which the most typed arguments pass the test. */
-    private static List<Overload> withMost(
-            List<Overload> candidates, List<Optional<Type>> arguments, BiPredicate<Slot, Type> test) {
+    private static <T extends Candidate> List<T> withMost(
+            List<T> candidates, List<Optional<Type>> arguments, BiPredicate<Slot, Type> test) {
         int most = candidates.stream()
                 .mapToInt(candidate -> count(candidate.accepts(), arguments, test))
                 .max()
@@ -71,8 +73,9 @@ final class Overloads {
     }
 
     /** An untyped argument is a string if any candidate takes one; otherwise the candidates must agree on a category. */
-    private static List<Overload> byCategoriesOfUntyped(List<Overload> candidates, List<Optional<Type>> arguments) {
-        List<Overload> kept = candidates;
+    private static <T extends Candidate> List<T> byCategoriesOfUntyped(
+            List<T> candidates, List<Optional<Type>> arguments) {
+        List<T> kept = candidates;
         for (int index = 0; index < arguments.size(); index++) {
             if (arguments.get(index).isPresent()) {
                 continue;
@@ -107,7 +110,7 @@ final class Overloads {
                 : List.of();
     }
 
-    private static List<Overload> keep(List<Overload> overloads, Predicate<Signature> test) {
+    private static <T extends Candidate> List<T> keep(List<T> overloads, Predicate<Signature> test) {
         return overloads.stream()
                 .filter(overload -> test.test(overload.accepts()))
                 .toList();

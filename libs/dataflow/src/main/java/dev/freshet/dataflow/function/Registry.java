@@ -84,13 +84,13 @@ public final class Registry {
         return new Resolution(signature, List.copyOf(types), binding.typeOf(definition.result()));
     }
 
-    private static List<String> names(List<Optional<Type>> types) {
+    static List<String> names(List<Optional<Type>> types) {
         return types.stream()
                 .map(type -> type.map(Types::name).orElse("unknown"))
                 .toList();
     }
 
-    private static FreshetException mismatch(String detail, List<Optional<Type>> arguments) {
+    static FreshetException mismatch(String detail, List<Optional<Type>> arguments) {
         String hint = arguments.stream()
                 .flatMap(Optional::stream)
                 .filter(type -> type.kind() == Kind.OTHER)
@@ -100,7 +100,7 @@ public final class Registry {
         return new FreshetException(ErrorCode.TYPE_MISMATCH, detail).withHint(hint);
     }
 
-    private static FreshetException ambiguity(String detail) {
+    static FreshetException ambiguity(String detail) {
         return new FreshetException(ErrorCode.AMBIGUOUS_NAME, detail)
                 .withHint("Several forms fit equally well. Add explicit type casts.");
     }

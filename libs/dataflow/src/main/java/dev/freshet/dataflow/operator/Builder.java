@@ -5,6 +5,7 @@ import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.join.Joins;
 import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.dataflow.recursion.Recursion;
+import dev.freshet.dataflow.table.Expand;
 import dev.freshet.dataflow.temporal.Temporal;
 import dev.freshet.dataflow.trace.Spine;
 import java.util.HashMap;
@@ -84,6 +85,10 @@ final class Builder implements Wiring {
     private Operator operator(Plan plan, long wantedRows) {
         if (plan instanceof Plan.Filter || plan instanceof Plan.Project) {
             Chain chain = Chain.of(plan);
+            if (chain.source() instanceof Plan.Expand expand) {
+                Builder source = new Builder(parts, maintained, bindings, profile.addInput(expand));
+                return over(source.profile.meter(new Expand(expand, plan, source)), chain);
+            }
             return over(compile(chain.source(), chain.filters() ? ALL_ROWS : wantedRows), chain);
         } else if (plan instanceof Plan.Get get) {
             return get.seek() == null ? new Scan(get.relation()) : new ReadOperators(this).seek(get);
@@ -116,6 +121,8 @@ final class Builder implements Wiring {
                     recursive,
                     this,
                     (body, fed) -> new Builder(parts, true, fed, profile.addInput(body)).build(ALL_ROWS));
+        } else if (plan instanceof Plan.Expand expand) {
+            return new Expand(expand, expand, this);
         } else if (plan instanceof Plan.Temporal filter) {
             Temporal temporal = new Temporal(filter, this);
             parts.alarms().add(temporal);
