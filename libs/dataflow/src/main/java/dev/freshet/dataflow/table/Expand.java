@@ -108,7 +108,7 @@ public final class Expand implements Operator {
                 read.clear();
                 expressions = project.expressions();
             } else {
-                expressions = List.of(((Plan.Filter) stage).predicate());
+                expressions = List.of(((Plan.Filter) stage).condition());
             }
             expressions.forEach(expression -> read.or(Expressions.columns(expression)));
         }
