@@ -35,7 +35,7 @@ public record Aggregate(
     }
 
     public Type resultType(List<Type> inputTypes) {
-        return arguments.isEmpty() ? Type.BIGINT : function.resultType(inputTypes.get(column()));
+        return function.resultType(arguments.stream().map(inputTypes::get).toList());
     }
 
     /** The same aggregate of columns that have moved. It asks for the new place of every column that it reads. */

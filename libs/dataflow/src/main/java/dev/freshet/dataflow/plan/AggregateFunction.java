@@ -1,22 +1,62 @@
 package dev.freshet.dataflow.plan;
 
-import dev.freshet.columns.error.ErrorCode;
-import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.type.Kind;
 import dev.freshet.columns.type.Type;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The aggregates, with PostgreSQL's result types. */
+/** The aggregates, with PostgreSQL's result types. {@link AggregateCall} says what they take. */
 public enum AggregateFunction {
     COUNT,
     SUM,
     AVG,
     MIN,
-    MAX;
+    MAX,
+    /** The least value, so that the answer depends on the rows alone. */
+    ANY_VALUE,
+    /** A scalar subquery's value: that of the only row, NULL for none, and an error for more. SQL cannot name it. */
+    ONLY_VALUE,
+    BOOL_AND,
+    BOOL_OR,
+    BIT_AND,
+    BIT_OR,
+    BIT_XOR,
+    VAR_POP,
+    VAR_SAMP,
+    STDDEV_POP,
+    STDDEV_SAMP,
+    CORR,
+    COVAR_POP,
+    COVAR_SAMP,
+    REGR_COUNT,
+    REGR_AVGX,
+    REGR_AVGY,
+    REGR_SXX,
+    REGR_SYY,
+    REGR_SXY,
+    REGR_SLOPE,
+    REGR_INTERCEPT,
+    REGR_R2,
+    STRING_AGG,
+    ARRAY_AGG,
+    JSON_AGG,
+    JSONB_AGG,
+    JSON_OBJECT_AGG,
+    JSONB_OBJECT_AGG,
+    PERCENTILE_CONT,
+    PERCENTILE_DISC,
+    MODE;
 
     public static Optional<AggregateFunction> named(String sqlName) {
+        String name = switch (sqlName) {
+            case "every" -> "bool_and";
+            case "variance" -> "var_samp";
+            case "stddev" -> "stddev_samp";
+            default -> sqlName;
+        };
         for (AggregateFunction function : values()) {
-            if (function.sqlName().equals(sqlName)) {
+            if (function != ONLY_VALUE && function.sqlName().equals(name)) {
                 return Optional.of(function);
             }
         }
@@ -28,40 +68,49 @@ public enum AggregateFunction {
     }
 
     /**
-     * The type of the result. The argument is taken as it is, and needs no cast.
-     *
-     * @throws FreshetException if there is no such aggregate of that type
+     * Whether it is written with {@code WITHIN GROUP}. Its first argument is then the value that is sorted, which is also
+     * the one column of its order. A percentile's second is the fraction, which is the same throughout a group.
      */
-    public Type resultType(Type argument) {
-        return switch (this) {
-            case COUNT -> Type.BIGINT;
-            case SUM ->
-                switch (argument.kind()) {
-                    case SMALLINT, INTEGER -> Type.BIGINT;
-                    case BIGINT, NUMERIC -> Type.NUMERIC;
-                    case REAL, DOUBLE, INTERVAL -> argument.unconstrained();
-                    default -> throw undefined(argument);
-                };
-            case AVG ->
-                switch (argument.kind()) {
-                    case SMALLINT, INTEGER, BIGINT, NUMERIC -> Type.NUMERIC;
-                    case REAL, DOUBLE -> Type.DOUBLE;
-                    case INTERVAL -> Type.INTERVAL;
-                    default -> throw undefined(argument);
-                };
-            case MIN, MAX ->
-                switch (argument.kind()) {
-                    case BOOLEAN, UUID, JSON, JSONB, OTHER -> throw undefined(argument);
-                    case VARCHAR -> Type.TEXT;
-                    default -> argument.unconstrained();
-                };
-        };
+    public boolean isOrderedSet() {
+        return this == PERCENTILE_CONT || this == PERCENTILE_DISC || this == MODE;
     }
 
-    private FreshetException undefined(Type argument) {
-        return new FreshetException(
-                        ErrorCode.TYPE_MISMATCH,
-                        "function " + sqlName() + "(" + argument.unconstrained() + ") does not exist")
-                .withHint("Cast the argument to a type that " + sqlName() + " takes.");
+    /** The type of the result, for arguments that {@link AggregateCall#resolve} gave. */
+    public Type resultType(List<Type> arguments) {
+        Type first = arguments.isEmpty() ? Type.BIGINT : arguments.get(0).unconstrained();
+        return switch (this) {
+            case COUNT, REGR_COUNT -> Type.BIGINT;
+            case SUM ->
+                switch (first.kind()) {
+                    case SMALLINT, INTEGER -> Type.BIGINT;
+                    case BIGINT -> Type.NUMERIC;
+                    default -> first;
+                };
+            case AVG, VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP ->
+                switch (first.kind()) {
+                    case REAL, DOUBLE -> Type.DOUBLE;
+                    case INTERVAL -> Type.INTERVAL;
+                    default -> Type.NUMERIC;
+                };
+            case MIN, MAX -> first.kind() == Kind.VARCHAR ? Type.TEXT : first;
+            case ONLY_VALUE -> arguments.get(0);
+            case ANY_VALUE, BOOL_AND, BOOL_OR, BIT_AND, BIT_OR, BIT_XOR, STRING_AGG, MODE -> first;
+            case CORR,
+                    COVAR_POP,
+                    COVAR_SAMP,
+                    REGR_AVGX,
+                    REGR_AVGY,
+                    REGR_SXX,
+                    REGR_SYY,
+                    REGR_SXY,
+                    REGR_SLOPE,
+                    REGR_INTERCEPT,
+                    REGR_R2 -> Type.DOUBLE;
+            case ARRAY_AGG -> first.kind() == Kind.ARRAY ? first : Type.arrayOf(first);
+            case JSON_AGG, JSON_OBJECT_AGG -> Type.JSON;
+            case JSONB_AGG, JSONB_OBJECT_AGG -> Type.JSONB;
+            case PERCENTILE_CONT, PERCENTILE_DISC ->
+                arguments.get(1).kind() == Kind.ARRAY ? Type.arrayOf(first) : first;
+        };
     }
 }

@@ -53,7 +53,11 @@ final class Aggregation implements TermBinder.Clause {
             argument = TermBinder.perRow(context, scope, "the argument of an aggregate")
                     .value(call.arguments().get(0));
         }
-        Type type = argument == null ? Type.BIGINT : function.resultType(argument.type());
+        Type type = argument == null
+                ? Type.BIGINT
+                : dev.freshet.dataflow.plan.AggregateCall.resolve(
+                                call.name(), List.of(dev.freshet.dataflow.expression.Operand.of(argument)))
+                        .type();
         return new ColumnRef(inputWidth + indexOf(uses, new Use(function, argument), call.position()), type);
     }
 
