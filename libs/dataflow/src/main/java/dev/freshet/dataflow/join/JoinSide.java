@@ -3,38 +3,63 @@ package dev.freshet.dataflow.join;
 import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.sort.RunBuilder;
-import dev.freshet.columns.type.Type;
-import dev.freshet.columns.vector.Batch;
 import dev.freshet.dataflow.operator.Operator;
 import dev.freshet.dataflow.operator.Rows;
 import dev.freshet.dataflow.operator.Step;
+import dev.freshet.dataflow.plan.Plan;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** One input of a join, and the way in which its rows are found by key. */
-abstract sealed class JoinSide permits PrivateSide, SharedSide {
+/** One input of a join, and the way in which its rows are found. */
+abstract sealed class JoinSide permits PrivateSide, SharedSide, PassingSide {
     final Operator input;
-    /** Its rows, by the join's keys. */
-    final RowOrder order;
+    final Role role;
 
-    JoinSide(Operator input, List<Type> types, List<Integer> keys) {
-        this.input = input;
-        this.order = RowOrder.of(types, keys);
+    /**
+     * What a join asks of one of its inputs.
+     *
+     * @param preserved whether rows without a partner matter too
+     * @param band how a join with no keys can narrow its search of this side
+     */
+    record Role(
+            Plan plan,
+            Keys keys,
+            boolean preserved,
+            @Nullable Band band) {
+        /** The columns by which its rows are sought. */
+        List<Integer> sought() {
+            return band == null ? keys.columns() : List.of(band.column());
+        }
     }
 
-    /** Takes in a step's changes. */
-    abstract void absorb(Run changes);
+    /**
+     * A side in one step.
+     *
+     * @param changes may be read many times; in a first step they are all its rows
+     */
+    record Moment(Supplier<Rows> changes, KeyedRows before, KeyedRows after) {}
 
-    /** Its rows before this step. It is asked before {@link #absorb}. */
-    abstract KeyedRows before(Step step);
+    /** Its rows, in the order in which they are sought. */
+    final RowOrder order;
 
-    /** Its rows after this step. It is asked after {@link #absorb}. */
-    abstract KeyedRows after(Step step);
+    JoinSide(Operator input, Role role) {
+        this.input = input;
+        this.role = role;
+        this.order = RowOrder.of(role.plan().types(), role.sought());
+    }
 
-    /** For a first step: all its rows, to be probed. */
-    abstract KeyedRows arrange(Step step);
+    /** Takes in a step's changes. Each step calls this or {@link #stream}, once. */
+    abstract Moment advance(Step step);
 
-    /** For a first step: all its rows, to probe with. */
-    abstract Rows stream(Step step);
+    /** For a first step in which this side is not probed: all its rows. */
+    Rows stream(Step step) {
+        return input.open(step);
+    }
+
+    final Keys keys() {
+        return role.keys();
+    }
 
     /**
      * This step's changes, in key order. That makes seeks short, and an update that touched none of these columns cancels
@@ -42,24 +67,7 @@ abstract sealed class JoinSide permits PrivateSide, SharedSide {
      */
     final Run collect(Step step) {
         RunBuilder changes = step.newRun(order);
-        step.drain(input.open(step), batch -> changes.add(withoutNullKeys(batch)));
+        step.drain(input.open(step), batch -> changes.add(role.preserved() ? batch : keys().matchable(batch)));
         return changes.build();
-    }
-
-    final Batch withoutNullKeys(Batch batch) {
-        Batch kept = batch;
-        for (int key : order.key()) {
-            boolean[] nulls = kept.column(key).nulls();
-            if (nulls != null) {
-                int[] rows = new int[kept.size()];
-                int count = 0;
-                for (int row = 0; row < rows.length; row++) {
-                    rows[count] = row;
-                    count += nulls[row] ? 0 : 1;
-                }
-                kept = count == rows.length ? kept : kept.gather(rows, count);
-            }
-        }
-        return kept;
     }
 }

@@ -3,36 +3,51 @@ package dev.freshet.dataflow.join;
 import dev.freshet.dataflow.operator.Chain;
 import dev.freshet.dataflow.operator.Operator;
 import dev.freshet.dataflow.operator.Wiring;
+import dev.freshet.dataflow.plan.JoinKind;
 import dev.freshet.dataflow.plan.Plan;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 
 /** Chooses how a join is run. */
 public final class Joins {
     private Joins() {}
 
     public static Operator compile(Plan.Join join, Wiring wiring) {
-        return new Join(side(join.left(), join.leftKeys(), wiring), side(join.right(), join.rightKeys(), wiring));
+        // A read keeps no intermediate result in any case, and follows the plan's order.
+        Optional<Operator> delta = wiring.maintained() ? DeltaJoin.compile(join, wiring) : Optional.empty();
+        wiring.note(delta.isPresent() ? "delta" : "linear");
+        return delta.orElseGet(() -> linear(join, wiring));
     }
 
-    private static JoinSide side(Plan plan, List<Integer> keys, Wiring wiring) {
-        Chain chain = Chain.of(plan);
-        // With no keys every probe would read the whole relation, however few rows pass its filters.
-        if (chain.source() instanceof Plan.Get get && get.seek() == null && !keys.isEmpty()) {
-            Set<Integer> sourceKeys =
-                    new HashSet<>(keys.stream().map(chain::sourceColumn).toList());
-            for (List<Integer> key : wiring.arrangements(get.relation())) {
-                if (sourceKeys.size() == keys.size()
-                        && key.size() >= keys.size()
-                        && key.subList(0, keys.size()).containsAll(sourceKeys)) {
-                    wiring.share(plan, get.relation(), key);
-                    return new SharedSide(chain, plan.types(), keys, key, wiring::bind);
-                }
-            }
+    private static Operator linear(Plan.Join join, Wiring wiring) {
+        JoinKind kind = join.kind();
+        JoinCondition condition = JoinCondition.of(join, wiring);
+        JoinSide left = side(role(join, condition, true), wiring);
+        JoinSide.Role ofRight = role(join, condition, false);
+        JoinSide right =
+                wiring.maintained() && !kind.showsRight() && condition.onPairs().isEmpty()
+                        ? new PassingSide(wiring.compile(join.right()), ofRight)
+                        : side(ofRight, wiring);
+        Pairing pairing = new Pairing(left, right, condition);
+        if (kind == JoinKind.INNER) {
+            return new InnerJoin(pairing);
         }
-        PrivateSide side = new PrivateSide(wiring.compile(plan), plan.types(), keys);
-        wiring.keep(side.spine());
-        return side;
+        return wiring.maintained() ? new OuterView(kind, pairing, wiring) : new OuterRead(kind, pairing);
+    }
+
+    private static JoinSide.Role role(Plan.Join join, JoinCondition condition, boolean left) {
+        Band band = join.leftKeys().isEmpty()
+                ? Band.of(condition.onPairs(), join.left().types().size(), left).orElse(null)
+                : null;
+        return new JoinSide.Role(
+                left ? join.left() : join.right(),
+                new Keys(join, left, left ? condition.onLeft() : condition.onRight()),
+                join.kind() == JoinKind.FULL || (left && join.kind() != JoinKind.INNER),
+                band);
+    }
+
+    private static JoinSide side(JoinSide.Role role, Wiring wiring) {
+        return StoredIndex.of(Chain.of(role.plan()), role.sought(), role.band(), wiring)
+                .<JoinSide>map(index -> new SharedSide(index.share(role.plan(), wiring), role, index))
+                .orElseGet(() -> new PrivateSide(role, wiring));
     }
 }

@@ -5,13 +5,12 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.sort.Chunk;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.Column;
-import dev.freshet.columns.vector.LongColumn;
 import dev.freshet.dataflow.operator.Rows;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Puts each row that a {@link KeyedRows} found beside the probe that found it. */
+/** Puts each row that a {@link KeyedRows} found beside the probe that found it. The probe's position stays last. */
 final class Pairs implements Rows {
     private final Batch probes;
     private final Rows found;
@@ -38,7 +37,7 @@ final class Pairs implements Rows {
 
     private Batch pairSome(Batch tagged) {
         int width = tagged.width() - 1;
-        long[] tags = ((LongColumn) tagged.column(width)).values();
+        long[] tags = Batches.tags(tagged);
         int[] rows = new int[tagged.size() - position];
         long[] diffs = new long[rows.length];
         // One probe with a large value may have found thousands of rows.
@@ -50,8 +49,8 @@ final class Pairs implements Rows {
             diffs[count] = product(probes.diff(probe), tagged.diff(position + count));
             bytes += mayBeWide ? Chunk.varyingBytes(probes, probe, probe + 1) : 0;
         }
-        List<Column> columns = new ArrayList<>(width + probes.width());
-        for (Column column : tagged.columns().subList(0, width)) {
+        List<Column> columns = new ArrayList<>(tagged.width() + probes.width());
+        for (Column column : tagged.columns()) {
             columns.add(count == tagged.size() ? column : column.copyRange(position, position + count));
         }
         int next = probesAreLeft ? 0 : width;

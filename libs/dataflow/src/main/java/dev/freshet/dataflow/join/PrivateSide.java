@@ -1,66 +1,45 @@
 package dev.freshet.dataflow.join;
 
-import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.sort.Splicer;
-import dev.freshet.columns.type.Type;
-import dev.freshet.dataflow.operator.Operator;
 import dev.freshet.dataflow.operator.Rows;
 import dev.freshet.dataflow.operator.Step;
-import dev.freshet.dataflow.trace.Lookup;
+import dev.freshet.dataflow.operator.Wiring;
 import dev.freshet.dataflow.trace.Spine;
 import dev.freshet.dataflow.trace.Trace;
-import java.util.List;
 
-/** A side that the join arranges for itself. A read fills the spine only if this is the side that it probes. */
+/** A side that the join arranges for itself. A read fills the spine only if it probes this side. */
 final class PrivateSide extends JoinSide {
     private final Spine spine;
-    private final RowOrder probeOrder;
+    private final Finder finder;
     private final int[] columns;
 
-    PrivateSide(Operator input, List<Type> types, List<Integer> keys) {
-        super(input, types, keys);
+    PrivateSide(Role role, Wiring wiring) {
+        super(wiring.compile(role.plan()), role);
+        Band band = role.band();
         this.spine = new Spine(Trace.empty(order));
-        this.probeOrder = Lookup.probeOrder(order, keys.size());
-        this.columns = Splicer.firstColumns(types.size());
-    }
-
-    Spine spine() {
-        return spine;
+        this.finder = band == null ? new KeyFinder(order) : new BandFinder(band, order);
+        this.columns = Splicer.firstColumns(order.types().size());
+        wiring.keep(spine);
     }
 
     @Override
-    void absorb(Run changes) {
+    Moment advance(Step step) {
+        Run changes = collect(step);
+        KeyedRows before = now(step);
         spine.add(changes);
-    }
-
-    @Override
-    KeyedRows before(Step step) {
-        return now(step);
-    }
-
-    @Override
-    KeyedRows after(Step step) {
-        return now(step);
-    }
-
-    @Override
-    KeyedRows arrange(Step step) {
-        absorb(collect(step));
-        return now(step);
+        return new Moment(() -> Rows.of(changes), before, now(step));
     }
 
     @Override
     Rows stream(Step step) {
-        if (step.mode() == Step.Mode.READ) {
-            return input.open(step);
-        }
-        absorb(collect(step));
-        return Rows.of(spine.trace().scan());
+        return step.mode() == Step.Mode.READ
+                ? input.open(step)
+                : advance(step).changes().get();
     }
 
     private KeyedRows now(Step step) {
         Trace trace = spine.trace();
-        return keys -> KeyedRows.tagged(new Lookup(trace, probeOrder, keys, columns), step);
+        return keys().tested((probes, quota) -> finder.find(trace, columns, probes, quota, step), step);
     }
 }

@@ -22,6 +22,8 @@ public final class Lookup {
     private int equalStart;
     private int equalEnd;
     private int nextProbe;
+    private Quota quota = Quota.NONE;
+    private long rowsOfKey;
 
     /**
      * @param probeOrder from {@link #probeOrder}, for the trace's order and the probes' width
@@ -47,6 +49,12 @@ public final class Lookup {
         return RowOrder.ofSortKeys(types, sortKeys);
     }
 
+    /** Gives each probe only its first few rows. It is called before {@link #next}. */
+    public Lookup within(Quota newQuota) {
+        quota = newQuota;
+        return this;
+    }
+
     /** The next matches, or null at the end. They come in the trace's order, a row once for each probe of its key. */
     public @Nullable Matches next() {
         while (!found.isFull()) {
@@ -56,7 +64,7 @@ public final class Lookup {
                 }
                 finders[found.size()] = sortedProbes[nextProbe++];
                 found.add(cursor.batch(), cursor.row(), cursor.diff());
-            } else if (cursor.next()) {
+            } else if (nextRowOfKey()) {
                 nextProbe = equalStart;
             } else if (equalEnd < sortedProbes.length) {
                 seekNextKey();
@@ -76,7 +84,21 @@ public final class Lookup {
         return cursor.visitedRows();
     }
 
+    private boolean nextRowOfKey() {
+        if (rowsOfKey > quota.rows() || !cursor.next()) {
+            return false;
+        }
+        if (++rowsOfKey <= quota.rows()) {
+            return true;
+        }
+        for (int index = equalStart; index < equalEnd; index++) {
+            quota.exceeded().accept(sortedProbes[index]);
+        }
+        return false;
+    }
+
     private void seekNextKey() {
+        rowsOfKey = 0;
         equalStart = equalEnd++;
         int probe = sortedProbes[equalStart];
         while (equalEnd < sortedProbes.length

@@ -37,7 +37,7 @@ public final class RandomPlans {
         Plan input = any(depth - 1);
         return switch (random.nextInt(3)) {
             case 0 -> chain(input);
-            case 1 -> join(input, chain(any(random.nextInt(depth))));
+            case 1 -> joins().any(input, chain(any(random.nextInt(depth))));
             default -> reduce(input);
         };
     }
@@ -68,6 +68,10 @@ public final class RandomPlans {
             plan = random.nextBoolean() ? filter(plan) : project(plan);
         }
         return plan;
+    }
+
+    public RandomJoins joins() {
+        return new RandomJoins(this, values, tables);
     }
 
     public Plan join(Plan left, Plan right) {
@@ -124,7 +128,7 @@ public final class RandomPlans {
                         .toList());
     }
 
-    private Plan filter(Plan input) {
+    Plan filter(Plan input) {
         Expression value = scalar(input, random.nextInt(input.types().size()));
         String symbol = values.any(List.of("<>", "<>", ">=", "<="));
         return new Plan.Filter(
@@ -141,7 +145,7 @@ public final class RandomPlans {
     }
 
     /** A column, or a division by it. */
-    private Expression scalar(Plan input, int column) {
+    Expression scalar(Plan input, int column) {
         Type type = input.types().get(column);
         Expression reference = new Expression.ColumnRef(column, type);
         return NUMBERS.contains(type) && random.nextInt(4) == 0

@@ -20,7 +20,6 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,7 +71,7 @@ public final class Reference {
                     .forEach((row, copies) ->
                             out.add(evaluate(expressions, out.types(), single(input.types(), row, copies))));
         } else if (plan instanceof Plan.Join join) {
-            join(join, out);
+            NestedLoops.join(join, rows(join.left()), groups(rows(join.right()), join.rightKeys()), out, errors);
         } else if (plan instanceof Plan.Reduce reduce) {
             reduce(reduce, out);
         } else if (plan instanceof Plan.Sort sort) {
@@ -124,19 +123,6 @@ public final class Reference {
         return row -> !value.equals(Bag.NULL)
                 && !row.get(column).equals(Bag.NULL)
                 && passes.test(order.compare(row.get(column), value));
-    }
-
-    private void join(Plan.Join join, Bag out) {
-        Map<List<String>, Bag> right = groups(rows(join.right()), join.rightKeys());
-        rows(join.left()).counts().forEach((row, copies) -> {
-            List<String> key = Bag.pick(row, join.leftKeys());
-            Bag matches = right.get(key);
-            if (matches != null && !key.contains(Bag.NULL)) {
-                matches.counts()
-                        .forEach((match, matchCopies) -> out.add(
-                                Stream.concat(row.stream(), match.stream()).toList(), copies * matchCopies));
-            }
-        });
     }
 
     private void reduce(Plan.Reduce reduce, Bag out) {

@@ -57,8 +57,8 @@ public final class Scenario {
         return new RandomPlans(values, List.copyOf(tables.values()));
     }
 
-    /** After every step, the view's deltas must sum to the answer. */
-    public void checkView(Plan plan) {
+    /** After every step, the view's deltas must sum to the answer. Returns the view. */
+    public Dataflow checkView(Plan plan) {
         Map<Long, List<List<Integer>>> offered = new HashMap<>();
         contents()
                 .forEach((relation, rows) ->
@@ -81,6 +81,7 @@ public final class Scenario {
                     .isEqualTo(expected.errors().counts());
             view.compact(values.any(List.of(0, 0, 3, maxInserts)));
         }
+        return view;
     }
 
     /** A read must give the answer, or else one of its errors. Only a join or a limit may leave errors unreached. */
