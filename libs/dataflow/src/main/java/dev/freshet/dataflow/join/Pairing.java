@@ -75,7 +75,7 @@ final class Pairing {
         if (bounds(left) != bounds(right) && Math.min(leftRows, rightRows) > BandFinder.FEW_ROWS) {
             return bounds(left) > bounds(right);
         }
-        return left instanceof SharedSide || step.mode() == Step.Mode.START
+        return (left instanceof SharedSide || step.mode() == Step.Mode.START)
                 ? leftRows > rightRows
                 : leftRows < rightRows;
     }
