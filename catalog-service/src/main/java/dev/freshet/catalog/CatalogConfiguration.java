@@ -14,7 +14,7 @@ import org.springframework.context.annotation.Configuration;
 public class CatalogConfiguration {
     @Bean
     CatalogService catalogService(Store store, IngestApi ingest, SecretCipher cipher) {
-        return new CatalogService(store.catalog(), ingest, cipher);
+        return new CatalogService(store, ingest, cipher);
     }
 
     @Bean

@@ -1,14 +1,23 @@
 package dev.freshet.catalog;
 
+import dev.freshet.catalog.transaction.Inputs;
+import dev.freshet.catalog.transaction.Transaction;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.type.Kind;
 import dev.freshet.columns.type.Type;
+import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.service.api.IngestApi;
+import dev.freshet.service.api.IngestApi.AwaitRequest;
+import dev.freshet.service.api.IngestApi.DescribeRequest;
+import dev.freshet.service.api.IngestApi.Description;
+import dev.freshet.service.api.IngestApi.TableName;
+import dev.freshet.sql.parse.Statements;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import reactor.core.publisher.Mono;
@@ -78,5 +87,16 @@ public final class FakeIngest implements IngestApi {
                     .orElseThrow(() -> new FreshetException(ErrorCode.UNKNOWN_NAME, "no upstream table " + name)));
         }
         return new Description(found, List.of());
+    }
+
+    /** Runs a request's statements on a catalog, answering what they ask. */
+    public Transaction complete(Catalog catalog, String sql, Inputs inputs) {
+        Transaction transaction = new Transaction(catalog, Statements.parse(sql), inputs);
+        for (Optional<DescribeRequest> needed = transaction.advance();
+                needed.isPresent();
+                needed = transaction.advance()) {
+            inputs.supply(needed.get(), answer(needed.get()));
+        }
+        return transaction;
     }
 }

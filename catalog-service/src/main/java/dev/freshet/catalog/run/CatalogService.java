@@ -1,19 +1,27 @@
 package dev.freshet.catalog.run;
 
 import dev.freshet.catalog.transaction.Inputs;
+import dev.freshet.catalog.transaction.Staging;
 import dev.freshet.catalog.transaction.Transaction;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.Relation;
 import dev.freshet.service.api.CatalogApi;
+import dev.freshet.service.api.CatalogApi.Request;
+import dev.freshet.service.api.CatalogApi.Result;
 import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.secret.SecretCipher;
 import dev.freshet.sql.parse.Statements;
 import dev.freshet.sql.syntax.Statement;
+import dev.freshet.store.Store;
 import dev.freshet.store.catalog.CatalogStore;
 import dev.freshet.store.database.ConflictException;
+import dev.freshet.store.timeline.Timeline;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
@@ -24,13 +32,21 @@ public final class CatalogService implements CatalogApi {
             .maxBackoff(Duration.ofMillis(200))
             .filter(ConflictException.class::isInstance);
 
+    /** Staged objects outlast their request's timeout by this much, so that a last commit finds them. */
+    private static final Duration GRACE = Duration.ofSeconds(10);
+
+    /** Loading leaves a backlog, and working that off leaves a smaller one. */
+    private static final int CATCH_UP_ROUNDS = 2;
+
     private final CatalogStore store;
+    private final Timeline timeline;
     private final IngestApi ingest;
     private final SecretCipher cipher;
     private final Turns turns = new Turns();
 
-    public CatalogService(CatalogStore store, IngestApi ingest, SecretCipher cipher) {
-        this.store = store;
+    public CatalogService(Store store, IngestApi ingest, SecretCipher cipher) {
+        this.store = store.catalog();
+        this.timeline = store.timeline();
         this.ingest = ingest;
         this.cipher = cipher;
     }
@@ -41,7 +57,8 @@ public final class CatalogService implements CatalogApi {
             Deadline deadline = new Deadline(request.timeout());
             return deadline.limit(Mono.fromCallable(() -> new Execution(request, deadline))
                     .subscribeOn(Schedulers.boundedElastic())
-                    .flatMap(execution -> execution.attempt().retryWhen(ON_CONFLICT)));
+                    .flatMap(execution ->
+                            execution.attempt().retryWhen(ON_CONFLICT).doFinally(signal -> execution.unstage())));
         });
     }
 
@@ -50,7 +67,11 @@ public final class CatalogService implements CatalogApi {
         private final Request request;
         private final Deadline deadline;
         private final List<Statement> statements;
-        private final Inputs inputs = new Inputs(cipher::seal);
+        private final Inputs inputs = new Inputs(cipher::seal, cipher::open);
+        private volatile boolean tookTurn;
+
+        /** What this request has staged and not made live. It changes only during a turn. */
+        private volatile @Nullable Staging staged;
 
         Execution(Request request, Deadline deadline) {
             this.request = request;
@@ -69,8 +90,23 @@ public final class CatalogService implements CatalogApi {
                             return unchanged(transaction);
                         }
                         deadline.waitingFor("other catalog transactions");
-                        return turns.take(current().flatMap(latest -> commit(transaction, latest)));
+                        tookTurn = true;
+                        return turns.take(current().flatMap(latest -> commit(transaction, latest)))
+                                .flatMap(rest -> rest);
                     });
+        }
+
+        /** Removes what is left staged. It takes a turn so as to follow any commit under way. If it fails, upkeep does it. */
+        void unstage() {
+            if (tookTurn) {
+                turns.take(Mono.fromSupplier(() -> staged)
+                                .flatMap(left -> store.current()
+                                        .flatMap(latest ->
+                                                store.commit(latest, left.removeFrom(latest), List.of(), request.who()))
+                                        .retryWhen(ON_CONFLICT)))
+                        .onErrorComplete()
+                        .subscribe();
+            }
         }
 
         /** Empty once the time is up, which ends the request. */
@@ -98,16 +134,52 @@ public final class CatalogService implements CatalogApi {
                     .doOnNext(description -> inputs.supply(needed, description));
         }
 
-        private Mono<Result> commit(Transaction prepared, Catalog latest) {
+        /** The work of one turn. It gives the rest of the request, which runs after the turn. */
+        private Mono<Mono<Result>> commit(Transaction prepared, Catalog latest) {
+            Optional<Transaction> confirmed = Optional.ofNullable(staged).flatMap(ready -> ready.confirm(latest));
+            if (confirmed.isPresent()) {
+                return takeEffect(confirmed.get(), latest)
+                        .doOnNext(result -> staged = null)
+                        .map(Mono::just);
+            }
             Transaction transaction = latest.time() == prepared.base().time() ? prepared : prepared.rebase(latest);
             if (transaction.advance().isPresent()) {
                 // No upstream is asked during a turn.
                 return Mono.error(new ConflictException("the request now needs another description"));
             }
+            return transaction.replacesAnything()
+                    ? stage(new Staging(transaction), latest)
+                    : takeEffect(transaction, latest).map(Mono::just);
+        }
+
+        private Mono<Mono<Result>> stage(Staging staging, Catalog latest) {
+            Staging outdated = staged;
+            Catalog draft = staging.addTo(
+                    outdated == null ? latest : outdated.removeFrom(latest),
+                    request.timeout().plus(GRACE));
+            return store.commit(latest, draft, List.of(), request.who())
+                    .doOnNext(committed -> staged = staging)
+                    .thenReturn(catchUp(staging, 0, CATCH_UP_ROUNDS).then(Mono.defer(this::attempt)));
+        }
+
+        /** Waits until the new generations are complete through a time, and in each further round through the clock of then. */
+        private Mono<Void> catchUp(Staging staging, long time, int rounds) {
+            return timeline.updates()
+                    .filter(frontiers -> {
+                        Optional<Relation> behind = staging.behind(frontiers, time);
+                        behind.ifPresent(relation -> deadline.waitingFor(
+                                "the new \"" + relation.name() + "\" to " + (time == 0 ? "load" : "catch up")));
+                        return behind.isEmpty();
+                    })
+                    .next()
+                    .flatMap(frontiers -> rounds == 0 ? Mono.empty() : catchUp(staging, frontiers.clock(), rounds - 1));
+        }
+
+        private Mono<Result> takeEffect(Transaction transaction, Catalog latest) {
             if (!transaction.changesAnything()) {
                 return unchanged(transaction);
             }
-            return deadline.uninterrupted(store.commit(latest, transaction.draft(), transaction.log(), request.who()))
+            return deadline.uninterrupted(store.commit(latest, transaction.outcome(), transaction.log(), request.who()))
                     .onErrorMap(FreshetException.class, CatalogService::outcomeUnknown)
                     .map(committed -> transaction.result(committed.time()));
         }

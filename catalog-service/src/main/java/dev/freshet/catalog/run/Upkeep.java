@@ -1,7 +1,11 @@
 package dev.freshet.catalog.run;
 
+import dev.freshet.catalog.transaction.Retirement;
+import dev.freshet.model.catalog.Catalog;
 import dev.freshet.store.Store;
+import dev.freshet.store.database.ConflictException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +44,7 @@ public final class Upkeep implements SmartLifecycle {
                                     RETENTION_INTERVAL,
                                     "apply the retention",
                                     () -> store.timeline().advanceSince(retain)),
+                            every(RETENTION_INTERVAL, "remove unused generations", this::sweep),
                             every(GARBAGE_INTERVAL, "collect garbage", store::collectGarbage))
                     .subscribe();
         }
@@ -56,6 +61,21 @@ public final class Upkeep implements SmartLifecycle {
     @Override
     public synchronized boolean isRunning() {
         return running != null;
+    }
+
+    private Mono<Void> sweep() {
+        return store.timeline()
+                .fresh()
+                .flatMap(frontiers -> store.catalog()
+                        .at(frontiers.catalogTime())
+                        .flatMap(catalog -> {
+                            Catalog swept = Retirement.sweep(catalog, frontiers);
+                            return swept.entries().size() == catalog.entries().size()
+                                    ? Mono.empty()
+                                    : store.catalog().commit(catalog, swept, List.of(), "upkeep");
+                        }))
+                .onErrorComplete(ConflictException.class)
+                .then();
     }
 
     /** Repeats a step for ever. An outage is logged when it begins and when it ends. */

@@ -6,22 +6,37 @@ import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Index;
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Schema;
+import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongFunction;
 
-/** The catalog as a transaction has changed it so far, with the rules for names. */
+/** The live catalog as a transaction has changed it so far, with the rules for names. */
 final class Draft {
     private final List<String> notices = new ArrayList<>();
+    private final Map<Long, Relation> replaced = new HashMap<>();
+    private final Map<Long, Long> successors = new HashMap<>();
+    private final long reservedEnd;
+    private long nextReserved;
     private Catalog catalog;
 
-    Draft(Catalog base) {
+    /** New objects take the {@code reserved} ids first. */
+    Draft(Catalog base, IdRange reserved) {
         catalog = base;
+        nextReserved = reserved.first();
+        reservedEnd = reserved.end();
+    }
+
+    long nextId() {
+        return nextReserved < reservedEnd ? nextReserved : catalog.nextId();
     }
 
     Catalog catalog() {
@@ -37,22 +52,45 @@ final class Draft {
     }
 
     <T extends CatalogObject> T add(LongFunction<T> withId) {
-        T object = withId.apply(catalog.nextId());
+        T object = withId.apply(nextId());
         redefine(object);
         return object;
     }
 
     void redefine(CatalogObject object) {
+        if (object.id() == nextReserved) {
+            nextReserved++;
+        }
         catalog = catalog.with(object);
     }
 
+    /** Puts a new generation in a relation's place. What depends on the old one is left for {@link Rebinding}. */
+    void replace(Relation old, LongFunction<Relation> withId) {
+        catalog = catalog.without(old.id());
+        replaced.put(old.id(), old);
+        successors.put(old.id(), add(withId).id());
+    }
+
+    /** A relation that this transaction has replaced. */
+    Optional<Relation> replaced(long id) {
+        return Optional.ofNullable(replaced.get(id));
+    }
+
+    /** The newest generation of an object, which may be the object itself. */
+    long latest(long id) {
+        Long successor = successors.get(id);
+        return successor == null ? id : latest(successor);
+    }
+
+    /** What depends directly on an object, or on an earlier generation of it. */
+    List<CatalogObject> dependents(long id) {
+        return catalog.all(CatalogObject.class).stream()
+                .filter(object -> object.dependencies().stream().anyMatch(needed -> latest(needed) == id))
+                .toList();
+    }
+
     void remove(Set<Long> ids) {
-        catalog = new Catalog(
-                catalog.time(),
-                catalog.nextId(),
-                catalog.entries().stream()
-                        .filter(entry -> !ids.contains(entry.object().id()))
-                        .toList());
+        catalog = catalog.retain(entry -> !ids.contains(entry.id()));
     }
 
     /** What has a name. Relations and indexes share a namespace, so it may be of another kind than the name says. */
@@ -92,10 +130,9 @@ final class Draft {
     }
 
     /**
-     * Whether an object can be made under a name. A name that is taken is a failure or, with {@code ifNotExists}, a
-     * notice.
+     * Whether an object can be made under a name. If it is to replace another, that is still the name's {@link #holder}.
      */
-    boolean claim(ObjectName name, boolean ifNotExists) {
+    boolean claim(ObjectName name, IfTaken ifTaken) {
         String schema = name.schema();
         if (QualifiedName.SYSTEM_SCHEMA.equals(schema)) {
             throw reserved();
@@ -107,10 +144,10 @@ final class Draft {
         Optional<ObjectName> taken = name.kind() == ObjectKind.SCHEMA && catalog.hasSchema(name.name())
                 ? Optional.of(name)
                 : holder(name).map(ObjectNames::of);
-        if (taken.isEmpty()) {
+        if (taken.isEmpty() || (ifTaken == IfTaken.REPLACE && taken.get().equals(name))) {
             return true;
         }
-        if (!ifNotExists) {
+        if (ifTaken != IfTaken.SKIP) {
             throw new FreshetException(ErrorCode.NAME_TAKEN, taken.get() + " already exists");
         }
         notice(taken.get() + " already exists, skipping");

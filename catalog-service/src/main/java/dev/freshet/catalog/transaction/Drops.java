@@ -45,7 +45,7 @@ final class Drops {
             }
         }
         CatalogObject target = draft.require(name);
-        Map<Long, CatalogObject> doomed = withDependents(draft.catalog(), target);
+        Map<Long, CatalogObject> doomed = withDependents(draft, target);
         List<CatalogObject> dependents = doomed.values().stream()
                 .filter(object -> object.id() != target.id() && !(object instanceof Index || object instanceof Mirror))
                 .toList();
@@ -64,18 +64,18 @@ final class Drops {
         dropOwnSecrets(draft, doomed.values());
     }
 
-    private static Map<Long, CatalogObject> withDependents(Catalog catalog, CatalogObject target) {
+    private static Map<Long, CatalogObject> withDependents(Draft draft, CatalogObject target) {
         Map<Long, CatalogObject> reached = new TreeMap<>();
         Deque<CatalogObject> pending = new ArrayDeque<>(List.of(target));
         if (target instanceof Schema schema) {
-            catalog.all(Relation.class).stream()
+            draft.catalog().all(Relation.class).stream()
                     .filter(relation -> relation.name().schema().equals(schema.name()))
                     .forEach(pending::add);
         }
         while (!pending.isEmpty()) {
             CatalogObject object = pending.remove();
             if (reached.put(object.id(), object) == null) {
-                pending.addAll(catalog.dependents(CatalogObject.class, object.id()));
+                pending.addAll(draft.dependents(object.id()));
             }
         }
         return reached;

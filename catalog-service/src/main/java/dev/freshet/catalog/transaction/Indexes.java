@@ -3,6 +3,7 @@ package dev.freshet.catalog.transaction;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.type.Field;
+import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Index;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Relation;
@@ -10,6 +11,9 @@ import dev.freshet.model.command.Command;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongFunction;
 
 /** {@code CREATE INDEX}. */
 final class Indexes {
@@ -28,13 +32,29 @@ final class Indexes {
                         ErrorCode.UNKNOWN_NAME, "relation \"" + command.relation() + "\" does not exist"));
         QualifiedName name =
                 command.name() == null ? freeName(draft, command) : new QualifiedName(schema, command.name());
-        if (draft.claim(ObjectName.of(ObjectKind.INDEX, name), command.ifNotExists())) {
-            List<Integer> key = command.columns().stream()
-                    .distinct()
-                    .map(column -> position(relation, column))
-                    .toList();
-            draft.add(id -> new Index(id, name, relation.id(), key));
+        if (draft.claim(ObjectName.of(ObjectKind.INDEX, name), command.ifTaken())) {
+            define(draft, name, relation, command.columns());
         }
+    }
+
+    /** Adds an index, in place of any other of its name. */
+    static void define(Draft draft, QualifiedName name, Relation relation, List<String> columns) {
+        List<Integer> key = columns.stream()
+                .distinct()
+                .map(column -> position(relation, column))
+                .toList();
+        LongFunction<Index> index = id -> new Index(id, name, relation.id(), key);
+        Optional<CatalogObject> old = draft.holder(name);
+        if (old.filter(same -> same.equals(index.apply(same.id()))).isEmpty()) {
+            old.ifPresent(other -> draft.remove(Set.of(other.id())));
+            draft.add(index);
+        }
+    }
+
+    static List<String> columnNames(Index index, Relation relation) {
+        return index.key().stream()
+                .map(column -> relation.columns().get(column).name())
+                .toList();
     }
 
     /** As in PostgreSQL: {@code orders_region_day_idx}, with a number after it if that is taken. */

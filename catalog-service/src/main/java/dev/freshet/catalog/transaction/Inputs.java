@@ -1,5 +1,7 @@
 package dev.freshet.catalog.transaction;
 
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.Secret;
 import dev.freshet.model.command.Command;
 import dev.freshet.service.api.IngestApi.DescribeRequest;
 import dev.freshet.service.api.IngestApi.Description;
@@ -14,11 +16,13 @@ import java.util.function.UnaryOperator;
  */
 public final class Inputs {
     private final UnaryOperator<String> seal;
+    private final UnaryOperator<String> open;
     private final Map<Command, String> sealed = new HashMap<>();
     private final Map<DescribeRequest, Description> descriptions = new HashMap<>();
 
-    public Inputs(UnaryOperator<String> seal) {
+    public Inputs(UnaryOperator<String> seal, UnaryOperator<String> open) {
         this.seal = seal;
+        this.open = open;
     }
 
     public void supply(DescribeRequest request, Description description) {
@@ -27,6 +31,15 @@ public final class Inputs {
 
     Optional<Description> description(DescribeRequest request) {
         return Optional.ofNullable(descriptions.get(request));
+    }
+
+    /** Whether a secret has a value. One that cannot be opened has none, so it can be replaced. */
+    boolean holds(Secret secret, String value) {
+        try {
+            return open.apply(secret.sealed()).equals(value);
+        } catch (FreshetException unreadable) {
+            return false;
+        }
     }
 
     /** The sealed form of the one secret that a command holds. */

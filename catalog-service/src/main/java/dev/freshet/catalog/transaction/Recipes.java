@@ -14,6 +14,7 @@ import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.View;
 import dev.freshet.model.command.ColumnExport;
 import dev.freshet.model.command.Command;
+import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.sql.render.CommandText;
@@ -52,20 +53,18 @@ final class Recipes {
 
     private List<Command> commands(CatalogObject object) {
         if (object instanceof Schema schema) {
-            return List.of(new Command.CreateSchema(schema.name(), false));
+            return List.of(new Command.CreateSchema(schema.name(), IfTaken.FAIL));
         } else if (object instanceof Source source) {
             return source(source);
         } else if (object instanceof Subsource subsource) {
             return List.of(subsource(subsource));
         } else if (object instanceof View view) {
-            List<String> columns = view.columns().stream().map(Field::name).toList();
-            return List.of(new Command.CreateView(view.name(), columns, view.query(), 0, false));
+
+            return List.of(new Command.CreateView(view.name(), view.columnNames(), view.query(), 0, IfTaken.FAIL));
         } else if (object instanceof Index index) {
             Relation relation = catalog.get(Relation.class, index.relationId());
-            List<String> columns = index.key().stream()
-                    .map(column -> relation.columns().get(column).name())
-                    .toList();
-            return List.of(new Command.CreateIndex(index.name().name(), relation.name(), columns, false));
+            List<String> columns = Indexes.columnNames(index, relation);
+            return List.of(new Command.CreateIndex(index.name().name(), relation.name(), columns, IfTaken.FAIL));
         }
         return List.of();
     }
@@ -75,7 +74,7 @@ final class Recipes {
         String secret =
                 secretId == null ? null : catalog.get(Secret.class, secretId).name();
         Command create = new Command.CreateSource(
-                source.name(), source.kind(), source.url(), secret, false, List.of(), null, false);
+                source.name(), source.kind(), source.url(), secret, false, List.of(), null, IfTaken.FAIL);
         return source.paused() ? List.of(create, new Command.SetSourcePaused(source.name(), true)) : List.of(create);
     }
 
@@ -95,6 +94,6 @@ final class Recipes {
                 catalog.get(Source.class, subsource.sourceId()).name(),
                 new QualifiedName(table.schema(), table.name()),
                 columns,
-                false);
+                IfTaken.FAIL);
     }
 }

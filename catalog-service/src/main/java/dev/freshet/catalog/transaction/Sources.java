@@ -38,7 +38,7 @@ final class Sources {
     }
 
     Optional<DescribeRequest> create(Command.CreateSource command) {
-        if (!draft.claim(ObjectName.of(ObjectKind.SOURCE, command.name()), command.ifNotExists())) {
+        if (!draft.claim(ObjectName.of(ObjectKind.SOURCE, command.name()), command.ifTaken())) {
             return Optional.empty();
         }
         SourceUrl url = SourceUrl.parse(command.url());
@@ -80,7 +80,7 @@ final class Sources {
     }
 
     Optional<DescribeRequest> create(Command.CreateSubsource command) {
-        if (!draft.claim(ObjectName.of(ObjectKind.SUBSOURCE, command.name()), command.ifNotExists())) {
+        if (!draft.claim(ObjectName.of(ObjectKind.SUBSOURCE, command.name()), command.ifTaken())) {
             return Optional.empty();
         }
         Source source = source(command.source());
@@ -113,7 +113,7 @@ final class Sources {
                 command.allTables(),
                 command.tables(),
                 command.intoSchema(),
-                command.ifNotExists());
+                command.ifTaken());
     }
 
     void setPaused(Command.SetSourcePaused command) {
@@ -154,7 +154,7 @@ final class Sources {
                     .withHint("Drop it, or take the password out of the URL and name a secret with"
                             + " WITH (password = SECRET name).");
         }
-        return new Secret(draft.catalog().nextId(), name, inputs.seal(command, password));
+        return new Secret(draft.nextId(), name, inputs.seal(command, password));
     }
 
     private void follow(Source source, UpstreamTable table, QualifiedName name) {

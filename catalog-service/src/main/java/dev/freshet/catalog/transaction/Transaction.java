@@ -5,6 +5,7 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Mirror;
+import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Schema;
 import dev.freshet.model.catalog.Secret;
 import dev.freshet.model.command.Command;
@@ -15,11 +16,14 @@ import dev.freshet.service.api.IngestApi.DescribeRequest;
 import dev.freshet.sql.render.CommandText;
 import dev.freshet.sql.syntax.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** A request's statements, applied in order to a draft of one catalog. For one thread at a time. */
+/** A request's statements, applied in order to a draft of what is live in one catalog. For one thread at a time. */
 public final class Transaction {
+    private final Catalog whole;
     private final Catalog base;
     private final List<Statement> statements;
     private final Inputs inputs;
@@ -30,13 +34,18 @@ public final class Transaction {
     private int next;
 
     public Transaction(Catalog base, List<Statement> statements, Inputs inputs) {
+        this(base, statements, inputs, IdRange.NONE);
+    }
+
+    private Transaction(Catalog whole, List<Statement> statements, Inputs inputs, IdRange reserved) {
         if (statements.isEmpty()) {
             throw new FreshetException(ErrorCode.INVALID_STATEMENT, "the request holds no statement");
         }
-        this.base = base;
+        this.whole = whole;
+        this.base = whole.live();
         this.statements = List.copyOf(statements);
         this.inputs = inputs;
-        this.draft = new Draft(base);
+        this.draft = new Draft(base, reserved);
         this.sources = new Sources(base, draft, inputs);
     }
 
@@ -57,6 +66,7 @@ public final class Transaction {
                 throw locate(e);
             }
         }
+        Rebinding.require(draft);
         return Optional.empty();
     }
 
@@ -67,15 +77,48 @@ public final class Transaction {
 
     /** The same request on another catalog, not yet advanced. */
     public Transaction rebase(Catalog newBase) {
-        return new Transaction(newBase, statements, inputs);
+        return rebase(newBase, IdRange.NONE);
+    }
+
+    Transaction rebase(Catalog newBase, IdRange reserved) {
+        return new Transaction(newBase, statements, inputs, reserved);
     }
 
     public Catalog base() {
-        return base;
+        return whole;
     }
 
-    public Catalog draft() {
+    /** What is live once the transaction has taken effect. */
+    Catalog draft() {
         return draft.catalog();
+    }
+
+    /** The catalog to commit. */
+    public Catalog outcome() {
+        return Retirement.after(whole, draft(), successors());
+    }
+
+    /** Whether a name gets a new generation, which must be {@linkplain Staging staged} first. */
+    public boolean replacesAnything() {
+        return !successors().isEmpty();
+    }
+
+    /** For each relation of the base that is replaced, the one that takes its name. */
+    Map<Long, Long> successors() {
+        Map<Long, Long> successors = new HashMap<>();
+        for (Relation relation : base.all(Relation.class)) {
+            long latest = draft.latest(relation.id());
+            if (latest != relation.id() && draft().find(Relation.class, latest).isPresent()) {
+                successors.put(relation.id(), latest);
+            }
+        }
+        return successors;
+    }
+
+    List<CatalogObject> created() {
+        return draft().all(CatalogObject.class).stream()
+                .filter(object -> base.find(CatalogObject.class, object.id()).isEmpty())
+                .toList();
     }
 
     public boolean changesAnything() {
@@ -113,14 +156,19 @@ public final class Transaction {
             }
             return needed;
         } else if (statement instanceof Statement.ShowCreate show) {
-            shown.addAll(new Recipes(draft()).of(draft.require(show.object())));
+            shown.addAll(recipes().of(draft.require(show.object())));
         } else if (statement instanceof Statement.ShowCreateAll) {
-            shown.addAll(new Recipes(draft()).all());
+            shown.addAll(recipes().all());
         } else {
             throw new FreshetException(ErrorCode.INVALID_STATEMENT, "a query must be the only statement in its request")
                     .withHint("Send it on its own.");
         }
         return Optional.empty();
+    }
+
+    private Recipes recipes() {
+        Rebinding.require(draft);
+        return new Recipes(draft());
     }
 
     private Optional<DescribeRequest> apply(Command command) {
@@ -131,21 +179,34 @@ public final class Transaction {
         } else if (command instanceof Command.SetSourcePaused alter) {
             sources.setPaused(alter);
         } else if (command instanceof Command.CreateSchema schema) {
-            if (draft.claim(ObjectName.of(ObjectKind.SCHEMA, schema.name()), schema.ifNotExists())) {
+            if (draft.claim(ObjectName.of(ObjectKind.SCHEMA, schema.name()), schema.ifTaken())
+                    && !draft().hasSchema(schema.name())) {
                 draft.add(id -> new Schema(id, schema.name()));
             }
         } else if (command instanceof Command.CreateSecret secret) {
-            if (draft.claim(ObjectName.of(ObjectKind.SECRET, secret.name()), secret.ifNotExists())) {
-                draft.add(id -> new Secret(id, secret.name(), inputs.seal(secret, secret.value())));
-            }
+            create(secret);
         } else if (command instanceof Command.CreateView view) {
             Views.create(draft, view);
+            Rebinding.attempt(draft);
         } else if (command instanceof Command.CreateIndex index) {
             Indexes.create(draft, index);
         } else {
             Drops.drop(draft, (Command.Drop) command);
         }
         return Optional.empty();
+    }
+
+    /** A secret that is replaced keeps its id, so its sources connect again with the new value. */
+    private void create(Command.CreateSecret command) {
+        if (draft.claim(ObjectName.of(ObjectKind.SECRET, command.name()), command.ifTaken())) {
+            Secret old = draft().secret(command.name()).orElse(null);
+            if (old == null || !inputs.holds(old, command.value())) {
+                draft.redefine(new Secret(
+                        old == null ? draft.nextId() : old.id(),
+                        command.name(),
+                        inputs.seal(command, command.value())));
+            }
+        }
     }
 
     /** The log gets the URL that the catalog stores, so that there is one rule for what a password is. */
@@ -159,8 +220,10 @@ public final class Transaction {
 
     private List<String> changes() {
         List<String> changes = new ArrayList<>();
+        Map<Long, Long> successors = successors();
         for (CatalogObject object : base.all(CatalogObject.class)) {
             if (!(object instanceof Mirror)
+                    && !successors.containsKey(object.id())
                     && draft().find(CatalogObject.class, object.id()).isEmpty()) {
                 changes.add("drop " + ObjectNames.of(object));
             }
@@ -168,7 +231,9 @@ public final class Transaction {
         for (CatalogObject object : draft().all(CatalogObject.class)) {
             Optional<CatalogObject> before = base.find(CatalogObject.class, object.id());
             if (!(object instanceof Mirror) && !before.equals(Optional.of(object))) {
-                changes.add((before.isEmpty() ? "create " : "alter ") + ObjectNames.of(object));
+                String verb =
+                        successors.containsValue(object.id()) ? "replace " : before.isEmpty() ? "create " : "alter ";
+                changes.add(verb + ObjectNames.of(object));
             }
         }
         return changes;

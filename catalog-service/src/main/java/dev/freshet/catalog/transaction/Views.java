@@ -3,6 +3,7 @@ package dev.freshet.catalog.transaction;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.View;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.ObjectKind;
@@ -11,8 +12,11 @@ import dev.freshet.sql.bind.Names;
 import dev.freshet.sql.bind.Table;
 import dev.freshet.sql.planner.PlannedQuery;
 import dev.freshet.sql.planner.Planner;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** {@code CREATE MATERIALIZED VIEW}. */
@@ -20,9 +24,13 @@ final class Views {
     private Views() {}
 
     static void create(Draft draft, Command.CreateView command) {
-        if (!draft.claim(ObjectName.of(ObjectKind.VIEW, command.name()), command.ifNotExists())) {
-            return;
+        if (draft.claim(ObjectName.of(ObjectKind.VIEW, command.name()), command.ifTaken())) {
+            define(draft, command);
         }
+    }
+
+    /** Binds a definition to the draft's names. It follows any view of its name as a new generation, unless they are the same. */
+    static void define(Draft draft, Command.CreateView command) {
         ViewNames names = new ViewNames(Names.of(draft.catalog()));
         PlannedQuery planned;
         try {
@@ -30,13 +38,26 @@ final class Views {
         } catch (FreshetException e) {
             throw names.explain(e);
         }
-        draft.add(id ->
-                new View(id, command.name(), command.query(), planned.fields(), planned.key(), planned.relations()));
+        LongFunction<Relation> view = id -> new View(
+                id,
+                command.name(),
+                command.columnNames(),
+                command.query(),
+                planned.fields(),
+                planned.key(),
+                names.bindings());
+        Relation old = draft.catalog().relation(command.name()).orElse(null);
+        if (old == null) {
+            draft.add(view);
+        } else if (!old.equals(view.apply(old.id()))) {
+            draft.replace(old, view);
+        }
     }
 
-    /** The catalog's names, which lack the system relations. Asking for one is not a misspelling. */
+    /** The catalog's names, noting those that are used. They lack the system relations, but asking for one is no misspelling. */
     private static final class ViewNames implements Names {
         private final Names catalog;
+        private final Set<View.Binding> used = new LinkedHashSet<>();
         private @Nullable QualifiedName systemRelation;
 
         ViewNames(Names catalog) {
@@ -48,7 +69,13 @@ final class Views {
             if (name.schema().equals(QualifiedName.SYSTEM_SCHEMA)) {
                 systemRelation = name;
             }
-            return catalog.find(name);
+            Optional<Table> found = catalog.find(name);
+            found.ifPresent(table -> used.add(new View.Binding(name, List.of(table.id()))));
+            return found;
+        }
+
+        List<View.Binding> bindings() {
+            return List.copyOf(used);
         }
 
         @Override

@@ -7,15 +7,19 @@ import static org.awaitility.Awaitility.await;
 import dev.freshet.catalog.FakeIngest;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.sort.Delta;
+import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Schema;
+import dev.freshet.model.catalog.View;
 import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.api.CatalogApi.Request;
 import dev.freshet.service.api.CatalogApi.Result;
 import dev.freshet.service.secret.SecretCipher;
 import dev.freshet.store.Store;
 import dev.freshet.store.catalog.LoggedCommand;
+import dev.freshet.store.lease.Lease;
 import dev.freshet.testkit.TestDatabase;
 import dev.freshet.testkit.TestPostgres;
 import java.sql.Connection;
@@ -26,6 +30,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -38,7 +43,7 @@ class CatalogServiceTest {
     private final Store store = Store.open(database.url());
     private final FakeIngest ingest = new FakeIngest();
     private final SecretCipher cipher = new SecretCipher("a key of enough length");
-    private final CatalogApi service = new CatalogService(store.catalog(), ingest, cipher);
+    private final CatalogApi service = new CatalogService(store, ingest, cipher);
 
     @AfterEach
     void close() {
@@ -177,7 +182,7 @@ class CatalogServiceTest {
     @Test
     void replicasThatRaceLoseNothingAndDoubleNothing() {
         try (Store otherStore = Store.open(database.url())) {
-            List<CatalogApi> replicas = List.of(service, new CatalogService(otherStore.catalog(), ingest, cipher));
+            List<CatalogApi> replicas = List.of(service, new CatalogService(otherStore, ingest, cipher));
 
             List<Result> results = Flux.range(0, 40)
                     .flatMap(i -> replicas.get(i % 2)
@@ -193,6 +198,52 @@ class CatalogServiceTest {
             assertThat(results).filteredOn(result -> result.notices().isEmpty()).hasSize(1);
             assertThat(catalog().all(Schema.class)).hasSize(41);
         }
+    }
+
+    @Test
+    void aReplacementThatNeverLoadsHoldsUpNobodyAndGoesWithItsClient() {
+        run("CREATE MATERIALIZED VIEW v AS SELECT 1").block();
+        List<View> before = catalog().all(View.class);
+        Disposable client =
+                run("CREATE OR REPLACE MATERIALIZED VIEW v AS SELECT 2").subscribe();
+        await().atMost(PATIENCE).until(() -> catalog().all(View.class).size() == 2);
+
+        run("CREATE SCHEMA meanwhile").block();
+        client.dispose();
+
+        await().atMost(PATIENCE).until(() -> catalog().all(View.class).equals(before));
+        assertThat(store.catalog().commands().block()).hasSize(2);
+    }
+
+    @Test
+    void aReplacementIsStagedAgainForANewDependentAndRefusedIfItFails() {
+        run("CREATE MATERIALIZED VIEW v AS SELECT 1 AS n").block();
+        CompletableFuture<Result> replacing =
+                run("CREATE OR REPLACE MATERIALIZED VIEW v AS SELECT 2 AS n").toFuture();
+        await().atMost(PATIENCE).until(() -> catalog().all(View.class).size() == 2);
+        View first = catalog().all(View.class).get(1);
+        run("CREATE MATERIALIZED VIEW late AS SELECT n FROM v").block();
+        Lease lease = store.leases().acquire("views", PATIENCE).block();
+
+        store.collections()
+                .startView(
+                        lease,
+                        first.id(),
+                        catalog().time(),
+                        Delta.empty(RowOrder.of(first.types(), first.key())),
+                        Long.MAX_VALUE)
+                .block();
+        await().atMost(PATIENCE).until(() -> catalog().all(View.class).size() == 4);
+        store.collections()
+                .failView(
+                        lease,
+                        catalog().all(View.class).get(3).id(),
+                        new FreshetException(ErrorCode.TOO_LARGE, "no memory"))
+                .block();
+
+        assertThatThrownBy(replacing::join).hasMessageContainingAll("view \"late\"", "no memory");
+        await().atMost(PATIENCE).until(() -> catalog().entries().stream().allMatch(Catalog.Entry::isLive));
+        assertThat(catalog().all(View.class)).map(View::query).containsExactly("SELECT 1 AS n", "SELECT n FROM v");
     }
 
     private Mono<Result> run(String sql) {

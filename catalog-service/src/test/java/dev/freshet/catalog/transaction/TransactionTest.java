@@ -18,10 +18,8 @@ import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.View;
 import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.service.api.CatalogApi.Result;
-import dev.freshet.service.api.IngestApi.DescribeRequest;
 import dev.freshet.sql.parse.Statements;
 import java.util.List;
-import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -195,7 +193,8 @@ class TransactionTest {
                 "DROP SUBSOURCE IF EXISTS gone.gone"
             })
     void skipsWithANoticeAndAsksNoUpstream(String sql) {
-        Transaction transaction = new Transaction(catalog, Statements.parse(sql), new Inputs(value -> value));
+        Transaction transaction =
+                new Transaction(catalog, Statements.parse(sql), new Inputs(value -> value, value -> value));
 
         assertThat(transaction.advance()).isEmpty();
         assertThat(transaction.changesAnything()).isFalse();
@@ -299,14 +298,8 @@ class TransactionTest {
     }
 
     private Transaction complete(String sql) {
-        Inputs inputs = new Inputs(value -> "sealed " + value.length());
-        Transaction transaction = new Transaction(catalog, Statements.parse(sql), inputs);
-        for (Optional<DescribeRequest> needed = transaction.advance();
-                needed.isPresent();
-                needed = transaction.advance()) {
-            inputs.supply(needed.get(), ingest.answer(needed.get()));
-        }
-        return transaction;
+        Inputs inputs = new Inputs(value -> "sealed " + value.length(), value -> value);
+        return ingest.complete(catalog, sql, inputs);
     }
 
     private Subsource subsource(String name) {

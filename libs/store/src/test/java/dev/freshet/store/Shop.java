@@ -75,7 +75,14 @@ public final class Shop implements AutoCloseable {
     }
 
     public static View view(long id, Long... inputs) {
-        return new View(id, new QualifiedName("public", "view" + id), "SELECT", COLUMNS, List.of(0), List.of(inputs));
+        return new View(
+                id,
+                new QualifiedName("public", "view" + id),
+                List.of(),
+                "SELECT",
+                COLUMNS,
+                List.of(0),
+                List.of(new View.Binding(new QualifiedName("public", "inputs"), List.of(inputs))));
     }
 
     /** A positive id is inserted, and a negative one deleted. */

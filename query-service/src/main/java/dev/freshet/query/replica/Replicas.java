@@ -7,6 +7,7 @@ import dev.freshet.service.work.Workers;
 import dev.freshet.store.Store;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,12 +17,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
 
-/** The replicas of this process. Each is loaded when first asked for, and is then kept current until it is dropped. */
+/** The replicas of this process. Each is loaded when first asked for, and is then kept current until it is dropped or retired. */
 public final class Replicas {
     /** A relation that has not changed for this long is compacted, by {@link #IDLE_BUDGET_ROWS} at each tick. */
     public static final long IDLE_MICROS = 2_000_000;
 
     public static final long IDLE_BUDGET_ROWS = 250_000;
+
+    /** How long the replica of a retired view lasts, which spares a run of reads in the past from loading it each time. */
+    private static final Duration RETIRED_LIFETIME = Duration.ofSeconds(10);
 
     private static final Logger LOG = LoggerFactory.getLogger(Replicas.class);
 
@@ -30,7 +34,11 @@ public final class Replicas {
     private final ConcurrentMap<Long, Kept> kept = new ConcurrentHashMap<>();
 
     /** A replica, and whether its upkeep is under way: a slow one is passed over and holds up no other. */
-    private record Kept(Replica replica, AtomicBoolean busy) {}
+    private record Kept(Replica replica, AtomicBoolean busy, long madeAtNanos) {
+        Duration age() {
+            return Duration.ofNanos(System.nanoTime() - madeAtNanos);
+        }
+    }
 
     public Replicas(Store store, Workers workers) {
         this.store = store;
@@ -40,7 +48,10 @@ public final class Replicas {
     public Replica of(Relation relation) {
         return kept.computeIfAbsent(
                         relation.id(),
-                        id -> new Kept(new Replica(relation, store.collections(), workers), new AtomicBoolean()))
+                        id -> new Kept(
+                                new Replica(relation, store.collections(), workers),
+                                new AtomicBoolean(),
+                                System.nanoTime()))
                 .replica();
     }
 
@@ -73,6 +84,8 @@ public final class Replicas {
                 if (id < catalog.nextId()) {
                     kept.remove(id);
                 }
+            } else if (frontier.finished() && entry.age().compareTo(RETIRED_LIFETIME) > 0) {
+                kept.remove(id);
             } else if (frontier.started() && entry.busy().compareAndSet(false, true)) {
                 work.add(upkeep(entry.replica(), frontier, indexKeys(catalog, id), frontiers.clock())
                         .doOnError(failure -> LOG.debug("Cannot bring relation {} up to date", id, failure))

@@ -28,7 +28,7 @@ record ColumnsRelation() implements SystemRelation {
 
     @Override
     public Flux<List<@Nullable Object>> rows(Catalog catalog, Frontiers frontiers) {
-        return Flux.fromIterable(catalog.all(Relation.class))
+        return Flux.fromIterable(catalog.live().all(Relation.class))
                 .concatMap(relation -> Flux.fromIterable(relation.columns())
                         .index((index, column) -> SystemRelation.row(
                                 relation.name().schema(),

@@ -49,16 +49,31 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots) imple
     @Override
     public Flux<List<@Nullable Object>> rows(Catalog catalog, Frontiers frontiers) {
         return Mono.zip(collections.statistics(), snapshots.all())
-                .flatMapMany(state -> Flux.fromIterable(catalog.all(Relation.class))
+                .flatMapMany(state -> Flux.fromIterable(catalog.live().all(Relation.class))
                         .map(relation -> describe(
                                 Lineage.of(catalog, relation),
+                                since(catalog, frontiers, relation.id()),
                                 frontiers,
                                 state.getT1().getOrDefault(relation.id(), NOTHING),
                                 state.getT2())));
     }
 
+    /** The first time at which a relation's name can be read, in this generation or an earlier one. */
+    private static long since(Catalog catalog, Frontiers frontiers, long id) {
+        long own = frontiers.collection(id).map(CollectionFrontier::since).orElse(0L);
+        return catalog.predecessor(id)
+                .filter(earlier -> own <= earlier.changedAt())
+                .map(earlier -> since(catalog, frontiers, earlier.id()))
+                .filter(since -> since > 0)
+                .orElse(catalog.entry(id).isLive() ? Math.max(own, catalog.changedAt(id)) : own);
+    }
+
     private static List<@Nullable Object> describe(
-            Lineage lineage, Frontiers frontiers, CollectionStatistics size, Map<Long, Snapshot> snapshots) {
+            Lineage lineage,
+            long since,
+            Frontiers frontiers,
+            CollectionStatistics size,
+            Map<Long, Snapshot> snapshots) {
         Relation relation = lineage.relation();
         Optional<CollectionFrontier> started =
                 frontiers.collection(relation.id()).filter(CollectionFrontier::started);
@@ -74,7 +89,7 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots) imple
                 error.orElse(null),
                 copy.map(Snapshot::loadedRows).orElse(null),
                 copy.map(Snapshot::estimatedRows).filter(rows -> rows > 0).orElse(null),
-                started.map(CollectionFrontier::since).orElse(null),
+                started.isPresent() ? since : null,
                 started.map(CollectionFrontier::upper).orElse(null),
                 size.rowCount(),
                 size.updateCount(),

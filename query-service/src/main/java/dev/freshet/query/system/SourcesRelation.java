@@ -36,7 +36,7 @@ record SourcesRelation(SourceStatuses statuses) implements SystemRelation {
     @Override
     public Flux<List<@Nullable Object>> rows(Catalog catalog, Frontiers frontiers) {
         return statuses.all()
-                .flatMapMany(all -> Flux.fromIterable(catalog.all(Source.class))
+                .flatMapMany(all -> Flux.fromIterable(catalog.live().all(Source.class))
                         .map(source -> describe(source, SourceHealth.of(source, all))));
     }
 

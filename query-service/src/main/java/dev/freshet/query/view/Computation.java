@@ -84,8 +84,8 @@ final class Computation {
 
     private static Dataflow plan(
             View view, RowOrder order, Catalog catalog, Map<Long, CollectionStatistics> sizes, Supervisor supervisor) {
-        Names names =
-                Names.of(catalog, id -> sizes.containsKey(id) ? sizes.get(id).rowCount() : 0, List.of());
+        Names names = Names.boundBy(
+                view, catalog, id -> sizes.containsKey(id) ? sizes.get(id).rowCount() : 0);
         Plan plan = Planner.planView(view, names).plan();
         Map<Long, List<List<Integer>>> arrangedKeys = new HashMap<>();
         for (long id : view.inputs()) {

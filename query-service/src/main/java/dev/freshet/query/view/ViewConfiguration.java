@@ -8,7 +8,6 @@ import dev.freshet.service.lease.LeaseLoop;
 import dev.freshet.service.work.Workers;
 import dev.freshet.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Timer;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -37,16 +36,14 @@ public class ViewConfiguration {
             @Qualifier("viewWorkers") Workers workers,
             MemoryBudget memory,
             MeterRegistry meters) {
+        StepTimers timers = new StepTimers(meters);
         return new LeaseLoop<>(
                 store.leases(),
                 store.catalog().updates().map(ViewConfiguration::byLease),
                 (lease, view) -> Mono.using(
-                        () -> Timer.builder("freshet.view.step")
-                                .description("Computing how a view changes at one time")
-                                .tag("view", view.name().toString())
-                                .register(meters),
+                        () -> timers.acquire(view),
                         steps -> new ViewOwner(store, replicas, workers, memory, lease, view, steps).run(),
-                        meters::remove));
+                        timers::release));
     }
 
     private static Map<String, View> byLease(Catalog catalog) {

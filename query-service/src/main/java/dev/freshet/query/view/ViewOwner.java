@@ -19,6 +19,7 @@ import io.micrometer.core.instrument.Timer;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Writes one view's collection, for as long as its lease lasts. */
@@ -49,7 +50,7 @@ final class ViewOwner {
         this.steps = steps;
     }
 
-    /** Runs until it is cancelled, or fails; then another owner starts from what the store holds. */
+    /** Runs until a retired view has reached its end. If it is cancelled or fails, another owner starts from what the store holds. */
     Mono<Void> run() {
         Mono<Void> maintain = store.timeline()
                 .updates()
@@ -58,7 +59,13 @@ final class ViewOwner {
                 .flatMap(this::start)
                 .flatMap(this::follow)
                 .onErrorResume(ViewOwner::isOwnFault, this::report);
-        return Mono.when(maintain, store.compactor().run(lease, view.id()));
+        Flux<Frontiers> finished = store.timeline()
+                .updates()
+                .filter(frontiers -> frontiers
+                        .collection(view.id())
+                        .filter(CollectionFrontier::finished)
+                        .isPresent());
+        return Mono.when(maintain, store.compactor().run(lease, view.id())).takeUntilOther(finished);
     }
 
     /** Whether readers should hear of a failure, in place of waiting for the next owner to meet it too. */
@@ -86,17 +93,20 @@ final class ViewOwner {
     private boolean canStart(Frontiers frontiers) {
         return frontiers
                 .collection(view.id())
+                .filter(own -> !own.finished())
                 .filter(own -> own.started() || readableThrough(frontiers) >= own.createdAt())
                 .isPresent();
     }
 
-    /** The last time at which every input is complete. */
+    /** The last time before the view's end at which every input is complete. */
     private long readableThrough(Frontiers frontiers) {
-        return view.inputs().stream()
+        long end = frontiers.collection(view.id()).map(CollectionFrontier::end).orElse(0L);
+        long complete = view.inputs().stream()
                 .mapToLong(id ->
                         frontiers.collection(id).map(CollectionFrontier::upper).orElse(0L) - 1)
                 .min()
                 .orElse(frontiers.clock());
+        return Math.min(complete, end - 1);
     }
 
     private Mono<Computation> start(Frontiers frontiers) {

@@ -8,13 +8,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
-/** Everything that exists at one time. Lists come in the order of ids. */
+/** Everything that exists at one time, in any {@link Phase}. Names find only what is live. Lists come in the order of ids. */
 public final class Catalog {
     public static final Catalog EMPTY = new Catalog(0, 1, List.of());
 
-    /** An object, and the time at which it got its present definition. */
-    public record Entry(CatalogObject object, long changedAt) {}
+    /** An object, and the time at which it got its present definition and phase. */
+    public record Entry(CatalogObject object, long changedAt, Phase phase) {
+        public long id() {
+            return object.id();
+        }
+
+        public boolean isLive() {
+            return phase instanceof Phase.Live;
+        }
+    }
 
     private final long time;
     private final long nextId;
@@ -26,7 +35,7 @@ public final class Catalog {
         this.nextId = nextId;
         for (Entry entry : entries) {
             this.entries.put(entry.object().id(), entry);
-            if (entry.object() instanceof Relation relation) {
+            if (entry.isLive() && entry.object() instanceof Relation relation) {
                 relations.put(relation.name(), relation);
             }
         }
@@ -44,6 +53,11 @@ public final class Catalog {
 
     public List<Entry> entries() {
         return List.copyOf(entries.values());
+    }
+
+    /** The catalog that users see. */
+    public Catalog live() {
+        return entries.values().stream().allMatch(Entry::isLive) ? this : retain(Entry::isLive);
     }
 
     public <T extends CatalogObject> List<T> all(Class<T> kind) {
@@ -70,18 +84,26 @@ public final class Catalog {
         return entry(id).changedAt();
     }
 
+    /** The generation that a relation replaced, for as long as that is kept. */
+    public Optional<Entry> predecessor(long id) {
+        Phase replaced = new Phase.Retired(id);
+        return entries.values().stream()
+                .filter(entry -> entry.phase().equals(replaced))
+                .findAny();
+    }
+
     public Optional<Relation> relation(QualifiedName name) {
         return Optional.ofNullable(relations.get(name));
     }
 
     public Optional<Source> source(String name) {
-        return all(Source.class).stream()
+        return live().all(Source.class).stream()
                 .filter(source -> source.name().equals(name))
                 .findAny();
     }
 
     public Optional<Secret> secret(String name) {
-        return all(Secret.class).stream()
+        return live().all(Secret.class).stream()
                 .filter(secret -> secret.name().equals(name))
                 .findAny();
     }
@@ -89,7 +111,8 @@ public final class Catalog {
     public boolean hasSchema(String name) {
         return name.equals(QualifiedName.DEFAULT_SCHEMA)
                 || name.equals(QualifiedName.SYSTEM_SCHEMA)
-                || all(Schema.class).stream().anyMatch(schema -> schema.name().equals(name));
+                || live().all(Schema.class).stream()
+                        .anyMatch(schema -> schema.name().equals(name));
     }
 
     /** The objects of a kind that depend directly on {@code id}. */
@@ -117,18 +140,18 @@ public final class Catalog {
     /** A draft with an object added or redefined. It gets its time when it is committed. */
     public Catalog with(CatalogObject object) {
         List<Entry> changed = new ArrayList<>(without(object.id()).entries.values());
-        changed.add(new Entry(object, time));
+        changed.add(new Entry(object, time, Phase.LIVE));
         return new Catalog(time, Math.max(nextId, object.id() + 1), changed);
     }
 
     /** A draft without an object. */
     public Catalog without(long id) {
-        return new Catalog(
-                time,
-                nextId,
-                entries.values().stream()
-                        .filter(entry -> entry.object().id() != id)
-                        .toList());
+        return retain(entry -> entry.id() != id);
+    }
+
+    /** A draft with only some of the entries. */
+    public Catalog retain(Predicate<Entry> kept) {
+        return new Catalog(time, nextId, entries.values().stream().filter(kept).toList());
     }
 
     private void reach(CatalogObject object, Map<Long, CatalogObject> reached) {
@@ -137,7 +160,8 @@ public final class Catalog {
         }
     }
 
-    private Entry entry(long id) {
+    /** The entry of an object that must exist. */
+    public Entry entry(long id) {
         Entry entry = entries.get(id);
         if (entry == null) {
             throw new IllegalArgumentException("the catalog has no object " + id);

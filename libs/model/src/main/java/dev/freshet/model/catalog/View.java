@@ -4,21 +4,44 @@ import dev.freshet.columns.type.Field;
 import java.util.List;
 
 /**
- * A query whose answer is kept current.
+ * One generation of a query whose answer is kept current. Neither its text nor its bindings ever change.
  *
+ * @param columnNames the names that the user gave to the first columns; there may be none
  * @param query the SQL as the user wrote it; its owner plans it anew, so plans are never stored
- * @param inputs the relations that the query's names are bound to
  */
-public record View(long id, QualifiedName name, String query, List<Field> columns, List<Integer> key, List<Long> inputs)
+public record View(
+        long id,
+        QualifiedName name,
+        List<String> columnNames,
+        String query,
+        List<Field> columns,
+        List<Integer> key,
+        List<Binding> bindings)
         implements Relation {
+    /** The relations that a name in the query stands for. */
+    public record Binding(QualifiedName name, List<Long> relations) {
+        public Binding {
+            relations = List.copyOf(relations);
+        }
+    }
+
     public View {
+        columnNames = List.copyOf(columnNames);
         columns = List.copyOf(columns);
         key = List.copyOf(key);
-        inputs = List.copyOf(inputs);
+        bindings = List.copyOf(bindings);
+    }
+
+    /** The relations that it reads, each once. */
+    public List<Long> inputs() {
+        return bindings.stream()
+                .flatMap(binding -> binding.relations().stream())
+                .distinct()
+                .toList();
     }
 
     @Override
     public List<Long> dependencies() {
-        return inputs;
+        return inputs();
     }
 }

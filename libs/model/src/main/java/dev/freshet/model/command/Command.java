@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One change to the catalog. No command's {@code toString} shows a secret or a URL. */
 public sealed interface Command {
-    record CreateSchema(String name, boolean ifNotExists) implements Command {}
+    record CreateSchema(String name, IfTaken ifTaken) implements Command {}
 
-    record CreateSecret(String name, String value, boolean ifNotExists) implements Command {
+    record CreateSecret(String name, String value, IfTaken ifTaken) implements Command {
         @Override
         public String toString() {
             return "CreateSecret[name=" + name + "]";
@@ -32,7 +32,7 @@ public sealed interface Command {
             boolean allTables,
             List<TableExport> tables,
             @Nullable String intoSchema,
-            boolean ifNotExists)
+            IfTaken ifTaken)
             implements Command {
         public CreateSource {
             tables = List.copyOf(tables);
@@ -56,7 +56,7 @@ public sealed interface Command {
      * @param columns empty for every column of today
      */
     record CreateSubsource(
-            QualifiedName name, String source, QualifiedName table, List<ColumnExport> columns, boolean ifNotExists)
+            QualifiedName name, String source, QualifiedName table, List<ColumnExport> columns, IfTaken ifTaken)
             implements Command {
         public CreateSubsource {
             columns = List.copyOf(columns);
@@ -69,7 +69,7 @@ public sealed interface Command {
      * @param columnNames new names for the query's first columns; there may be none
      * @param queryOffset how many characters of the request come before the query, so that errors point into the request
      */
-    record CreateView(QualifiedName name, List<String> columnNames, String query, int queryOffset, boolean ifNotExists)
+    record CreateView(QualifiedName name, List<String> columnNames, String query, int queryOffset, IfTaken ifTaken)
             implements Command {
         public CreateView {
             columnNames = List.copyOf(columnNames);
@@ -81,7 +81,7 @@ public sealed interface Command {
      *
      * @param name absent if the catalog is to choose one
      */
-    record CreateIndex(@Nullable String name, QualifiedName relation, List<String> columns, boolean ifNotExists)
+    record CreateIndex(@Nullable String name, QualifiedName relation, List<String> columns, IfTaken ifTaken)
             implements Command {
         public CreateIndex {
             columns = List.copyOf(columns);

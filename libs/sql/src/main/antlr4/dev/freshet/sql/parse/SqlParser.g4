@@ -16,8 +16,8 @@ tokens {
     ILIKE, IN, INDEX, INITIALLY, INNER, INTERSECT, INTERVAL, INTO, IS, ISNULL, JOIN, KEY, LAST, LATERAL, LEADING, LEFT,
     LIKE, LIMIT, LOCALTIME, LOCALTIMESTAMP, MATERIALIZED, MINUTE, MONTH, NATURAL, NEXT, NO, NOT, NOTNULL, NULL, NULLS,
     OFFSET, ON, ONLY, OR, ORDER, ORDINALITY, OTHERS, OUTER, OVER, OVERLAPS, OVERLAY, PARTITION, PAUSE, PLACING,
-    POSITION, PRECEDING, PRECISION, PRIMARY, RANGE, RECURSIVE, REFERENCES, RESTRICT, RESUME, RETURNING, RIGHT, ROLLUP,
-    ROW, ROWS, SCHEMA, SEARCH, SECOND, SECRET, SELECT, SESSION_USER, SET, SETS, SHARE, SHOW, SIMILAR, SOME, SOURCE,
+    POSITION, PRECEDING, PRECISION, PRIMARY, RANGE, RECURSIVE, REFERENCES, REPLACE, RESTRICT, RESUME, RETURNING, RIGHT,
+    ROLLUP, ROW, ROWS, SCHEMA, SEARCH, SECOND, SECRET, SELECT, SESSION_USER, SET, SETS, SHARE, SHOW, SIMILAR, SOME, SOURCE,
     SUBSOURCE, SUBSTRING, SYMMETRIC, TABLE, TABLES, TABLESAMPLE, THEN, TIES, TIME, TIMESTAMP, TO, TRAILING, TRANSFORM,
     TRIM, TRUE, UNBOUNDED, UNION, UNIQUE, UNKNOWN, UPDATE, USER, USING, VALUES, VARIADIC, VARYING, VIEW, WHEN, WHERE,
     WINDOW, WITH, WITHIN, WITHOUT, YEAR, ZONE
@@ -30,21 +30,23 @@ singleStatement: statement EOF;
 statement
     : query                                                                                    # queryStatement
     | EXPLAIN (ANALYZE | ANALYSE)? (query | MATERIALIZED VIEW qualifiedName)                   # explain
-    | CREATE SCHEMA ifNotExists? name                                                          # createSchema
-    | CREATE SECRET ifNotExists? name (AS | FROM FILE) STRING                                  # createSecret
-    | CREATE SOURCE ifNotExists? source=name FROM kind=name STRING optionList?
+    | CREATE orReplace? SCHEMA ifNotExists? name                                               # createSchema
+    | CREATE orReplace? SECRET ifNotExists? name (AS | FROM FILE) STRING                       # createSecret
+    | CREATE orReplace? SOURCE ifNotExists? source=name FROM kind=name STRING optionList?
         (FOR ALL TABLES | FOR TABLES OPEN tableExport (COMMA tableExport)* CLOSE)?
         (INTO schema=name)?                                                                    # createSource
     | ALTER SOURCE name (PAUSE | RESUME | other=~(PAUSE | RESUME) remainder)                   # alterSource
-    | CREATE SUBSOURCE ifNotExists? qualifiedName optionList? AS query
+    | CREATE orReplace? SUBSOURCE ifNotExists? qualifiedName optionList? AS query
         (TRANSFORM USING remainder)?                                                           # createSubsource
-    | CREATE MATERIALIZED VIEW ifNotExists? qualifiedName nameList? optionList? AS query       # createView
-    | CREATE INDEX (ifNotExists? index=name)? ON qualifiedName (USING name)?
+    | CREATE orReplace? MATERIALIZED VIEW ifNotExists? qualifiedName nameList? optionList? AS query
+                                                                                               # createView
+    | CREATE orReplace? INDEX (ifNotExists? index=name)? ON qualifiedName (USING name)?
         OPEN sortKey (COMMA sortKey)* CLOSE (WHERE expression)?                                # createIndex
     | DROP objectKind (IF EXISTS)? qualifiedName (CASCADE | RESTRICT)?                         # drop
     | SHOW CREATE (ALL | objectKind qualifiedName)                                             # showCreate
     ;
 
+orReplace: OR REPLACE;
 ifNotExists: IF NOT EXISTS;
 objectKind: SCHEMA | SECRET | SOURCE | SUBSOURCE | MATERIALIZED VIEW | INDEX;
 tableExport: table=qualifiedName (AS subsource=qualifiedName)?;
@@ -228,7 +230,7 @@ word
     : IDENTIFIER | QUOTED_IDENTIFIER
     | ALTER | AT | BREADTH | BY | CASCADE | CUBE | CURRENT | CYCLE | DAY | DEPTH | DOUBLE | DROP | ESCAPE | EXCLUDE
     | EXPLAIN | FILE | FILTER | FIRST | FOLLOWING | GROUPS | HOUR | IF | INDEX | KEY | LAST | MATERIALIZED | MINUTE | MONTH | NEXT
-    | NO | NULLS | ORDINALITY | OTHERS | OVER | PARTITION | PAUSE | PRECEDING | RANGE | RECURSIVE | RESTRICT | RESUME
+    | NO | NULLS | ORDINALITY | OTHERS | OVER | PARTITION | PAUSE | PRECEDING | RANGE | RECURSIVE | REPLACE | RESTRICT | RESUME
     | ROLLUP | ROWS | SCHEMA | SEARCH | SECOND | SECRET | SET | SETS | SHARE | SHOW | SOURCE | SUBSOURCE | TABLES | TIES
     | TRANSFORM | UNBOUNDED | UNKNOWN | UPDATE | VARYING | VIEW | WITHIN | WITHOUT | YEAR | ZONE
     ;

@@ -10,14 +10,20 @@ import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 
-/** The names of one catalog snapshot. */
-record CatalogNames(Catalog catalog, LongUnaryOperator estimatedRows, List<Table> others) implements Names {
+/** The relations of one catalog snapshot, under the names that {@code meaning} gives them. */
+record CatalogNames(
+        Catalog catalog,
+        Function<QualifiedName, Optional<Relation>> meaning,
+        LongUnaryOperator estimatedRows,
+        List<Table> others)
+        implements Names {
     @Override
     public Optional<Table> find(QualifiedName name) {
-        return catalog.relation(name)
+        return meaning.apply(name)
                 .map(this::describe)
                 .or(() -> others.stream()
                         .filter(table -> table.name().equals(name))
@@ -27,7 +33,7 @@ record CatalogNames(Catalog catalog, LongUnaryOperator estimatedRows, List<Table
     @Override
     public List<QualifiedName> all() {
         return Stream.concat(
-                        catalog.all(Relation.class).stream().map(Relation::name),
+                        catalog.live().all(Relation.class).stream().map(Relation::name),
                         others.stream().map(Table::name))
                 .toList();
     }

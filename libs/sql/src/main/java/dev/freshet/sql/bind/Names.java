@@ -2,6 +2,8 @@ package dev.freshet.sql.bind;
 
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.Relation;
+import dev.freshet.model.catalog.View;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongUnaryOperator;
@@ -20,6 +22,19 @@ public interface Names {
 
     /** A catalog's relations, each with an estimate of its rows by id, and {@code others} beside them. */
     static Names of(Catalog catalog, LongUnaryOperator estimatedRows, List<Table> others) {
-        return new CatalogNames(catalog, estimatedRows, List.copyOf(others));
+        return new CatalogNames(catalog, catalog::relation, estimatedRows, List.copyOf(others));
+    }
+
+    /** What the names in a view's query meant when it was bound, whatever they mean now. */
+    static Names boundBy(View view, Catalog catalog, LongUnaryOperator estimatedRows) {
+        return new CatalogNames(
+                catalog,
+                name -> view.bindings().stream()
+                        .filter(binding -> binding.name().equals(name))
+                        .flatMap(binding -> binding.relations().stream())
+                        .map(id -> catalog.get(Relation.class, id))
+                        .findFirst(),
+                estimatedRows,
+                List.of());
     }
 }

@@ -9,13 +9,13 @@ import org.antlr.v4.runtime.Token;
 
 /** What a statement's first words tell before it is parsed. */
 final class Opening {
-    private static final int MAX_WORDS = 3;
+    private static final int MAX_WORDS = 5;
     private static final Pattern WRITES = Pattern.compile("(INSERT|UPDATE|DELETE|MERGE|TRUNCATE|COPY)\\b");
     private static final Pattern PLAIN_VIEWS = Pattern.compile("(CREATE|DROP) VIEW\\b");
     private static final Pattern OTHERS = Pattern.compile("""
             (COMPACT|VERIFY|REFRESH|BEGIN|START|COMMIT|ROLLBACK|SET|RESET|GRANT|REVOKE|VACUUM|ANALYZE|CALL|DO\
             |PREPARE|EXECUTE|DECLARE|LISTEN|NOTIFY|COMMENT|LOCK\
-            |CREATE (OR REPLACE|UNIQUE INDEX|TEMP|TEMPORARY)\
+            |CREATE (UNIQUE INDEX|TEMP|TEMPORARY)\
             |(CREATE|DROP|ALTER) (ALIAS|HOLD|TABLE|FUNCTION|TYPE|SEQUENCE|TRIGGER|EXTENSION|DATABASE|ROLE|USER)\
             |ALTER (SUBSOURCE|MATERIALIZED VIEW|VIEW|INDEX|SCHEMA|SECRET)\
             |SHOW CREATE (ALIAS|HOLD|TABLE|VIEW|SECRET|SCHEMA)|SHOW (?!CREATE\\b)\\w+)\\b""");
@@ -32,11 +32,15 @@ final class Opening {
     private final int position;
 
     Opening(List<Token> tokens) {
-        this.words = tokens.stream()
+        List<String> first = tokens.stream()
                 .limit(MAX_WORDS)
                 .takeWhile(Keywords::isWord)
                 .map(Trees::upper)
                 .toList();
+        // OR REPLACE does not change what kind of statement it is.
+        this.words = List.of(String.join(" ", first)
+                .replaceFirst("^CREATE OR REPLACE", "CREATE")
+                .split(" ", -1));
         this.position = Trees.position(tokens.get(0));
     }
 

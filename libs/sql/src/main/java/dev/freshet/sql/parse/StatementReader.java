@@ -7,6 +7,7 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.SourceKind;
 import dev.freshet.model.command.Command;
+import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
 import dev.freshet.model.command.TableExport;
@@ -58,7 +59,8 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitCreateSchema(CreateSchemaContext tree) {
-        return change(tree, new Command.CreateSchema(tree.name().getText(), tree.ifNotExists() != null));
+        return change(
+                tree, new Command.CreateSchema(tree.name().getText(), ifTaken(tree.orReplace(), tree.ifNotExists())));
     }
 
     @Override
@@ -66,11 +68,13 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
         refuse(tree.FROM(), "CREATE SECRET FROM FILE");
         return change(
                 tree,
-                new Command.CreateSecret(tree.name().getText(), tree.STRING().getText(), tree.ifNotExists() != null));
+                new Command.CreateSecret(
+                        tree.name().getText(), tree.STRING().getText(), ifTaken(tree.orReplace(), tree.ifNotExists())));
     }
 
     @Override
     public Statement visitCreateSource(CreateSourceContext tree) {
+        refuseReplace(tree.orReplace(), "SOURCE");
         String into = tree.schema == null ? null : tree.schema.getText();
         return change(
                 tree,
@@ -84,7 +88,7 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
                                 .map(export -> tableExport(export, into))
                                 .toList(),
                         into,
-                        tree.ifNotExists() != null));
+                        ifTaken(tree.orReplace(), tree.ifNotExists())));
     }
 
     private static SourceKind sourceKind(NameContext kind) {
@@ -137,9 +141,13 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
     @Override
     public Statement visitCreateSubsource(CreateSubsourceContext tree) {
         refuseOptions(tree.optionList());
+        refuseReplace(tree.orReplace(), "SUBSOURCE");
         refuse(tree.TRANSFORM(), "TRANSFORM USING");
         Query query = new QueryReader().read(tree.query());
-        return change(tree, SubsourceReader.read(qualified(tree.qualifiedName()), query, tree.ifNotExists() != null));
+        return change(
+                tree,
+                SubsourceReader.read(
+                        qualified(tree.qualifiedName()), query, ifTaken(tree.orReplace(), tree.ifNotExists())));
     }
 
     @Override
@@ -154,13 +162,16 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
                         Trees.names(tree.nameList()),
                         query,
                         start,
-                        tree.ifNotExists() != null));
+                        ifTaken(tree.orReplace(), tree.ifNotExists())));
     }
 
     @Override
     public Statement visitCreateIndex(CreateIndexContext tree) {
         refuse(tree.USING(), "CREATE INDEX ... USING");
         refuse(tree.WHERE(), "a partial index");
+        if (tree.orReplace() != null && tree.index == null) {
+            throw Refusals.invalid("CREATE OR REPLACE INDEX needs the name of the index", position(tree.orReplace()));
+        }
         return change(
                 tree,
                 new Command.CreateIndex(
@@ -169,7 +180,7 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
                         tree.sortKey().stream()
                                 .map(StatementReader::indexColumn)
                                 .toList(),
-                        tree.ifNotExists() != null));
+                        ifTaken(tree.orReplace(), tree.ifNotExists())));
     }
 
     private static String indexColumn(SortKeyContext key) {
@@ -218,6 +229,23 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
             case 2 -> new QualifiedName(parts.get(0), parts.get(1));
             default -> throw Refusals.invalid("too many dotted names: " + name.getText(), position(name));
         };
+    }
+
+    private static IfTaken ifTaken(
+            SqlParser.@Nullable OrReplaceContext orReplace, SqlParser.@Nullable IfNotExistsContext ifNotExists) {
+        if (ifNotExists == null) {
+            return orReplace == null ? IfTaken.FAIL : IfTaken.REPLACE;
+        }
+        if (orReplace != null) {
+            throw Refusals.invalid("OR REPLACE and IF NOT EXISTS cannot be used together", position(ifNotExists));
+        }
+        return IfTaken.SKIP;
+    }
+
+    private static void refuseReplace(SqlParser.@Nullable OrReplaceContext orReplace, String kind) {
+        if (orReplace != null) {
+            throw Refusals.unsupported("CREATE OR REPLACE " + kind, orReplace);
+        }
     }
 
     private static void refuseOptions(@Nullable OptionListContext options) {

@@ -5,6 +5,7 @@ import dev.freshet.columns.type.Type;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.command.ColumnExport;
 import dev.freshet.model.command.Command;
+import dev.freshet.model.command.IfTaken;
 import dev.freshet.sql.syntax.FromItem;
 import dev.freshet.sql.syntax.Query;
 import dev.freshet.sql.syntax.Term;
@@ -18,7 +19,7 @@ final class SubsourceReader {
 
     private SubsourceReader() {}
 
-    static Command read(QualifiedName name, Query query, boolean ifNotExists) {
+    static Command read(QualifiedName name, Query query, IfTaken ifTaken) {
         if (query.where() != null) {
             throw unsupported("WHERE", query.where().position());
         }
@@ -45,7 +46,7 @@ final class SubsourceReader {
                 everyColumn
                         ? List.of()
                         : query.items().stream().map(SubsourceReader::column).toList(),
-                ifNotExists);
+                ifTaken);
     }
 
     private static ColumnExport column(Query.Item item) {

@@ -1,7 +1,6 @@
 package dev.freshet.sql.planner;
 
 import dev.freshet.columns.error.FreshetException;
-import dev.freshet.columns.type.Field;
 import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.model.catalog.View;
 import dev.freshet.model.command.Command;
@@ -31,8 +30,7 @@ public final class Planner {
 
     /** Plans a view that is in the catalog, for its owner to maintain. */
     public static PlannedQuery planView(View view, Names names) {
-        List<String> columnNames = view.columns().stream().map(Field::name).toList();
-        return planView(Statements.parseQuery(view.query(), 0), columnNames, names);
+        return planView(Statements.parseQuery(view.query(), 0), view.columnNames(), names);
     }
 
     private static PlannedQuery planView(Query query, List<String> columnNames, Names names) {

@@ -5,6 +5,7 @@ import static dev.freshet.sql.render.Quoting.identifier;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.command.ColumnExport;
 import dev.freshet.model.command.Command;
+import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectName;
 import dev.freshet.model.command.TableExport;
 import java.util.List;
@@ -25,7 +26,7 @@ public final class CommandText {
     /** SQL that parses back to the command. It shows any secret that the command holds. */
     public static String render(Command command) {
         if (command instanceof Command.CreateSchema schema) {
-            return create("SCHEMA", schema.ifNotExists()) + identifier(schema.name());
+            return create("SCHEMA", schema.ifTaken()) + identifier(schema.name());
         }
         if (command instanceof Command.CreateSecret secret) {
             return secret(secret, secret.value());
@@ -40,12 +41,12 @@ public final class CommandText {
             return subsource(subsource);
         }
         if (command instanceof Command.CreateView view) {
-            return create("MATERIALIZED VIEW", view.ifNotExists()) + Quoting.name(view.name())
+            return create("MATERIALIZED VIEW", view.ifTaken()) + Quoting.name(view.name())
                     + (view.columnNames().isEmpty() ? "" : " " + identifiers(view.columnNames()))
                     + " AS " + view.query();
         }
         if (command instanceof Command.CreateIndex index) {
-            return create("INDEX", index.ifNotExists()) + (index.name() == null ? "" : identifier(index.name()) + " ")
+            return create("INDEX", index.ifTaken()) + (index.name() == null ? "" : identifier(index.name()) + " ")
                     + "ON " + Quoting.name(index.relation()) + " " + identifiers(index.columns());
         }
         return drop((Command.Drop) command);
@@ -77,12 +78,12 @@ public final class CommandText {
     }
 
     private static String secret(Command.CreateSecret secret, String value) {
-        return create("SECRET", secret.ifNotExists()) + identifier(secret.name()) + " AS " + Quoting.literal(value);
+        return create("SECRET", secret.ifTaken()) + identifier(secret.name()) + " AS " + Quoting.literal(value);
     }
 
     private static String source(Command.CreateSource source, String url) {
         StringJoiner sql = new StringJoiner(" ");
-        sql.add(create("SOURCE", source.ifNotExists()) + identifier(source.name()));
+        sql.add(create("SOURCE", source.ifTaken()) + identifier(source.name()));
         sql.add("FROM " + source.kind() + " " + Quoting.literal(url));
         if (source.passwordSecret() != null) {
             sql.add("WITH (password = SECRET " + identifier(source.passwordSecret()) + ")");
@@ -110,7 +111,7 @@ public final class CommandText {
     }
 
     private static String subsource(Command.CreateSubsource subsource) {
-        return create("SUBSOURCE", subsource.ifNotExists()) + Quoting.name(subsource.name())
+        return create("SUBSOURCE", subsource.ifTaken()) + Quoting.name(subsource.name())
                 + " AS SELECT " + (subsource.columns().isEmpty() ? "*" : list(subsource.columns(), CommandText::column))
                 + " FROM " + identifier(subsource.source()) + "." + Quoting.fullName(subsource.table());
     }
@@ -128,8 +129,12 @@ public final class CommandText {
                 + (drop.cascade() ? " CASCADE" : "");
     }
 
-    private static String create(String kind, boolean ifNotExists) {
-        return "CREATE " + kind + (ifNotExists ? " IF NOT EXISTS " : " ");
+    private static String create(String kind, IfTaken ifTaken) {
+        return switch (ifTaken) {
+            case FAIL -> "CREATE " + kind + " ";
+            case SKIP -> "CREATE " + kind + " IF NOT EXISTS ";
+            case REPLACE -> "CREATE OR REPLACE " + kind + " ";
+        };
     }
 
     private static String identifiers(List<String> names) {

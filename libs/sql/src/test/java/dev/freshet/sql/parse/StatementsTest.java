@@ -7,6 +7,7 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.command.Command;
+import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
 import dev.freshet.sql.syntax.Query;
@@ -141,7 +142,7 @@ class StatementsTest {
             →DELETE FROM t                                                      ==> DELETE
             →COMPACT ALL                                                        ==> COMPACT
             →CREATE VIEW v AS SELECT 1                                          ==> CREATE VIEW
-            →CREATE OR REPLACE MATERIALIZED VIEW v AS SELECT 1                  ==> CREATE OR REPLACE
+            CREATE →OR REPLACE SUBSOURCE s AS SELECT * FROM a.b.c               ==> CREATE OR REPLACE SUBSOURCE
             →CREATE ALIAS a FOR ALL (b, c)                                      ==> CREATE ALIAS
             →DROP HOLD h                                                        ==> DROP HOLD
             →ALTER SUBSOURCE a RENAME TO b                                      ==> ALTER SUBSOURCE
@@ -171,8 +172,8 @@ class StatementsTest {
     void aViewKeepsItsQueryAsWrittenAndItsPlace() {
         Statement statement = Statements.parse("/*😀*/ CREATE MATERIALIZED VIEW v (a) AS Select /* one */ 1 -- end")
                 .get(0);
-        Command view =
-                new Command.CreateView(new QualifiedName("public", "v"), List.of("a"), "Select /* one */ 1", 40, false);
+        Command view = new Command.CreateView(
+                new QualifiedName("public", "v"), List.of("a"), "Select /* one */ 1", 40, IfTaken.FAIL);
         assertThat(statement).isEqualTo(new Statement.Change(view, 7));
     }
 

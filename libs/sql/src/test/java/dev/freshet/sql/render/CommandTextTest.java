@@ -3,6 +3,7 @@ package dev.freshet.sql.render;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.model.command.Command;
+import dev.freshet.model.command.IfTaken;
 import dev.freshet.sql.parse.Statements;
 import dev.freshet.sql.syntax.Statement;
 import net.jqwik.api.Assume;
@@ -47,7 +48,7 @@ class CommandTextTest {
     @Property(seed = "1", tries = 300)
     void anyNameAndValueSurviveARoundTrip(@ForAll String name, @ForAll String value) {
         Assume.that(!name.isEmpty() && !(name + value).contains("\0"));
-        Command command = new Command.CreateSecret(name, value, false);
+        Command command = new Command.CreateSecret(name, value, IfTaken.REPLACE);
         assertThat(parse(CommandText.render(command))).isEqualTo(command);
     }
 

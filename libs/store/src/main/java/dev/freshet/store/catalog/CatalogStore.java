@@ -3,6 +3,7 @@ package dev.freshet.store.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.Phase;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Stored;
 import dev.freshet.store.database.ConflictException;
@@ -24,7 +25,7 @@ import reactor.util.retry.Retry;
 public final class CatalogStore {
     private static final Logger LOG = LoggerFactory.getLogger(CatalogStore.class);
 
-    private record Line(long time, long nextId, long id, long validFrom, String kind, String definition) {}
+    private record Line(long time, long nextId, long id, long validFrom, String kind, String definition, Phase phase) {}
 
     private final Database database;
     private final Timeline timeline;
@@ -124,7 +125,8 @@ public final class CatalogStore {
         return database.rows(
                         """
                         SELECT t.time, t.next_id, coalesce(r.id, 0) AS id, coalesce(r.valid_from, 0) AS valid_from,
-                               coalesce(r.kind, '') AS kind, coalesce(r.definition, '') AS definition
+                               coalesce(r.kind, '') AS kind, coalesce(r.definition, '') AS definition,
+                               coalesce(r.phase, '') AS phase, r.lifetime, r.successor
                         FROM (SELECT time, next_id FROM catalog_transaction WHERE time <= $1 ORDER BY time DESC LIMIT 1) t
                         LEFT JOIN catalog_record r ON r.valid_from <= $1 AND (r.valid_to IS NULL OR r.valid_to > $1)""",
                         row -> new Line(
@@ -133,7 +135,8 @@ public final class CatalogStore {
                                 row.number("id"),
                                 row.number("valid_from"),
                                 row.text("kind"),
-                                row.text("definition")),
+                                row.text("definition"),
+                                Records.phase(row)),
                         time)
                 .map(CatalogStore::assemble);
     }
@@ -144,8 +147,8 @@ public final class CatalogStore {
         }
         List<Catalog.Entry> entries = lines.stream()
                 .filter(line -> line.id() != 0)
-                .map(line ->
-                        new Catalog.Entry(Records.read(line.id(), line.kind(), line.definition()), line.validFrom()))
+                .map(line -> new Catalog.Entry(
+                        Records.read(line.id(), line.kind(), line.definition()), line.validFrom(), line.phase()))
                 .toList();
         return new Catalog(lines.get(0).time(), lines.get(0).nextId(), entries);
     }

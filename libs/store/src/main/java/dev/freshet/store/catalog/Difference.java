@@ -2,6 +2,7 @@ package dev.freshet.store.catalog;
 
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
+import dev.freshet.model.catalog.Phase;
 import dev.freshet.model.catalog.Secret;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Stored;
@@ -16,22 +17,25 @@ import java.util.Map;
 final class Difference {
     private final Catalog base;
     private final Catalog draft;
-    private final Map<Long, CatalogObject> written = new LinkedHashMap<>();
+    private final Map<Long, Catalog.Entry> written = new LinkedHashMap<>();
     private final List<CatalogObject> dropped = new ArrayList<>();
 
     Difference(Catalog base, Catalog draft) {
         this.base = base;
         this.draft = draft;
-        for (CatalogObject object : draft.all(CatalogObject.class)) {
+        for (Catalog.Entry entry : draft.entries()) {
+            CatalogObject object = entry.object();
             CatalogObject old = base.find(CatalogObject.class, object.id()).orElse(null);
             if (old == null ? object.id() < base.nextId() : !keepsItsState(old, object)) {
                 throw new IllegalArgumentException("the id of " + object + " belongs to something else");
             }
-            if (!object.dependencies().stream().allMatch(this::isKept)) {
+            if (!(entry.phase() instanceof Phase.Retired)
+                    && !object.dependencies().stream().allMatch(this::isKept)) {
                 throw new IllegalArgumentException(object + " depends on something that does not exist");
             }
-            if (!object.equals(old)) {
-                written.put(object.id(), object);
+            if (!object.equals(old)
+                    || !entry.phase().equals(base.entry(object.id()).phase())) {
+                written.put(object.id(), entry);
             }
         }
         for (CatalogObject object : base.all(CatalogObject.class)) {
@@ -42,13 +46,17 @@ final class Difference {
     }
 
     String writtenJson() {
-        return Records.json(written.values().stream()
-                .map(object -> Map.of(
-                        "id", object.id(),
-                        "kind", Records.kind(object),
-                        "definition", Records.json(object),
-                        "inputs", object instanceof View view ? view.inputs() : List.of()))
-                .toList());
+        return Records.json(written.values().stream().map(Difference::columns).toList());
+    }
+
+    private static Map<String, Object> columns(Catalog.Entry entry) {
+        CatalogObject object = entry.object();
+        Map<String, Object> columns = new HashMap<>(Records.columns(entry.phase()));
+        columns.put("id", object.id());
+        columns.put("kind", Records.kind(object));
+        columns.put("definition", Records.json(object));
+        columns.put("inputs", object instanceof View view ? view.inputs() : List.of());
+        return columns;
     }
 
     Long[] droppedIds() {
@@ -76,9 +84,11 @@ final class Difference {
         return new Catalog(
                 time,
                 draft.nextId(),
-                draft.all(CatalogObject.class).stream()
-                        .map(object -> new Catalog.Entry(
-                                object, written.containsKey(object.id()) ? time : base.changedAt(object.id())))
+                draft.entries().stream()
+                        .map(entry -> new Catalog.Entry(
+                                entry.object(),
+                                written.containsKey(entry.id()) ? time : base.changedAt(entry.id()),
+                                entry.phase()))
                         .toList());
     }
 

@@ -5,11 +5,13 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Index;
 import dev.freshet.model.catalog.Mirror;
+import dev.freshet.model.catalog.Phase;
 import dev.freshet.model.catalog.Schema;
 import dev.freshet.model.catalog.Secret;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.View;
+import dev.freshet.store.database.Fields;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -40,6 +42,26 @@ final class Records {
                 .findAny()
                 .orElseThrow()
                 .getKey();
+    }
+
+    /** A phase as the columns of {@code catalog_record}. */
+    static Map<String, Object> columns(Phase phase) {
+        if (phase instanceof Phase.Staged staged) {
+            return Map.of("phase", "staged", "lifetime", staged.lifetimeMicros());
+        }
+        if (phase instanceof Phase.Retired retired) {
+            Long successor = retired.successor();
+            return successor == null ? Map.of("phase", "retired") : Map.of("phase", "retired", "successor", successor);
+        }
+        return Map.of("phase", "live");
+    }
+
+    static Phase phase(Fields row) {
+        return switch (row.text("phase")) {
+            case "staged" -> new Phase.Staged(row.number("lifetime"));
+            case "retired" -> new Phase.Retired(row.optional("successor", Long.class));
+            default -> Phase.LIVE;
+        };
     }
 
     static String json(Object value) {

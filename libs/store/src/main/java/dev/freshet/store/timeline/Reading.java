@@ -16,7 +16,7 @@ import reactor.core.publisher.Mono;
 final class Reading {
     private static final String SQL = """
             SELECT k.time, k.catalog_time, c.id, c.kind, c.inputs, c.created_at, c.since, c.last_change, c.view_upper,
-                   least(next_input_change(c.inputs, c.view_upper), c.wake_at) AS next_change,
+                   c.ends_at, least(next_input_change(c.inputs, c.view_upper), c.wake_at) AS next_change,
                    s.upstream_position IS NOT NULL AS snapshot_finished,
                    c.failed_at, c.failure_code, c.failure_detail, c.failure_hint,
                    l.source_id, l.logged_sequence, l.logged_position, l.applied_sequence, l.applied_position, l.applied_at
@@ -56,18 +56,21 @@ final class Reading {
     Frontiers frontiers() {
         Map<Long, CollectionFrontier> collections = new HashMap<>();
         for (State state : states.values()) {
-            CollectionFrontier stored = state.stored();
-            collections.put(
-                    state.id(),
-                    new CollectionFrontier(
-                            stored.createdAt(),
-                            stored.since(),
-                            upper(state.id()),
-                            stored.lastChange(),
-                            stored.snapshotFinished(),
-                            stored.failure()));
+            collections.put(state.id(), frontier(state));
         }
         return new Frontiers(clock, catalogTime, collections, sources);
+    }
+
+    private CollectionFrontier frontier(State state) {
+        CollectionFrontier stored = state.stored();
+        return new CollectionFrontier(
+                stored.createdAt(),
+                stored.since(),
+                upper(state.id()),
+                stored.end(),
+                stored.lastChange(),
+                stored.snapshotFinished(),
+                stored.failure());
     }
 
     /**
@@ -79,6 +82,9 @@ final class Reading {
         for (State state : states.values()) {
             long wanted = state.kind().equals("mirror") ? clock : clock - retentionMicros;
             targets.merge(state.id(), Math.min(wanted, upper(state.id()) - 1), Math::min);
+            if (frontier(state).finished()) {
+                continue;
+            }
             long needed = state.stored().since() == 0 ? state.stored().createdAt() : upper(state.id()) - 1;
             for (long input : state.inputs()) {
                 targets.merge(input, needed, Math::min);
@@ -98,7 +104,7 @@ final class Reading {
         State state = state(id);
         long upper = 0;
         if (state.stored().since() > 0) {
-            upper = Math.min(clock + 1, state.nextChange());
+            upper = Math.min(Math.min(clock + 1, state.stored().end()), state.nextChange());
             for (long input : state.inputs()) {
                 upper = Math.min(upper, upper(input));
             }
@@ -127,6 +133,7 @@ final class Reading {
                         row.number("created_at"),
                         orElse(row, "since", 0),
                         orElse(row, "view_upper", 0),
+                        orElse(row, "ends_at", Long.MAX_VALUE),
                         orElse(row, "last_change", 0),
                         row.get("snapshot_finished", Boolean.class),
                         failure == null ? null : new CollectionFrontier.Failure(row.number("failed_at"), failure)));

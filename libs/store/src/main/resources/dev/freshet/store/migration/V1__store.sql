@@ -40,6 +40,9 @@ CREATE TABLE catalog_record (
     valid_to   bigint,
     kind       text NOT NULL,
     definition text NOT NULL,
+    phase      text NOT NULL CHECK (phase IN ('staged', 'live', 'retired')),
+    lifetime   bigint, -- of a staged object
+    successor  bigint, -- of a retired relation that was replaced
     PRIMARY KEY (id, valid_from)
 );
 
@@ -59,6 +62,7 @@ CREATE TABLE collection (
     last_change    bigint,
     view_upper     bigint,
     wake_at        bigint, -- when a view changes next even if no input does
+    ends_at        bigint, -- when a view was retired: its upper stops there
     token          uuid,
     row_count      bigint NOT NULL DEFAULT 0,
     update_count   bigint NOT NULL DEFAULT 0,
@@ -359,9 +363,11 @@ BEGIN
         PERFORM conflict(format('view %s has been dropped', p_view));
     ELSIF v.token = p_token THEN
         RETURN;
+    ELSIF p_starts AND v.ends_at IS NOT NULL THEN
+        PERFORM conflict(format('view %s was retired before it started', p_view));
     ELSIF p_starts <> (v.since IS NULL) OR v.view_upper > p_lower THEN
         PERFORM conflict(format('the upper of view %s has moved', p_view));
-    ELSIF p_lower < v.created_at OR p_upper > (SELECT time + 1 FROM clock) THEN
+    ELSIF p_lower < v.created_at OR p_upper > coalesce(v.ends_at, (SELECT time + 1 FROM clock)) THEN
         RAISE EXCEPTION 'view % does not exist throughout [%, %)', p_view, p_lower, p_upper;
     END IF;
     IF p_starts THEN
@@ -451,6 +457,8 @@ BEGIN
     PERFORM FROM collection WHERE id = ANY (p_dropped) FOR UPDATE;
     PERFORM remove_batches(id, 0, v_time) FROM unnest(p_dropped) id;
     DELETE FROM collection WHERE id = ANY (p_dropped);
+    -- Only a retired view that has reached its end outlasts an input.
+    UPDATE collection SET inputs = '{}', view_upper = ends_at WHERE ends_at IS NOT NULL AND inputs && p_dropped;
     DELETE FROM log WHERE source_id = ANY (p_dropped);
     DELETE FROM log_cursor WHERE source_id = ANY (p_dropped);
     DELETE FROM snapshot WHERE mirror_id = ANY (p_dropped);
@@ -459,10 +467,13 @@ BEGIN
     INSERT INTO retired_source
     SELECT * FROM jsonb_to_recordset(p_retired) AS x(id bigint, definition text, sealed_password text);
 
-    FOR o IN SELECT * FROM jsonb_to_recordset(p_written) AS x(id bigint, kind text, definition text, inputs bigint[]) LOOP
+    FOR o IN SELECT * FROM jsonb_to_recordset(p_written) AS x(
+        id bigint, kind text, definition text, inputs bigint[], phase text, lifetime bigint, successor bigint)
+    LOOP
         UPDATE catalog_record SET valid_to = v_time WHERE id = o.id AND valid_to IS NULL;
         IF FOUND THEN
-            NULL; -- A redefined object keeps its state.
+            -- A redefined object keeps its state.
+            UPDATE collection SET ends_at = v_time WHERE id = o.id AND kind = 'view' AND o.phase = 'retired';
         ELSIF o.kind IN ('mirror', 'subsource', 'view') THEN
             INSERT INTO collection (id, kind, inputs, created_at) VALUES (o.id, o.kind, o.inputs, v_time);
         ELSIF o.kind = 'source' THEN
@@ -470,7 +481,7 @@ BEGIN
             INSERT INTO log_cursor (source_id, applied_at) VALUES (o.id, v_time);
             INSERT INTO source_status (source_id, stage) VALUES (o.id, 'ingest'), (o.id, 'transform');
         END IF;
-        INSERT INTO catalog_record VALUES (o.id, v_time, NULL, o.kind, o.definition);
+        INSERT INTO catalog_record VALUES (o.id, v_time, NULL, o.kind, o.definition, o.phase, o.lifetime, o.successor);
     END LOOP;
     RETURN v_time;
 END $$;

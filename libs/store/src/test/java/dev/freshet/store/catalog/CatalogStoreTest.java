@@ -44,7 +44,14 @@ class CatalogStoreTest {
     void everyPastCatalogIsReadAsItWasCommitted() {
         Type moods = Type.arrayOf(Type.enumOf("mood", List.of("sad", "\"ok\" \u00e9")));
         List<Field> columns = List.of(new Field("moods", moods), new Field("total", Type.numeric(12, 2)));
-        View view = new View(6, new QualifiedName("sales", "v"), "SELECT '\\'", columns, List.of(), List.of(4L));
+        View view = new View(
+                6,
+                new QualifiedName("sales", "v"),
+                List.of("a"),
+                "SELECT '\\'",
+                columns,
+                List.of(),
+                List.of(new View.Binding(new QualifiedName("sales", "t"), List.of(4L))));
         Index index = new Index(7, new QualifiedName("sales", "i"), 6, List.of(1));
         List<Catalog> history = List.of(
                 catalog.current().block(),

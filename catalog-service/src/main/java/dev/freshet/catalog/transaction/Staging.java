@@ -1,0 +1,99 @@
+package dev.freshet.catalog.transaction;
+
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.CatalogObject;
+import dev.freshet.model.catalog.Phase;
+import dev.freshet.model.catalog.Relation;
+import dev.freshet.model.catalog.Stored;
+import dev.freshet.store.timeline.CollectionFrontier;
+import dev.freshet.store.timeline.Frontiers;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/** The new objects of a transaction that replaces something. They load unseen, while the old ones still serve. */
+public final class Staging {
+    private final Transaction transaction;
+    private final List<CatalogObject> objects;
+    private final List<Relation> generations;
+
+    /** For a transaction that has run all its statements. */
+    public Staging(Transaction transaction) {
+        this.transaction = transaction;
+        this.objects = transaction.created();
+        this.generations = transaction.successors().values().stream()
+                .sorted()
+                .map(id -> transaction.draft().get(Relation.class, id))
+                .toList();
+    }
+
+    /** A catalog with the objects staged in it, which count as abandoned after {@code lifetime}. */
+    public Catalog addTo(Catalog catalog, Duration lifetime) {
+        Phase staged = new Phase.Staged(TimeUnit.MICROSECONDS.convert(lifetime));
+        List<Catalog.Entry> entries = new ArrayList<>(catalog.entries());
+        objects.forEach(object -> entries.add(new Catalog.Entry(object, catalog.time(), staged)));
+        return new Catalog(catalog.time(), transaction.draft().nextId(), entries);
+    }
+
+    /** A catalog without those of the objects that are still staged. */
+    public Catalog removeFrom(Catalog catalog) {
+        return catalog.retain(entry -> !(entry.phase() instanceof Phase.Staged && objects.contains(entry.object())));
+    }
+
+    /** The request, run again on a later catalog. Empty unless that makes exactly the objects that are staged there. */
+    public Optional<Transaction> confirm(Catalog latest) {
+        if (!objects.stream()
+                .allMatch(
+                        object -> latest.find(CatalogObject.class, object.id()).isPresent())) {
+            return Optional.empty();
+        }
+        Transaction again = transaction.rebase(
+                latest,
+                new IdRange(transaction.base().nextId(), transaction.draft().nextId()));
+        boolean same = again.advance().isEmpty()
+                && again.created().equals(objects)
+                && generations.stream()
+                        .map(Relation::id)
+                        .toList()
+                        .containsAll(again.successors().values());
+        return same ? Optional.of(again) : Optional.empty();
+    }
+
+    /**
+     * A new generation that is not complete through {@code time}. There is none if another transaction has removed one,
+     * since waiting is then of no use.
+     *
+     * @throws FreshetException if one has failed, or something that it reads has
+     */
+    public Optional<Relation> behind(Frontiers frontiers, long time) {
+        if (!generations.stream()
+                .allMatch(relation -> frontiers.collection(relation.id()).isPresent())) {
+            return Optional.empty();
+        }
+        generations.forEach(relation -> requireHealthy(relation, frontiers));
+        return generations.stream()
+                .filter(relation ->
+                        frontiers.collection(relation.id()).orElseThrow().upper() <= time)
+                .findFirst();
+    }
+
+    private void requireHealthy(Relation relation, Frontiers frontiers) {
+        for (Stored member : transaction.draft().behind(Stored.class, relation)) {
+            CollectionFrontier.Failure failure = frontiers
+                    .collection(member.id())
+                    .map(CollectionFrontier::failure)
+                    .orElse(null);
+            if (failure != null) {
+                FreshetException cause = failure.error();
+                FreshetException refusal = new FreshetException(
+                        cause.code(),
+                        "the new " + ObjectNames.of(relation) + " cannot be computed, so nothing was changed: "
+                                + cause.detail());
+                throw cause.hint() == null ? refusal : refusal.withHint(cause.hint());
+            }
+        }
+    }
+}
