@@ -19,6 +19,10 @@
       <artifactId>freshet-columns</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.freshet</groupId>
       <artifactId>freshet-testkit</artifactId>
       <scope>test</scope>

@@ -3,6 +3,7 @@ package dev.freshet.dataflow.expression;
 import dev.freshet.columns.type.Layout;
 import dev.freshet.columns.vector.Column;
 import dev.freshet.columns.vector.ColumnBuilder;
+import dev.freshet.dataflow.function.Sizes;
 import org.jspecify.annotations.Nullable;
 
 /** Puts one column together from parts that were each computed for some of its rows. A row left out is NULL. */
@@ -25,6 +26,7 @@ final class Assembly {
     Column build() {
         ColumnBuilder out = ColumnBuilder.of(layout, sources.length);
         for (int row = 0; row < sources.length; row++) {
+            Sizes.checkColumn(out);
             Column source = sources[row];
             if (source == null) {
                 out.appendNull();

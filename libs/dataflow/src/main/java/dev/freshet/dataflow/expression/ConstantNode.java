@@ -1,6 +1,7 @@
 package dev.freshet.dataflow.expression;
 
 import dev.freshet.columns.vector.Column;
+import dev.freshet.dataflow.function.Sizes;
 
 /** A value that is known before any row is. */
 final class ConstantNode implements Node {
@@ -25,7 +26,7 @@ final class ConstantNode implements Node {
     @Override
     public Column evaluateEachRow(Scope scope) {
         if (repeated.size() != scope.rowCount()) {
-            repeated = value.repeat(0, scope.rowCount());
+            repeated = Sizes.repeat(value, scope.rowCount());
         }
         return repeated;
     }

@@ -32,8 +32,9 @@ public final class Evaluator {
     public Values evaluate(Batch input) {
         Scope scope = Scope.of(input);
         List<Column> columns = new ArrayList<>(nodes.size());
+        Piecemeal piecemeal = new Piecemeal(input);
         for (Node node : nodes) {
-            columns.add(node.evaluateEachRow(scope));
+            columns.add(piecemeal.evaluate(node, scope));
         }
         return new Values(columns, scope.failures());
     }

@@ -1,6 +1,7 @@
 package dev.freshet.dataflow.expression;
 
 import dev.freshet.columns.vector.Column;
+import dev.freshet.dataflow.function.Sizes;
 
 /** A compiled expression. */
 @FunctionalInterface
@@ -14,6 +15,6 @@ interface Node {
     /** Gives a value per row of the scope, even if they are all the same. */
     default Column evaluateEachRow(Scope scope) {
         Column values = evaluate(scope);
-        return values.size() == scope.rowCount() ? values : values.repeat(0, scope.rowCount());
+        return values.size() == scope.rowCount() ? values : Sizes.repeat(values, scope.rowCount());
     }
 }

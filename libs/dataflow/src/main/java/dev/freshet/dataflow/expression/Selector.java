@@ -5,7 +5,6 @@ import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BatchBuilder;
 import dev.freshet.columns.vector.LongColumn;
 import dev.freshet.dataflow.function.Failures;
-import dev.freshet.dataflow.function.Kernel;
 import java.util.List;
 
 /**
@@ -30,8 +29,10 @@ public final class Selector {
         int[] rows = Scope.allRows(input.size());
         int count = input.size();
         Scope whole = Scope.of(input);
+        Piecemeal piecemeal = new Piecemeal(input);
         for (int index = 0; index < conjuncts.size() && count > 0; index++) {
-            count = narrow(conjuncts.get(index), whole.select(rows, count), rows, failures);
+            Scope scope = whole.select(rows, count);
+            count = narrow((LongColumn) piecemeal.evaluate(conjuncts.get(index), scope), scope, rows, failures);
         }
         if (failures.isEmpty()) {
             return new Outcome(count == input.size() ? input : input.gather(rows, count), Outcome.NO_ERRORS);
@@ -50,15 +51,13 @@ public final class Selector {
     }
 
     /** Keeps in {@code rows} those that the conjunct accepts or fails on; returns how many. */
-    private static int narrow(Node conjunct, Scope scope, int[] rows, Failures failures) {
-        LongColumn verdicts = (LongColumn) conjunct.evaluate(scope);
-        int mask = Kernel.rowMask(verdicts);
+    private static int narrow(LongColumn verdicts, Scope scope, int[] rows, Failures failures) {
         long[] values = verdicts.values();
         int kept = 0;
         if (verdicts.nulls() == null && scope.failures().isEmpty()) {
             for (int index = 0; index < scope.rowCount(); index++) {
                 rows[kept] = rows[index];
-                kept += (int) values[index & mask];
+                kept += (int) values[index];
             }
             return kept;
         }
@@ -67,7 +66,7 @@ public final class Selector {
             if (error != null) {
                 failures.add(rows[index], error);
             }
-            if (error != null || (!verdicts.isNull(index & mask) && values[index & mask] != 0)) {
+            if (error != null || (!verdicts.isNull(index) && values[index] != 0)) {
                 rows[kept++] = rows[index];
             }
         }

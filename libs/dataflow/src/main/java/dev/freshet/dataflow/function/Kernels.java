@@ -128,6 +128,7 @@ final class Kernels {
                 out.appendNull();
                 continue;
             }
+            Sizes.checkColumn(out);
             cursor.moveTo(row);
             try {
                 function.accept(cursor, out);
