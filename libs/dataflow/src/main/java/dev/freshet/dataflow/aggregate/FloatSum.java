@@ -8,12 +8,14 @@ import dev.freshet.columns.vector.ColumnBuilder;
 import dev.freshet.columns.vector.LongColumn;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sums floats exactly and rounds once, so the result does not depend on the order of the rows or on those that left. A
  * sum is a double, plus a second that holds the first's rounding errors, plus whatever that one had to round.
  */
-final class FloatSum extends Sum {
+final class FloatSum extends NumberSum {
     private static final int FINITE = 0;
     private static final int NAN = 1;
     private static final int POSITIVE_INFINITY = 2;
@@ -31,9 +33,10 @@ final class FloatSum extends Sum {
     }
 
     @Override
-    void add(Column values, int[] groups, long[] diffs) {
+    void add(List<Column> arguments, int from, int to, int[] groups, long[] diffs) {
+        Column values = arguments.get(0);
         LongColumn floats = (LongColumn) values;
-        for (int row = 0; row < values.size(); row++) {
+        for (int row = from; row < to; row++) {
             if (!values.isNull(row)) {
                 double value = floats.getDouble(row);
                 int label = label(value);
@@ -75,7 +78,16 @@ final class FloatSum extends Sum {
         ((LongColumn.Builder) out).appendDouble(sum(group) / count(group));
     }
 
-    private double sum(int group) {
+    @Override
+    @Nullable
+    BigDecimal copyExact(int group) {
+        boolean special = tallies.has(group, NAN)
+                || tallies.has(group, POSITIVE_INFINITY)
+                || tallies.has(group, NEGATIVE_INFINITY);
+        return special ? null : copyFinite(group);
+    }
+
+    double sum(int group) {
         boolean positive = tallies.has(group, POSITIVE_INFINITY);
         boolean negative = tallies.has(group, NEGATIVE_INFINITY);
         if (tallies.has(group, NAN) || (positive && negative)) {
@@ -85,21 +97,15 @@ final class FloatSum extends Sum {
             return positive ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
         }
         reserve(group);
-        BigDecimal remainder = remainders.of(group);
-        if (remainder == null) {
-            return checked(parts[2 * group] + parts[2 * group + 1]);
-        }
-        return checked(remainder
-                .add(new BigDecimal(parts[2 * group]))
-                .add(new BigDecimal(parts[2 * group + 1]))
-                .doubleValue());
+        return checked(
+                remainders.of(group) == null
+                        ? parts[2 * group] + parts[2 * group + 1]
+                        : copyFinite(group).doubleValue());
     }
 
-    private static double checked(double sum) {
-        if (Double.isInfinite(sum)) {
-            throw outOfRange("value out of range: overflow");
-        }
-        return sum;
+    private BigDecimal copyFinite(int group) {
+        reserve(group);
+        return remainders.orZero(group).add(new BigDecimal(parts[2 * group])).add(new BigDecimal(parts[2 * group + 1]));
     }
 
     private static int label(double value) {

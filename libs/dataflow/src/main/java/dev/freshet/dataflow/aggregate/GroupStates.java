@@ -10,8 +10,6 @@ import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.Column;
 import dev.freshet.columns.vector.ColumnBuilder;
 import dev.freshet.dataflow.operator.Step;
-import dev.freshet.dataflow.plan.Aggregate;
-import dev.freshet.dataflow.plan.AggregateFunction;
 import dev.freshet.dataflow.trace.Lookup;
 import dev.freshet.dataflow.trace.Matches;
 import dev.freshet.dataflow.trace.Spine;
@@ -22,7 +20,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a view's {@link Reduce} keeps: a state row for each live group, and its {@link GroupMembers}. In a step, it is
+ * What a view's {@link Reduction} keeps: a state row for each live group, and its {@link GroupMembers}. In a step, it is
  * shown all the input, then {@link #update}s the groups that the input touched in key order, and then ends the step.
  */
 final class GroupStates {
@@ -50,12 +48,10 @@ final class GroupStates {
         boolean oneSpelling =
                 keyTypes.stream().allMatch(type -> ValueOrder.of(type).equalMeansIdentical());
         this.spellings = oneSpelling ? null : GroupMembers.spellings(keyTypes);
-        for (Aggregate extreme : grouping.extremes()) {
+        for (Extreme extreme : grouping.extremes()) {
             Type type = order.types().get(grouping.extremeColumn(values.size()));
-            values.add(GroupMembers.values(type, keyTypes, extreme.function() == AggregateFunction.MAX));
-            List<Integer> columns = new ArrayList<>(grouping.groupColumns());
-            columns.add(0, extreme.column());
-            valueColumns.add(columns);
+            values.add(GroupMembers.values(type, keyTypes, extreme.greatest()));
+            valueColumns.add(grouping.beforeKey(extreme.feed().arguments()));
         }
     }
 
@@ -71,7 +67,7 @@ final class GroupStates {
     /** NULLs are kept too: they sort last, and so are a group's answer only when they should be. */
     void showRows(Batch input) {
         for (int index = 0; index < values.size(); index++) {
-            values.get(index).stage(input.project(valueColumns.get(index)));
+            values.get(index).stage(grouping.extremes().get(index).feed().select(input, valueColumns.get(index)));
         }
     }
 

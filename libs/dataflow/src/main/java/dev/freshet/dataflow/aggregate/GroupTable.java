@@ -11,7 +11,7 @@ import java.util.Arrays;
  * Aggregates input rows by hashing, so that only one row per group has to be sorted. It goes by identical keys: other
  * spellings of a key meet when the states are sorted. It is meant to be replaced once it {@link #isFull()}.
  */
-public final class GroupTable {
+final class GroupTable {
     private static final int MAX_GROUPS = 1 << 15;
     private static final long MAX_INPUT_BYTES = 16L << 20;
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
@@ -25,25 +25,37 @@ public final class GroupTable {
     private long[] groupHashes = new long[2];
     private long inputBytes;
 
-    public GroupTable(Grouping grouping) {
+    GroupTable(Grouping grouping) {
         this.grouping = grouping;
         this.groups = new Groups(grouping);
     }
 
-    public Groups groups() {
+    Groups groups() {
         return groups;
     }
 
     /** Whether it has outgrown the processor's cache, or may be keeping too much of its input alive. */
-    public boolean isFull() {
+    boolean isFull() {
         return groups.size() >= MAX_GROUPS || inputBytes >= MAX_INPUT_BYTES;
     }
 
-    public void add(Batch rows) {
-        Batch keys = rows.project(grouping.groupColumns());
-        int[] rowGroups = new int[rows.size()];
+    void add(Batch rows) {
+        groups.addRows(rows, groupsOf(rows.project(grouping.groupColumns())));
+        inputBytes += rows.retainedBytes();
+    }
+
+    /** Adds what a distinct feed gains or loses, as rows of its arguments and then the key. */
+    void addDistinct(Feed feed, Batch rows) {
+        int width = feed.arguments().size();
+        Batch keys = rows.withColumns(rows.columns().subList(width, rows.width()));
+        groups.addDistinct(feed, rows.withColumns(rows.columns().subList(0, width)), groupsOf(keys));
+        inputBytes += rows.retainedBytes();
+    }
+
+    private int[] groupsOf(Batch keys) {
+        int[] rowGroups = new int[keys.size()];
         if (keys.width() > 0 || groups.size() == 0) {
-            long[] hashes = new long[rows.size()];
+            long[] hashes = new long[keys.size()];
             for (Column column : keys.columns()) {
                 mixIn(column, hashes);
             }
@@ -51,8 +63,7 @@ public final class GroupTable {
                 rowGroups[row] = groupOf(keys, row, hashes[row]);
             }
         }
-        groups.addRows(rows, rowGroups);
-        inputBytes += rows.retainedBytes();
+        return rowGroups;
     }
 
     private int groupOf(Batch keys, int row, long hash) {

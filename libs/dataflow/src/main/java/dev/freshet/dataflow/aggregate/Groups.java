@@ -17,7 +17,7 @@ import java.util.List;
  *
  * <p>A min or max here is that of every value added, retractions too. With retractions it is only a bound.
  */
-public final class Groups {
+final class Groups {
     private final Grouping grouping;
     private final int keyLength;
     private final Accumulator[] accumulators;
@@ -27,21 +27,21 @@ public final class Groups {
     private long[] rowCounts = new long[1];
     private int size;
 
-    public Groups(Grouping grouping) {
+    Groups(Grouping grouping) {
         this.grouping = grouping;
         this.keyLength = grouping.keyTypes().size();
-        this.accumulators = new Accumulator[grouping.accumulated.size()];
+        this.accumulators = new Accumulator[grouping.accumulations().size()];
         this.extremes = new Extremes[grouping.extremes().size()];
         Arrays.setAll(accumulators, grouping::newAccumulator);
         Arrays.setAll(extremes, grouping::newExtremes);
     }
 
-    public int size() {
+    int size() {
         return size;
     }
 
     /** Adds an empty group, whose key is the first columns of a row, and returns its number. */
-    public int newGroup(Batch keys, int row) {
+    int newGroup(Batch keys, int row) {
         if (size == keyRows.length) {
             keyBatches = Arrays.copyOf(keyBatches, 4 * size);
             keyRows = Arrays.copyOf(keyRows, 4 * size);
@@ -53,17 +53,17 @@ public final class Groups {
     }
 
     /** Whether a group's key equals, as SQL has it, the first columns of a row. */
-    public boolean hasKey(int group, Batch keys, int row) {
+    boolean hasKey(int group, Batch keys, int row) {
         return grouping.stateOrder().compareKeys(keyLength, keyBatches[group], keyRows[group], keys, row) == 0;
     }
 
     /** The net number of input rows in a group. */
-    public long rowCount(int group) {
+    long rowCount(int group) {
         return rowCounts[group];
     }
 
     /** Adds each of a range of state rows, as often as its diff says, to the group at its position. */
-    public void addStates(Batch states, int from, int to, int[] groups) {
+    void addStates(Batch states, int from, int to, int[] groups) {
         PackedState packed = new PackedState((BytesColumn) states.column(keyLength));
         for (int row = from; row < to; row++) {
             addPacked(packed, row, groups[row], states.diff(row));
@@ -74,7 +74,7 @@ public final class Groups {
     }
 
     /** Each group's key. There must be a group. */
-    public Batch copyKeys() {
+    Batch copyKeys() {
         Splicer keys = new Splicer(grouping.keyTypes());
         for (int group = 0; group < size; group++) {
             keys.add(keyBatches[group], keyRows[group], 1);
@@ -83,7 +83,7 @@ public final class Groups {
     }
 
     /** Each group's state row, given the result of {@link #copyKeys()}. */
-    public Batch copyStates(Batch keys) {
+    Batch copyStates(Batch keys) {
         BytesColumn.Builder packed = new BytesColumn.Builder(size);
         for (int group = 0; group < size; group++) {
             PackedState.writeLong(rowCounts[group], packed);
@@ -99,7 +99,7 @@ public final class Groups {
     }
 
     /** A column for each of {@link Grouping#extremes()}, with each group's value so far. */
-    public List<Column> copyExtremes() {
+    List<Column> copyExtremes() {
         List<Column> columns = new ArrayList<>(extremes.length);
         for (Extremes values : extremes) {
             columns.add(values.build(size));
@@ -122,10 +122,25 @@ public final class Groups {
             rowCounts[groups[row]] = Math.addExact(rowCounts[groups[row]], rows.diff(row));
         }
         for (int index = 0; index < accumulators.length; index++) {
-            accumulators[index].add(rows.column(grouping.accumulated.get(index)), groups, rows.diffs());
+            Feed feed = grouping.accumulations().get(index).feed();
+            if (!feed.distinct()) {
+                Batch fed = feed.select(rows, feed.arguments());
+                accumulators[index].add(fed.columns(), 0, fed.size(), feed.selectGroups(rows, groups), fed.diffs());
+            }
         }
         for (int index = 0; index < extremes.length; index++) {
-            extremes[index].show(rows.column(grouping.extremes().get(index).column()), 0, rows.size(), groups);
+            Feed feed = grouping.extremes().get(index).feed();
+            Batch fed = feed.select(rows, feed.arguments());
+            extremes[index].show(fed.column(0), 0, fed.size(), feed.selectGroups(rows, groups));
+        }
+    }
+
+    /** Adds each of the values that a distinct feed gains or loses to the group at its position. */
+    void addDistinct(Feed feed, Batch values, int[] groups) {
+        for (int index = 0; index < accumulators.length; index++) {
+            if (grouping.accumulations().get(index).feed().equals(feed)) {
+                accumulators[index].add(values.columns(), 0, values.size(), groups, values.diffs());
+            }
         }
     }
 
@@ -137,17 +152,17 @@ public final class Groups {
         }
     }
 
-    /** @param accumulator negative for the count of rows */
+    /** @param accumulator negative for the count of all rows */
+    long count(int accumulator, int group) {
+        return accumulator < 0 ? rowCounts[group] : accumulators[accumulator].count(group);
+    }
+
+    /** @param accumulator negative for the count of all rows */
     void appendResult(AggregateFunction function, int accumulator, int group, ColumnBuilder out) {
-        long count = accumulator < 0 ? rowCounts[group] : accumulators[accumulator].count(group);
-        if (function == AggregateFunction.COUNT) {
-            ((LongColumn.Builder) out).appendLong(count);
-        } else if (count == 0) {
-            out.appendNull();
-        } else if (function == AggregateFunction.SUM) {
-            ((Sum) accumulators[accumulator]).appendSum(group, out);
+        if (accumulator < 0) {
+            ((LongColumn.Builder) out).appendLong(rowCounts[group]);
         } else {
-            ((Sum) accumulators[accumulator]).appendAverage(group, out);
+            accumulators[accumulator].appendResult(function, group, out);
         }
     }
 

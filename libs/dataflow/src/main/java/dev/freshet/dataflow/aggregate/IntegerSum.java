@@ -6,13 +6,15 @@ import dev.freshet.columns.vector.LongColumn;
 import dev.freshet.columns.vector.NumericColumn;
 import dev.freshet.dataflow.function.Decimals;
 import java.math.BigDecimal;
+import java.util.List;
 
 /** Sums integers, into a bigint or a numeric. */
-final class IntegerSum extends Sum {
+final class IntegerSum extends NumberSum {
     @Override
-    void add(Column values, int[] groups, long[] diffs) {
+    void add(List<Column> arguments, int from, int to, int[] groups, long[] diffs) {
+        Column values = arguments.get(0);
         long[] integers = ((LongColumn) values).values();
-        for (int row = 0; row < values.size(); row++) {
+        for (int row = from; row < to; row++) {
             if (!values.isNull(row)) {
                 tallies.add(groups[row], 0, integers[row], diffs[row]);
             }
@@ -26,7 +28,7 @@ final class IntegerSum extends Sum {
             if (tallies.sumFitsLong(entry)) {
                 numerics.appendNarrow(tallies.longSum(entry), 0);
             } else {
-                numerics.appendDecimal(copySum(entry));
+                numerics.appendDecimal(tallies.copyDecimal(entry));
             }
         } else if (tallies.sumFitsLong(entry)) {
             ((LongColumn.Builder) out).appendLong(tallies.longSum(entry));
@@ -37,13 +39,13 @@ final class IntegerSum extends Sum {
 
     @Override
     void appendAverage(int group, ColumnBuilder out) {
-        BigDecimal average = Decimals.divide(copySum(tallies.first(group)), BigDecimal.valueOf(count(group)));
+        BigDecimal average =
+                Decimals.divide(tallies.copyDecimal(tallies.first(group)), BigDecimal.valueOf(count(group)));
         ((NumericColumn.Builder) out).appendDecimal(average);
     }
 
-    private BigDecimal copySum(int entry) {
-        return tallies.sumFitsLong(entry)
-                ? BigDecimal.valueOf(tallies.longSum(entry))
-                : new BigDecimal(tallies.copySum(entry));
+    @Override
+    BigDecimal copyExact(int group) {
+        return tallies.copyDecimal(tallies.first(group));
     }
 }

@@ -1,18 +1,12 @@
 package dev.freshet.dataflow.aggregate;
 
-import dev.freshet.columns.error.RowError;
 import dev.freshet.columns.type.Type;
 import dev.freshet.columns.value.Interval;
-import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.columns.vector.Column;
 import dev.freshet.columns.vector.ColumnBuilder;
 import dev.freshet.columns.vector.LongColumn;
-import dev.freshet.dataflow.expression.Evaluator;
 import dev.freshet.dataflow.expression.Expression.ColumnRef;
-import dev.freshet.dataflow.expression.Operand;
-import dev.freshet.dataflow.expression.Outcome;
-import dev.freshet.dataflow.expression.Typing;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,11 +19,12 @@ final class IntervalSum extends Sum {
     private static final int NEGATIVE_INFINITY = 4;
     private static final String OUT_OF_RANGE = "interval out of range";
 
-    private @Nullable Evaluator division;
+    private @Nullable Formula division;
 
     @Override
-    void add(Column values, int[] groups, long[] diffs) {
-        for (int row = 0; row < values.size(); row++) {
+    void add(List<Column> arguments, int from, int to, int[] groups, long[] diffs) {
+        Column values = arguments.get(0);
+        for (int row = from; row < to; row++) {
             if (values.isNull(row)) {
                 continue;
             }
@@ -58,17 +53,12 @@ final class IntervalSum extends Sum {
     @Override
     void appendAverage(int group, ColumnBuilder out) {
         if (division == null) {
-            division = Evaluator.of(List.of(Typing.operator(
-                    "/", Operand.of(new ColumnRef(0, Type.INTERVAL)), Operand.of(new ColumnRef(1, Type.DOUBLE)))));
+            division = new Formula(Formula.apply("/", new ColumnRef(0, Type.INTERVAL), new ColumnRef(1, Type.DOUBLE)));
         }
         BytesColumn.Builder sum = new BytesColumn.Builder(1);
         sum(group).appendTo(sum);
         LongColumn count = LongColumn.of(Double.doubleToLongBits((double) count(group)));
-        Outcome average = division.project(Batch.inserting(List.of(sum.build(), count), 1));
-        if (average.rows().isEmpty()) {
-            throw RowError.read(average.errors(), 0).toException();
-        }
-        out.append(average.rows().column(0), 0);
+        division.append(List.of(sum.build(), count), out);
     }
 
     private Interval sum(int group) {

@@ -8,17 +8,20 @@ import dev.freshet.columns.vector.NumericColumn;
 import dev.freshet.dataflow.function.Decimals;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Sums numerics. Each is tallied under its scale or its marker, since the sum has the greatest scale that is live. */
-final class NumericSum extends Sum {
+final class NumericSum extends NumberSum {
     private final Remainders wide = new Remainders();
 
     @Override
-    void add(Column values, int[] groups, long[] diffs) {
+    void add(List<Column> arguments, int from, int to, int[] groups, long[] diffs) {
+        Column values = arguments.get(0);
         NumericColumn numerics = (NumericColumn) values;
         long[] digits = numerics.unscaled();
         byte[] scales = numerics.scales();
-        for (int row = 0; row < values.size(); row++) {
+        for (int row = from; row < to; row++) {
             if (values.isNull(row)) {
                 continue;
             }
@@ -70,6 +73,15 @@ final class NumericSum extends Sum {
         }
     }
 
+    @Override
+    @Nullable
+    BigDecimal copyExact(int group) {
+        boolean special = tallies.has(group, NumericColumn.NAN)
+                || tallies.has(group, NumericColumn.POSITIVE_INFINITY)
+                || tallies.has(group, NumericColumn.NEGATIVE_INFINITY);
+        return special ? null : copySum(group);
+    }
+
     /** Returns whether the result is NaN or infinite, and so was appended. */
     private boolean appendSpecial(int group, NumericColumn.Builder out) {
         boolean positive = tallies.has(group, NumericColumn.POSITIVE_INFINITY);
@@ -85,17 +97,12 @@ final class NumericSum extends Sum {
     }
 
     private BigDecimal copySum(int group) {
-        BigDecimal remainder = wide.of(group);
-        BigDecimal sum = remainder == null ? BigDecimal.ZERO : remainder;
+        BigDecimal sum = wide.orZero(group);
         int greatestScale = 0;
         for (int entry = tallies.first(group); entry != Tallies.NONE; entry = tallies.next(entry)) {
             if (tallies.countOf(entry) != 0) {
-                int scale = tallies.label(entry);
-                greatestScale = Math.max(greatestScale, scale);
-                sum = sum.add(
-                        tallies.sumFitsLong(entry)
-                                ? BigDecimal.valueOf(tallies.longSum(entry), scale)
-                                : new BigDecimal(tallies.copySum(entry), scale));
+                greatestScale = Math.max(greatestScale, tallies.label(entry));
+                sum = sum.add(tallies.copyDecimal(entry));
             }
         }
         return Numerics.checkLimits(sum.setScale(greatestScale, RoundingMode.UNNECESSARY));

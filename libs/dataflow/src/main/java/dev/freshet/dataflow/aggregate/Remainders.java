@@ -3,6 +3,7 @@ package dev.freshet.dataflow.aggregate;
 import dev.freshet.columns.vector.BytesColumn;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** For each group, the exact part of its sum that did not fit in primitives. Few groups have one. */
@@ -12,6 +13,10 @@ final class Remainders {
     @Nullable
     BigDecimal of(int group) {
         return group < values.length ? values[group] : null;
+    }
+
+    BigDecimal orZero(int group) {
+        return Objects.requireNonNullElse(of(group), BigDecimal.ZERO);
     }
 
     void add(int group, BigDecimal value, long copies) {

@@ -1,6 +1,7 @@
 package dev.freshet.dataflow.aggregate;
 
 import dev.freshet.columns.vector.BytesColumn;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
 
@@ -75,9 +76,15 @@ final class Tallies {
         return lows[entry];
     }
 
-    BigInteger copySum(int entry) {
+    /** The sum of an entry whose label is a scale. */
+    BigDecimal copyDecimal(int entry) {
+        if (sumFitsLong(entry)) {
+            return BigDecimal.valueOf(lows[entry], labels[entry]);
+        }
         long signedHigh = highs[entry] - (lows[entry] >> (Long.SIZE - 1));
-        return BigInteger.valueOf(signedHigh).shiftLeft(Long.SIZE).add(BigInteger.valueOf(lows[entry]));
+        return new BigDecimal(
+                BigInteger.valueOf(signedHigh).shiftLeft(Long.SIZE).add(BigInteger.valueOf(lows[entry])),
+                labels[entry]);
     }
 
     void write(int group, BytesColumn.Builder out) {

@@ -75,6 +75,14 @@ public enum AggregateFunction {
         return this == PERCENTILE_CONT || this == PERCENTILE_DISC || this == MODE;
     }
 
+    /** Whether its result lists the rows, or picks from them by their order, and so needs them all. */
+    public boolean isOrderSensitive() {
+        return switch (this) {
+            case STRING_AGG, ARRAY_AGG, JSON_AGG, JSONB_AGG, JSON_OBJECT_AGG, JSONB_OBJECT_AGG -> true;
+            default -> isOrderedSet();
+        };
+    }
+
     /** The type of the result, for arguments that {@link AggregateCall#resolve} gave. */
     public Type resultType(List<Type> arguments) {
         Type first = arguments.isEmpty() ? Type.BIGINT : arguments.get(0).unconstrained();

@@ -2,9 +2,13 @@ package dev.freshet.dataflow.reference;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.sort.SortKey;
 import dev.freshet.columns.type.Kind;
 import dev.freshet.columns.type.Type;
 import dev.freshet.columns.value.Interval;
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.ColumnBuilder;
+import dev.freshet.dataflow.aggregate.RunningAggregate;
 import dev.freshet.dataflow.expression.Constants;
 import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.expression.Operand;
@@ -13,16 +17,73 @@ import dev.freshet.dataflow.plan.Aggregate;
 import dev.freshet.dataflow.plan.AggregateFunction;
 import java.math.BigDecimal;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
 
-/** Each aggregate, computed from all of a group's values in arbitrary precision. */
+/** Each aggregate, computed from all of a group's rows; sums in arbitrary precision. */
 final class Aggregates {
     private Aggregates() {}
 
     /** @throws FreshetException if the result does not fit its type */
     static String compute(Aggregate aggregate, Bag group) {
+        Bag rows = taken(aggregate, group);
+        return switch (aggregate.function()) {
+            case COUNT, SUM, AVG, MIN, MAX, ANY_VALUE -> ofValues(aggregate, rows);
+            case ONLY_VALUE -> {
+                if (rows.counts().values().stream().mapToLong(Long::longValue).sum() > 1) {
+                    throw new FreshetException(
+                            ErrorCode.CARDINALITY_VIOLATION,
+                            "more than one row returned by a subquery used as an expression");
+                }
+                yield ofValues(aggregate, rows);
+            }
+            default -> afresh(aggregate, rows);
+        };
+    }
+
+    /** The rows that reach an aggregate, in its order. */
+    private static Bag taken(Aggregate aggregate, Bag group) {
+        List<Type> types = group.types();
+        List<SortKey> arguments =
+                aggregate.arguments().stream().map(SortKey::ascending).toList();
+        Comparator<List<String>> byValue = Orders.byKeys(types, arguments);
+        Comparator<List<String>> order = Orders.byKeys(types, aggregate.order());
+        order = aggregate.distinct() ? order.thenComparing(byValue) : order;
+        // Of rows that tie for a name, the first in exact order wins, and so must come last.
+        boolean lastWins = aggregate.function() == AggregateFunction.JSONB_OBJECT_AGG;
+        for (int column : aggregate.arguments()) {
+            Comparator<String> exact = Orders.exact(types.get(column));
+            order = order.thenComparing(row -> row.get(column), lastWins ? exact.reversed() : exact);
+        }
+        Set<List<String>> seen = new TreeSet<>(byValue);
+        Bag rows = new Bag(types);
+        group.counts().keySet().stream()
+                .filter(row -> aggregate.filter() == Aggregate.NO_FILTER
+                        || row.get(aggregate.filter()).equals("t"))
+                .sorted(order)
+                .forEachOrdered(row -> rows.add(
+                        row, !aggregate.distinct() ? group.counts().get(row) : seen.add(row) || lastWins ? 1 : 0));
+        return rows;
+    }
+
+    /** The engine's own arithmetic and formats, which are checked against PostgreSQL, on rows that never leave. */
+    private static String afresh(Aggregate aggregate, Bag rows) {
+        RunningAggregate running = RunningAggregate.of(aggregate, rows.types());
+        Batch batch = rows.toBatch();
+        running.over(batch);
+        IntStream.range(0, batch.size()).forEach(row -> running.add(row, batch.diff(row)));
+        Type type = aggregate.resultType(rows.types());
+        ColumnBuilder result = ColumnBuilder.of(type.layout(), 1);
+        running.appendResult(result);
+        return Bag.format(type, result.build(), 0);
+    }
+
+    private static String ofValues(Aggregate aggregate, Bag group) {
         Map<String, Long> values = new HashMap<>();
         group.counts()
                 .forEach((row, copies) ->
@@ -37,7 +98,8 @@ final class Aggregates {
         }
         Type type = group.types().get(aggregate.column());
         String result = switch (aggregate.function()) {
-            case MIN -> Collections.min(values.keySet(), Orders.sql(type).thenComparing(Orders.exact(type)));
+            case MIN, ANY_VALUE, ONLY_VALUE ->
+                Collections.min(values.keySet(), Orders.sql(type).thenComparing(Orders.exact(type)));
             case MAX ->
                 Collections.min(values.keySet(), Orders.sql(type).reversed().thenComparing(Orders.exact(type)));
             case AVG -> average(type, values, count);

@@ -96,8 +96,12 @@ public final class RandomPlans {
         List<Aggregate> aggregates = new ArrayList<>();
         for (int left = random.nextInt(5); left > 0; left--) {
             int column = random.nextInt(types.size() + 1) - 1;
-            AggregateFunction function =
-                    values.any(List.of(AggregateFunction.values()).subList(0, 5));
+            AggregateFunction function = values.any(List.of(
+                    AggregateFunction.COUNT,
+                    AggregateFunction.SUM,
+                    AggregateFunction.AVG,
+                    AggregateFunction.MIN,
+                    AggregateFunction.MAX));
             boolean sums = function == AggregateFunction.SUM || function == AggregateFunction.AVG;
             boolean undefined =
                     column < 0 || (sums && List.of(Type.TEXT, Type.CHAR).contains(types.get(column)));
