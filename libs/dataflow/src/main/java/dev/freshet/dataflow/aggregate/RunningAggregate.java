@@ -114,7 +114,7 @@ public final class RunningAggregate {
         out.endValue();
     }
 
-    /** @throws FreshetException if the rows have no result, and then appends nothing */
+    /** Appends the result, or else appends nothing and throws a {@link FreshetException}. */
     public void appendResult(ColumnBuilder out) {
         if (accumulator != null) {
             accumulator.appendResult(function, 0, out);
