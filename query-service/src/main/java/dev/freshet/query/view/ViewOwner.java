@@ -19,7 +19,6 @@ import io.micrometer.core.instrument.Timer;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Writes one view's collection, for as long as its lease lasts. */
@@ -50,7 +49,7 @@ final class ViewOwner {
         this.steps = steps;
     }
 
-    /** Runs until a retired view has reached its end. If it is cancelled or fails, another owner starts from what the store holds. */
+    /** Runs until the view is dropped, or has retired and reached its end. If it is cancelled or fails, another owner starts from what the store holds. */
     Mono<Void> run() {
         Mono<Void> maintain = store.timeline()
                 .updates()
@@ -59,13 +58,18 @@ final class ViewOwner {
                 .flatMap(this::start)
                 .flatMap(this::follow)
                 .onErrorResume(ViewOwner::isOwnFault, this::report);
-        Flux<Frontiers> finished = store.timeline()
-                .updates()
-                .filter(frontiers -> frontiers
-                        .collection(view.id())
-                        .filter(CollectionFrontier::finished)
-                        .isPresent());
-        return Mono.when(maintain, store.compactor().run(lease, view.id())).takeUntilOther(finished);
+        return Mono.when(maintain, store.compactor().run(lease, view.id()))
+                .takeUntilOther(store.timeline().updates().filter(this::isOver))
+                // A write may be refused before the news of the view's end arrives.
+                .onErrorResume(
+                        ConflictException.class,
+                        refused -> store.timeline()
+                                .fresh()
+                                .flatMap(now -> isOver(now) ? Mono.empty() : Mono.error(refused)));
+    }
+
+    private boolean isOver(Frontiers frontiers) {
+        return frontiers.collection(view.id()).map(CollectionFrontier::finished).orElse(true);
     }
 
     /** Whether readers should hear of a failure, in place of waiting for the next owner to meet it too. */

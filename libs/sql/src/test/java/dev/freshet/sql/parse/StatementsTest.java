@@ -101,6 +101,7 @@ class StatementsTest {
             SELECT →E'\\0'                                 ==> SQL may not hold a zero byte or an unpaired surrogate
             (SELECT 1 LIMIT 1) →LIMIT 2                    ==> multiple LIMIT clauses not allowed
             CREATE SECRET s AS →hunter2                    ==> syntax error in CREATE SECRET
+            CREATE OR REPLACE SECRET s AS →hunter2         ==> syntax error in CREATE SECRET
             CREATE SOURCE s FROM POSTGRES 'a:b'→hunter2'@' ==> syntax error in CREATE SOURCE
             """)
     void pointsAtSyntaxErrors(String marked, String detail) {

@@ -4,11 +4,15 @@ import static dev.freshet.store.Shop.ORDERS;
 import static dev.freshet.store.Shop.delta;
 import static dev.freshet.store.Shop.view;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.Phase;
 import dev.freshet.model.catalog.View;
 import dev.freshet.store.Shop;
 import dev.freshet.store.collection.TimedDelta;
+import dev.freshet.store.database.ConflictException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -98,6 +102,54 @@ class TimelineTest {
         shop.drop(view);
         timeline.advanceSince(Duration.ZERO).block();
         assertThat(shop.frontier(ORDERS).since()).isGreaterThan(now);
+    }
+
+    @Test
+    void aRetiredViewStopsAtItsEndAndThenNeedsNoInput() {
+        shop.start(ORDERS, delta(1));
+        View view = view(5, 4L);
+        View unstarted = view(6, 4L);
+        Catalog base = shop.create(view, unstarted);
+        shop.store
+                .collections()
+                .startView(shop.lease, 5, base.time(), delta(1), Long.MAX_VALUE)
+                .block();
+        long changed = shop.change(delta(2));
+        List<Catalog.Entry> entries = base.entries().stream()
+                .map(entry -> entry.object() instanceof View
+                        ? new Catalog.Entry(entry.object(), 0, new Phase.Retired(null))
+                        : entry)
+                .toList();
+        long end = shop.store
+                .catalog()
+                .commit(base, new Catalog(base.time(), base.nextId(), entries), List.of(), "test")
+                .block()
+                .time();
+        shop.change(delta(3));
+        assertThat(shop.store.catalog().at(end + 1).block().entry(5))
+                .isEqualTo(new Catalog.Entry(view, end, new Phase.Retired(null)));
+        assertThat(shop.frontier(view).finished()).isFalse();
+        assertThatThrownBy(
+                        shop.store.collections().startView(shop.lease, 6, base.time(), delta(1), Long.MAX_VALUE)::block)
+                .isInstanceOf(ConflictException.class);
+
+        shop.store
+                .collections()
+                .commitView(
+                        shop.lease,
+                        5,
+                        base.time() + 1,
+                        List.of(new TimedDelta(changed, delta(2))),
+                        changed + 1,
+                        Long.MAX_VALUE)
+                .block();
+        timeline.advanceSince(Duration.ZERO).block();
+        assertThat(shop.frontier(view).upper()).isEqualTo(end);
+        assertThat(shop.frontier(ORDERS).since()).isGreaterThan(end);
+
+        shop.drop(ORDERS);
+        assertThat(shop.frontier(view).finished()).isTrue();
+        assertThat(shop.contents(view, end - 1)).containsOnlyKeys(1L, 2L);
     }
 
     @Test
