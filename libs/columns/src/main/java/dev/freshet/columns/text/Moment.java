@@ -7,7 +7,6 @@ import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.zone.ZoneOffsetTransition;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -90,14 +89,7 @@ record Moment(long date, long time, ZoneId zone) {
         // The last day that java.time has is far outside any range, and must not be stepped past.
         LocalDate day = DateTimes.toLocalDate(Math.min(date, Integer.MAX_VALUE));
         LocalDateTime local = day.atStartOfDay().plusSeconds(time / DateTimes.MICROS_PER_SECOND);
-        ZoneOffsetTransition change = zone.getRules().getTransition(local);
-        ZoneOffset offset;
-        if (change == null) {
-            offset = zone.getRules().getOffset(local);
-        } else {
-            offset = change.isGap() ? change.getOffsetBefore() : change.getOffsetAfter();
-        }
-        return offset.getTotalSeconds() * DateTimes.MICROS_PER_SECOND;
+        return Zones.offsetOfLocal(zone.getRules(), local);
     }
 
     private static Matcher matchDated(String text, Spelling spelling) {

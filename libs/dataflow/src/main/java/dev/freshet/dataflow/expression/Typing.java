@@ -108,7 +108,7 @@ public final class Typing {
         return special(greatest ? "greatest" : "least", convertAll(operands, type), type);
     }
 
-    /** {@code ARRAY[elements]}, of one dimension. */
+    /** {@code ARRAY[elements]}. */
     public static Expression array(List<Operand> elements) {
         if (elements.isEmpty()) {
             throw new FreshetException(ErrorCode.TYPE_MISMATCH, "cannot determine type of empty array")
@@ -116,8 +116,7 @@ public final class Typing {
         }
         Type type = common("ARRAY", elements);
         if (type.kind() == Kind.ARRAY) {
-            throw new FreshetException(ErrorCode.UNSUPPORTED, "ARRAY of arrays is not supported")
-                    .withHint("Write a literal, for example '{{1,2},{3,4}}'::integer[].");
+            return special("array_stack", convertAll(elements, type), type);
         }
         return special("array", convertAll(elements, type), Type.arrayOf(type));
     }

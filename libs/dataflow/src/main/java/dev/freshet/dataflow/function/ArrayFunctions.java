@@ -21,19 +21,31 @@ final class ArrayFunctions {
     static void define(Library library) {
         library.define("array", "An array of the arguments: ARRAY[1, 2].")
                 .variadicForm(List.of(ANY_COMPATIBLE), ANY_COMPATIBLE_ARRAY, types -> construct(types.get(0)));
-        library.define("||", "Joins two arrays, or an array and an element. A NULL array counts as empty.")
-                .boundForm(
-                        List.of(ANY_COMPATIBLE_ARRAY, ANY_COMPATIBLE_ARRAY),
-                        ANY_COMPATIBLE_ARRAY,
-                        types -> concatenate(types.get(0)))
-                .boundForm(
-                        List.of(ANY_COMPATIBLE_ARRAY, ANY_COMPATIBLE),
-                        ANY_COMPATIBLE_ARRAY,
-                        types -> extend(types.get(0), true))
-                .boundForm(
-                        List.of(ANY_COMPATIBLE, ANY_COMPATIBLE_ARRAY),
-                        ANY_COMPATIBLE_ARRAY,
-                        types -> Kernels.swapped(extend(types.get(1), false)));
+        library.define(
+                        "array_stack",
+                        "Arrays of one shape as an array with a dimension more: ARRAY[ARRAY[1], ARRAY[2]].")
+                .variadicForm(List.of(ANY_COMPATIBLE_ARRAY), ANY_COMPATIBLE_ARRAY, types -> stack(types.get(0)));
+        for (String name : List.of("||", "array_cat")) {
+            library.define(name, "Joins two arrays. A NULL array counts as empty.")
+                    .boundForm(
+                            List.of(ANY_COMPATIBLE_ARRAY, ANY_COMPATIBLE_ARRAY),
+                            ANY_COMPATIBLE_ARRAY,
+                            types -> concatenate(types.get(0)));
+        }
+        for (String name : List.of("||", "array_append")) {
+            library.define(name, "Adds an element at the end of an array.")
+                    .boundForm(
+                            List.of(ANY_COMPATIBLE_ARRAY, ANY_COMPATIBLE),
+                            ANY_COMPATIBLE_ARRAY,
+                            types -> extend(types.get(0), true));
+        }
+        for (String name : List.of("||", "array_prepend")) {
+            library.define(name, "Adds an element at the start of an array.")
+                    .boundForm(
+                            List.of(ANY_COMPATIBLE, ANY_COMPATIBLE_ARRAY),
+                            ANY_COMPATIBLE_ARRAY,
+                            types -> Kernels.swapped(extend(types.get(1), false)));
+        }
     }
 
     private static Kernel construct(Type element) {
@@ -44,6 +56,36 @@ final class ArrayFunctions {
                 row.appendTo(argument, elements);
             }
             form.append(ArrayValue.of(elements.build()), (BytesColumn.Builder) out);
+        });
+    }
+
+    /** A NULL array counts as empty. */
+    private static Kernel stack(Type type) {
+        ArrayForm form = new ArrayForm(type.unconstrained());
+        return Kernels.seeingNulls(Layout.BYTES, (row, out) -> {
+            ColumnBuilder elements = ColumnBuilder.of(type.elementType().layout(), row.argumentCount());
+            List<Dimension> shape = List.of();
+            for (int argument = 0; argument < row.argumentCount(); argument++) {
+                List<Dimension> own = List.of();
+                if (!row.isNull(argument)) {
+                    ArrayValue array = form.read(row.column(argument), row.index(argument));
+                    elements.appendRange(array.elements(), 0, array.elements().size());
+                    own = array.dimensions();
+                }
+                if (argument > 0 && !own.equals(shape)) {
+                    throw Errors.invalid(
+                            "multidimensional arrays must have array expressions with matching dimensions");
+                }
+                shape = own;
+            }
+            if (shape.size() >= ArrayShapes.MAX_DIMENSIONS) {
+                throw Errors.outOfRange("number of array dimensions");
+            }
+            List<Dimension> dimensions = new ArrayList<>(shape);
+            if (!shape.isEmpty()) {
+                dimensions.add(0, new Dimension(1, row.argumentCount()));
+            }
+            form.append(new ArrayValue(dimensions, elements.build()), (BytesColumn.Builder) out);
         });
     }
 

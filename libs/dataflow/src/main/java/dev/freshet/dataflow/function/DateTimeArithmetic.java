@@ -134,7 +134,7 @@ final class DateTimeArithmetic {
         return DateTimes.days(year, month, day);
     }
 
-    private static Interval between(long later, long earlier) {
+    static Interval between(long later, long earlier) {
         if (!DateTimes.isFinite(later) || !DateTimes.isFinite(earlier)) {
             if (later == earlier) {
                 throw Errors.outOfRange("interval");

@@ -15,6 +15,7 @@ import static dev.freshet.dataflow.function.Slots.TIMESTAMPTZ;
 import dev.freshet.columns.type.Type;
 import dev.freshet.columns.value.DateTimes;
 import dev.freshet.columns.value.Interval;
+import dev.freshet.columns.vector.Column;
 import dev.freshet.columns.vector.NumericColumn;
 import java.math.BigDecimal;
 import java.util.EnumSet;
@@ -23,7 +24,7 @@ import java.util.Set;
 
 /** {@code extract}. Of an infinity, a field that keeps growing is infinite and one that goes round is NULL. */
 final class Extraction {
-    private static final long JULIAN_DAY_OF_2000 = 2_451_545;
+    static final long JULIAN_DAY_OF_2000 = 2_451_545;
     private static final long SECONDS_PER_DAY = 86_400;
     /** An interval's year is 365.25 days. */
     private static final long SECONDS_PER_YEAR = 31_557_600;
@@ -40,6 +41,59 @@ final class Extraction {
                         NUMERIC,
                         types -> ofTimestamps(Type.TIMESTAMPTZ, TimeField.ZONE_OFFSET))
                 .boundForm(List.of(TEXT, INTERVAL), NUMERIC, types -> ofIntervals());
+        library.define("date_part", "As extract, but in double precision.")
+                .boundForm(List.of(TEXT, TIME), Slots.DOUBLE, types -> inDoubles(Type.TIME, ofTimes()))
+                .boundForm(
+                        List.of(TEXT, TIMESTAMP),
+                        Slots.DOUBLE,
+                        types -> inDoubles(Type.TIMESTAMP, ofTimestamps(Type.TIMESTAMP, TimeField.EPOCH)))
+                .boundForm(
+                        List.of(TEXT, TIMESTAMPTZ),
+                        Slots.DOUBLE,
+                        types -> inDoubles(Type.TIMESTAMPTZ, ofTimestamps(Type.TIMESTAMPTZ, TimeField.ZONE_OFFSET)))
+                .boundForm(List.of(TEXT, INTERVAL), Slots.DOUBLE, types -> inDoubles(Type.INTERVAL, ofIntervals()))
+                .widening(List.of(TEXT, DATE), List.of(TEXT, TIMESTAMP));
+    }
+
+    /** PostgreSQL sums the fields with fractions in floating point, which may differ in the last digit from rounding. */
+    private static Kernel inDoubles(Type type, Kernel exact) {
+        Kernel rounded = Kernels.chain(exact, NumberCasts.of(Type.NUMERIC, Type.DOUBLE));
+        Remembered<TimeField> reader = TimeField.reader(type, EnumSet.allOf(TimeField.class));
+        Kernel summed = Kernels.toLong(row -> Double.doubleToLongBits(
+                Double.isFinite(row.getDouble(2)) ? sum(reader.at(row), type, row) : row.getDouble(2)));
+        return (arguments, rowCount, failures) -> summed.apply(
+                new Column[] {arguments[0], arguments[1], rounded.apply(arguments, rowCount, failures)},
+                rowCount,
+                failures);
+    }
+
+    private static double sum(TimeField field, Type type, Row row) {
+        Interval span = type.equals(Type.INTERVAL) ? row.interval(1) : null;
+        long micros = span != null
+                ? span.micros()
+                : type.equals(Type.TIME) ? row.getLong(1) : DateTimes.timeOf(row.getLong(1));
+        long seconds = micros / MICROS_PER_SECOND;
+        double fraction = (double) (micros % MICROS_PER_SECOND);
+        if (field == TimeField.EPOCH && span != null) {
+            long years = span.months() / Interval.MONTHS_PER_YEAR;
+            long monthDays = span.months() % Interval.MONTHS_PER_YEAR * (long) Interval.DAYS_PER_MONTH;
+            return (double) micros / MICROS_PER_SECOND
+                    + (double) (years * SECONDS_PER_YEAR)
+                    + (double) (monthDays * SECONDS_PER_DAY)
+                    + (double) (span.days() * SECONDS_PER_DAY);
+        }
+        return switch (field) {
+            case SECOND -> (double) (seconds % 60) + fraction / MICROS_PER_SECOND;
+            case MILLISECOND -> (double) (seconds % 60 * 1000) + fraction / 1000;
+            case JULIAN ->
+                (double) calendarField(field, DateTimes.dateOf(row.getLong(1)))
+                        + ((double) seconds + fraction / MICROS_PER_SECOND) / SECONDS_PER_DAY;
+            case EPOCH ->
+                type.equals(Type.TIME) || !Longs.differenceFits(row.getLong(1), DateTimes.fromUnixMicros(0))
+                        ? row.getDouble(2)
+                        : (double) (row.getLong(1) - DateTimes.fromUnixMicros(0)) / MICROS_PER_SECOND;
+            default -> row.getDouble(2);
+        };
     }
 
     private static Kernel ofDates() {
@@ -128,7 +182,7 @@ final class Extraction {
         }
     }
 
-    private static long calendarField(TimeField field, long date) {
+    static long calendarField(TimeField field, long date) {
         long fields = DateTimes.packedFields(date);
         int year = DateTimes.year(fields);
         return switch (field) {

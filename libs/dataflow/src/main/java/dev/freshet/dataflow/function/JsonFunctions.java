@@ -24,56 +24,40 @@ final class JsonFunctions {
         for (Slot slot : List.of(JSON, JSONB)) {
             boolean binary = slot.equals(JSONB);
             library.define("->", part + ".")
-                    .form(List.of(slot, TEXT), slot, Kernels.toBytes((row, out) -> append(row, member(row), out)))
+                    .form(
+                            List.of(slot, TEXT),
+                            slot,
+                            Kernels.toBytes((row, out) -> JsonPaths.append(row, member(row), false, out)))
                     .form(
                             List.of(slot, INTEGER),
                             slot,
-                            Kernels.toBytes((row, out) -> append(row, element(row, binary), out)));
+                            Kernels.toBytes((row, out) -> JsonPaths.append(row, element(row, binary), false, out)));
             library.define("->>", part + ", as text.")
-                    .form(List.of(slot, TEXT), TEXT, Kernels.toBytes((row, out) -> appendText(row, member(row), out)))
+                    .form(
+                            List.of(slot, TEXT),
+                            TEXT,
+                            Kernels.toBytes((row, out) -> JsonPaths.append(row, member(row), true, out)))
                     .form(
                             List.of(slot, INTEGER),
                             TEXT,
-                            Kernels.toBytes((row, out) -> appendText(row, element(row, binary), out)));
+                            Kernels.toBytes((row, out) -> JsonPaths.append(row, element(row, binary), true, out)));
         }
         library.define("||", "Merges two objects, the second winning; joins anything else as arrays.")
                 .form(List.of(JSONB, JSONB), JSONB, Kernels.toBytes(JsonFunctions::concatenate));
     }
 
     private static int member(Row row) {
-        return JsonScanner.member(row.bytes(0), root(row), row.end(0), row.bytes(1), row.start(1), row.end(1));
+        return JsonScanner.member(
+                row.bytes(0), JsonPaths.root(row), row.end(0), row.bytes(1), row.start(1), row.end(1));
     }
 
     private static int element(Row row, boolean binary) {
         long index = row.getLong(1);
         // PostgreSQL keeps a jsonb scalar as an array of one, and it shows here.
-        if (binary && !JsonScanner.isOpening(row.bytes(0)[root(row)]) && (index == 0 || index == -1)) {
-            return root(row);
+        if (binary && !JsonScanner.isOpening(row.bytes(0)[JsonPaths.root(row)]) && (index == 0 || index == -1)) {
+            return JsonPaths.root(row);
         }
-        return JsonScanner.element(row.bytes(0), root(row), row.end(0), index);
-    }
-
-    private static int root(Row row) {
-        return JsonScanner.next(row.bytes(0), row.start(0));
-    }
-
-    private static void append(Row row, int value, BytesColumn.Builder out) {
-        if (value == JsonScanner.ABSENT) {
-            out.appendNull();
-        } else {
-            out.appendBytes(row.bytes(0), value, JsonScanner.end(row.bytes(0), value, row.end(0)));
-        }
-    }
-
-    private static void appendText(Row row, int value, BytesColumn.Builder out) {
-        byte[] json = row.bytes(0);
-        if (value == JsonScanner.ABSENT || json[value] == 'n') {
-            out.appendNull();
-        } else if (json[value] == '"') {
-            JsonScanner.appendString(json, value, JsonScanner.end(json, value, row.end(0)), out);
-        } else {
-            append(row, value, out);
-        }
+        return JsonScanner.element(row.bytes(0), JsonPaths.root(row), row.end(0), index);
     }
 
     private static void concatenate(Row row, BytesColumn.Builder out) {
@@ -94,12 +78,16 @@ final class JsonFunctions {
         if (value instanceof Jsonb.JsonArray array) {
             return array.elements();
         }
-        // Wrapping adds a level, and a stored value must stay readable.
-        if (depth(value) >= JsonText.MAX_DEPTH) {
+        checkDepth(value, 1);
+        return List.of(value);
+    }
+
+    /** A stored value must stay readable when it is put so many levels down. */
+    static void checkDepth(Jsonb value, int levels) {
+        if (depth(value) + levels > JsonText.MAX_DEPTH) {
             throw new FreshetException(
                     ErrorCode.OUT_OF_RANGE, "JSON is nested more than " + JsonText.MAX_DEPTH + " levels deep");
         }
-        return List.of(value);
     }
 
     private static int depth(Jsonb value) {

@@ -148,7 +148,7 @@ final class JsonScanner {
                 : Arrays.equals(json, string + 1, end - 1, text, from, to);
     }
 
-    private static String unescape(byte[] json, int string, int end) {
+    static String unescape(byte[] json, int string, int end) {
         return ((Jsonb.JsonString) JsonText.parse(json, string, end)).value();
     }
 
@@ -165,7 +165,7 @@ final class JsonScanner {
         return next == ',' || next == ':' || next == ' ' || next == '\n' || next == '\r' || next == '\t';
     }
 
-    private static boolean isClosing(byte next) {
+    static boolean isClosing(byte next) {
         return next == '}' || next == ']';
     }
 }

@@ -26,6 +26,18 @@ public final class Registry {
         Like.define(LIBRARY);
         JsonFunctions.define(LIBRARY);
         ArrayFunctions.define(LIBRARY);
+        ArrayShapes.define(LIBRARY);
+        ArraySearch.define(LIBRARY);
+        ArrayTexts.define(LIBRARY);
+        JsonPaths.define(LIBRARY);
+        JsonSearch.define(LIBRARY);
+        JsonEdits.define(LIBRARY);
+        JsonBuilders.define(LIBRARY);
+        ZoneFunctions.define(LIBRARY);
+        DateTimeConstructors.define(LIBRARY);
+        Periods.define(LIBRARY);
+        DateWriter.define(LIBRARY);
+        DateReader.define(LIBRARY);
     }
 
     private Registry() {}

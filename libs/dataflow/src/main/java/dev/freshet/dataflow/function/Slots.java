@@ -22,6 +22,8 @@ final class Slots {
     static final Slot.Exact INTERVAL = new Slot.Exact(Type.INTERVAL);
     static final Slot.Exact JSON = new Slot.Exact(Type.JSON);
     static final Slot.Exact JSONB = new Slot.Exact(Type.JSONB);
+    static final Slot.Exact TEXTS = new Slot.Exact(Type.arrayOf(Type.TEXT));
+    static final Slot.Exact INTEGERS = new Slot.Exact(Type.arrayOf(Type.INTEGER));
 
     private Slots() {}
 }

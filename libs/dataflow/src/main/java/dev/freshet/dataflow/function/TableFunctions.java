@@ -10,7 +10,8 @@ import java.util.stream.Stream;
 
 /** Every function that gives rows. */
 public final class TableFunctions {
-    private static final List<TableFunction> FORMS = Stream.of(Series.forms(), ArrayTables.forms(), JsonTables.forms())
+    private static final List<TableFunction> FORMS = Stream.of(
+                    Series.forms(), ArrayTables.forms(), ArrayTexts.forms(), JsonTables.forms(), RegexTables.forms())
             .flatMap(List::stream)
             .toList();
 

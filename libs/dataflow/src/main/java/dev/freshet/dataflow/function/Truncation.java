@@ -5,9 +5,11 @@ import static dev.freshet.dataflow.function.Slots.TEXT;
 import static dev.freshet.dataflow.function.Slots.TIMESTAMP;
 import static dev.freshet.dataflow.function.Slots.TIMESTAMPTZ;
 
+import dev.freshet.columns.text.Zones;
 import dev.freshet.columns.type.Type;
 import dev.freshet.columns.value.DateTimes;
 import dev.freshet.columns.value.Interval;
+import java.time.zone.ZoneRules;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -21,13 +23,32 @@ final class Truncation {
                 .boundForm(List.of(TEXT, TIMESTAMP), TIMESTAMP, types -> ofTimestamps(Type.TIMESTAMP))
                 .boundForm(List.of(TEXT, TIMESTAMPTZ), TIMESTAMPTZ, types -> ofTimestamps(Type.TIMESTAMPTZ))
                 .boundForm(List.of(TEXT, INTERVAL), INTERVAL, types -> ofIntervals())
-                .refusing(List.of(TEXT, TIMESTAMPTZ, TEXT), "date_trunc in a time zone");
+                .boundForm(List.of(TEXT, TIMESTAMPTZ, TEXT), TIMESTAMPTZ, types -> inZone());
     }
 
     private static Kernel ofTimestamps(Type type) {
         Remembered<TimeField> field =
                 TimeField.reader(type, EnumSet.range(TimeField.MICROSECOND, TimeField.MILLENNIUM));
         return Kernels.toLong(row -> truncate(field.at(row), row.getLong(1)));
+    }
+
+    /** Below a day the offset stays as it was, which tells the two passes of a repeated hour apart. */
+    private static Kernel inZone() {
+        Remembered<TimeField> fields =
+                TimeField.reader(Type.TIMESTAMPTZ, EnumSet.range(TimeField.MICROSECOND, TimeField.MILLENNIUM));
+        Remembered<ZoneRules> zones = ZoneFunctions.reader(2);
+        return Kernels.toLong(row -> {
+            ZoneRules zone = zones.at(row);
+            TimeField field = fields.at(row);
+            long instant = row.getLong(1);
+            if (!DateTimes.isFinite(instant)) {
+                return instant;
+            }
+            long offset = Zones.offsetAt(zone, instant);
+            long local = truncate(field, instant + offset);
+            return DateTimes.checkTimestamp(
+                    field.compareTo(TimeField.DAY) < 0 ? local - offset : Zones.instant(zone, local));
+        });
     }
 
     private static Kernel ofIntervals() {

@@ -2,6 +2,7 @@ package dev.freshet.dataflow.temporal;
 
 import static dev.freshet.columns.value.DateTimes.MICROS_PER_DAY;
 
+import dev.freshet.columns.text.Zones;
 import dev.freshet.columns.type.Kind;
 import dev.freshet.columns.type.Type;
 import dev.freshet.columns.value.DateTimes;
@@ -17,7 +18,6 @@ import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.ZoneId;
 import java.time.temporal.TemporalAdjusters;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
@@ -167,10 +167,9 @@ final class Gear {
     }
 
     private static Optional<ZoneRules> zone(Expression.Literal name) {
-        return ZoneId.getAvailableZoneIds().stream()
-                .filter(id -> id.equalsIgnoreCase(name.text()) && (id.contains("/") || id.equals("UTC")))
-                .findAny()
-                .map(id -> ZoneId.of(id).getRules());
+        return Optional.ofNullable(name.text())
+                .filter(text -> name.type().kind() != Kind.INTERVAL)
+                .map(Zones::named);
     }
 
     /** In either direction: the value moved by each offset that is in force nearby, and where those offsets change. */

@@ -56,7 +56,8 @@ class FunctionValuesTest {
                 answers.put(sql(signature.name(), types, rows.get(row)), ours.get(row));
             }
             answers.put(
-                    "pg_typeof(" + sql(signature.name(), types, Collections.nCopies(types.size(), null)) + ")",
+                    "pg_typeof(CASE WHEN false THEN "
+                            + sql(signature.name(), types, Collections.nCopies(types.size(), null)) + " END)",
                     Types.name(call.type()));
             assertConstantsActAsColumns(call, types, Samples.pick(rows, random), input);
         }
@@ -78,7 +79,8 @@ class FunctionValuesTest {
     private static List<List<Type>> instances(Signature signature) {
         List<Slot> slots = new ArrayList<>(signature.slots());
         if (signature.variadic()) {
-            slots.addAll(Collections.nCopies(2, slots.get(slots.size() - 1)));
+            slots.addAll(Collections.nCopies(
+                    signature.name().endsWith("build_object") ? 3 : 2, slots.get(slots.size() - 1)));
         }
         return Stream.of(Type.NUMERIC, Type.BOOLEAN, Type.INTERVAL)
                 .limit(
@@ -103,9 +105,9 @@ class FunctionValuesTest {
     }
 
     private static List<List<String>> rows(String name, List<Type> types, Random random) {
-        boolean takesUnit = name.equals("extract") || name.equals("date_trunc");
+        boolean takesUnit = name.equals("extract") || name.equals("date_part") || name.equals("date_trunc");
         List<List<String>> rows = new ArrayList<>();
-        int scale = takesUnit || name.contains("~") ? 5 : 1;
+        int scale = takesUnit || name.contains("~") ? 5 : DocumentSamples.scale(name);
         for (int count = 0; count < scale * (AWKWARD_ROWS + RANDOM_ROWS); count++) {
             List<String> row = new ArrayList<>();
             for (Type type : types) {
@@ -131,6 +133,7 @@ class FunctionValuesTest {
                 row.set(0, Samples.string(random, "aé%\\"));
                 row.set(1, Samples.pick(List.of("", "a", "é", "\\", "%", "ab"), random));
             }
+            DocumentSamples.adjust(name, types, row, random);
             rows.add(row);
         }
         return rows;
@@ -142,8 +145,9 @@ class FunctionValuesTest {
                 .toList();
         String list = String.join(", ", literals);
         return switch (name) {
-            case "array" -> "ARRAY[" + list + "]";
+            case "array", "array_stack" -> "ARRAY[" + list + "]";
             case "nullif", "greatest", "least" -> name + "(" + list + ")";
+            case "array_get", "array_slice", "jsonb_subscript" -> DocumentSamples.subscripted(name, literals);
             default -> {
                 if (name.matches("\\w+")) {
                     yield "pg_catalog." + name + "(" + list + ")";

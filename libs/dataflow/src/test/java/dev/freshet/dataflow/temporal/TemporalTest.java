@@ -52,7 +52,16 @@ class TemporalTest {
                 truncated("hour", NOW),
                 truncated("week", shifted(NOW, "-", "1 month")),
                 shifted(truncated("month", NOW), "-", "1 month"),
-                truncated("quarter", NOW));
+                truncated("quarter", NOW),
+                zoned("Europe/Paris", NOW),
+                zoned("Africa/Casablanca", NOW),
+                zoned("Australia/Sydney", shifted(NOW, "+", "7 days")),
+                zoned("UTC+3", NOW),
+                zoned("Europe/Paris", Typing.cast(Operand.of(NOW), Type.TIMESTAMP)),
+                zoned("Europe/Paris", shifted(Typing.cast(Operand.of(NOW), Type.TIMESTAMP), "+", "210 days")),
+                zoned("Europe/Paris", shifted(NOW, "+", "210 days")),
+                zoned("Europe/Paris", truncated("day", zoned("Europe/Paris", NOW))),
+                Typing.cast(Operand.of(zoned("America/New_York", NOW)), Type.DATE));
     }
 
     @ParameterizedTest
@@ -103,7 +112,9 @@ class TemporalTest {
     private static Bag arrivals(Random random, Expression clock) {
         Bag rows = new Bag(List.of(clock.type()));
         for (int count = 0; count < 3; count++) {
-            long time = START + random.nextInt(240) * HOUR + random.nextInt(3) - 1;
+            // One in three falls in the small hours of 30 March, when the clocks change.
+            long halfHours = count == 0 ? 4 * 48 + random.nextInt(8) : random.nextInt(480);
+            long time = START + halfHours * HOUR / 2 + random.nextInt(3) - 1;
             rows.add(List.of(((Expression.Literal) Constants.fold(Expressions.atTime(clock, time))).text()), 1);
         }
         return rows;
@@ -118,6 +129,10 @@ class TemporalTest {
 
     private static Expression shifted(Expression moment, String sign, String interval) {
         return Typing.operator(sign, Operand.of(moment), Operand.of(Constants.parse(Type.INTERVAL, interval)));
+    }
+
+    private static Expression zoned(String zone, Expression moment) {
+        return Typing.call("timezone", List.of(Operand.literal(zone), Operand.of(moment)));
     }
 
     private static Expression truncated(String field, Expression moment) {

@@ -51,7 +51,6 @@ class RefusalsTest {
             SELECT 1 FROM orders WHERE id = →'x' ==> INVALID_VALUE ==> invalid input syntax for type bigint
             SELECT →stddev(total) FROM orders ==> UNSUPPORTED ==> the aggregate stddev
             SELECT →now() ==> UNSUPPORTED ==> the function now is not supported
-            SELECT placed →AT TIME ZONE 'UTC' FROM orders ==> UNSUPPORTED ==> AT TIME ZONE
             SELECT →o FROM orders o ==> UNSUPPORTED ==> a whole row
             SELECT 'a'→::inet ==> UNSUPPORTED ==> a cast to type inet
             """)
