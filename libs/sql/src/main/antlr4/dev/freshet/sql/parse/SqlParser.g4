@@ -157,7 +157,7 @@ value
     | value operator=OPERATOR value                                                            # infix
     ;
 
-subscript: OPEN_BRACKET (expression (COLON expression?)? | COLON expression?) CLOSE_BRACKET;
+subscript: OPEN_BRACKET (lower=expression (COLON upper=expression?)? | COLON upper=expression?) CLOSE_BRACKET;
 
 primary
     : (NULL | TRUE | FALSE | INTEGER | DECIMAL | STRING)                                       # literal
@@ -177,7 +177,7 @@ primary
     | POSITION OPEN value IN value CLOSE                                                       # position
     | SUBSTRING OPEN expression
         (FROM from=expression (FOR length=expression)? | FOR length=expression (FROM from=expression)?
-        | COMMA expressions) CLOSE                                                             # substring
+        | SIMILAR from=expression ESCAPE length=expression | COMMA expressions) CLOSE          # substring
     | OVERLAY OPEN expression
         (PLACING expression FROM expression (FOR expression)? | COMMA expressions) CLOSE       # overlay
     | TRIM OPEN (BOTH | LEADING | TRAILING)?
@@ -197,7 +197,7 @@ argument: VARIADIC? (name ARROW)? expression;
 
 window
     : OPEN name? (PARTITION BY expressions)? orderBy?
-        ((ROWS | RANGE | GROUPS) (BETWEEN frameBound AND)? frameBound
+        (unit=(ROWS | RANGE | GROUPS) (BETWEEN frameBound AND)? frameBound
             (EXCLUDE (CURRENT ROW | GROUP | TIES | NO OTHERS))?)? CLOSE
     ;
 

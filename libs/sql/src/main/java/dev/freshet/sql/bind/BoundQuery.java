@@ -9,8 +9,10 @@ import java.util.List;
  * A query's meaning, before it is optimized.
  *
  * @param tables the relations that it names, each once
+ * @param clockPosition where in the text it first reads the clock, or 0
  */
-public record BoundQuery(Plan plan, List<Field> fields, List<Type> parameterTypes, List<Table> tables) {
+public record BoundQuery(
+        Plan plan, List<Field> fields, List<Type> parameterTypes, List<Table> tables, int clockPosition) {
     /** The relation that one of the plan's {@link Plan.Get}s reads. */
     public Table table(Plan.Get get) {
         return tables.stream()

@@ -2,8 +2,10 @@ package dev.freshet.sql.bind;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Kind;
 import dev.freshet.columns.type.Type;
+import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.sql.render.Quoting;
 import dev.freshet.sql.syntax.FromItem;
@@ -13,11 +15,13 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** What all the parts of one statement share while it is bound. */
 final class Context {
-    private static final int MAX_FROM_ITEMS = 64;
+    private static final int MAX_OPERATORS = 128;
+    private static final int MAX_EXPANDED_COLUMNS = 200_000;
     private static final int MAX_EXPRESSION_PARTS = 500_000;
     private static final int FREE_EXPRESSION_PARTS = 10_000;
     private static final int MAX_PARTS_PER_TERM = 16;
@@ -26,21 +30,50 @@ final class Context {
     private final Parameters parameters;
     private final Map<Long, Table> tables = new LinkedHashMap<>();
     private final Set<Term> writtenTerms = Collections.newSetFromMap(new IdentityHashMap<>());
-    private int fromItems;
+    private final IdentityHashMap<Term.Subquery, String> subqueryNames = new IdentityHashMap<>();
+    private final boolean maintained;
+    private int operators;
+    private int expandedColumns;
     private int expressionParts;
+    private int lastId;
+    private int clockPosition;
 
-    Context(Names names, Parameters parameters) {
+    /** {@code maintained} tells a view from a read. */
+    Context(Names names, boolean maintained) {
         this.names = names;
-        this.parameters = parameters;
+        this.maintained = maintained;
+        this.parameters = new Parameters(!maintained);
+    }
+
+    BoundQuery finish(Plan plan, List<Field> fields) {
+        return new BoundQuery(plan, fields, parameters.types(), List.copyOf(tables.values()), clockPosition);
+    }
+
+    /** An id for a {@link Plan.Let} or a {@link Plan.Recursive}. */
+    int nextId() {
+        return ++lastId;
+    }
+
+    /** Keeps the name of a subquery's column, which a select list shows as its own. */
+    void name(Term.Subquery subquery, String name) {
+        subqueryNames.put(subquery, name);
+    }
+
+    String nameOf(Term.Subquery subquery) {
+        return Objects.requireNonNull(subqueryNames.get(subquery));
+    }
+
+    void readClock(String name, Clause clause, int position) {
+        if (maintained && !clause.readsClock()) {
+            throw Problems.unsupported(position, "in a materialized view, " + name + " in " + clause.name())
+                    .withHint(
+                            "A view may only filter by the clock, as in WHERE placed > now() - interval '1 hour'. Compute the rest when you read the view.");
+        }
+        clockPosition = clockPosition == 0 ? position : clockPosition;
     }
 
     Parameters parameters() {
         return parameters;
-    }
-
-    /** The relations named so far, each once. */
-    List<Table> tables() {
-        return List.copyOf(tables.values());
     }
 
     Table table(FromItem.Named item) {
@@ -85,13 +118,24 @@ final class Context {
         return type.toString().replace("\"", "").replaceFirst("^" + QualifiedName.DEFAULT_SCHEMA + "\\.", "");
     }
 
-    void countFromItem(int position) {
-        if (++fromItems > MAX_FROM_ITEMS) {
+    /** Counts whatever deepens the plan, which later stages walk recursively. A common table counts wherever it is copied. */
+    void countOperator(int position) {
+        if (++operators > MAX_OPERATORS) {
             throw Problems.at(
                             position,
                             ErrorCode.TOO_LARGE,
-                            "a query may read at most " + MAX_FROM_ITEMS + " relations and subqueries")
+                            "a query may have at most " + MAX_OPERATORS
+                                    + " relations, subqueries, set operations and windows")
                     .withHint("Make a materialized view of a part of it.");
+        }
+    }
+
+    /** Counts the columns that a star or a whole row stands for. */
+    void countColumns(int columns, int position) {
+        expandedColumns += columns;
+        if (expandedColumns > MAX_EXPANDED_COLUMNS) {
+            throw Problems.at(
+                    position, ErrorCode.TOO_LARGE, "the statement's stars and whole rows stand for too many columns");
         }
     }
 

@@ -8,9 +8,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The name that PostgreSQL gives a result column with no alias. */
 final class OutputNames {
-    private OutputNames() {}
+    private final Context context;
 
-    static String of(Term term) {
+    OutputNames(Context context) {
+        this.context = context;
+    }
+
+    /** The term must have been bound. */
+    String of(Term term) {
         return ownName(term).orElseGet(() -> {
             if (term instanceof Term.Cast cast) {
                 return catalogName(cast.type());
@@ -20,7 +25,7 @@ final class OutputNames {
     }
 
     /** A name that shows through a cast, and through the ELSE of a CASE. */
-    private static Optional<String> ownName(@Nullable Term term) {
+    private Optional<String> ownName(@Nullable Term term) {
         if (term instanceof Term.ColumnName column) {
             return Optional.of(column.name());
         }
@@ -33,7 +38,30 @@ final class OutputNames {
         if (term instanceof Term.Case choice) {
             return ownName(choice.otherwise());
         }
-        return term instanceof Term.ArrayOf ? Optional.of("array") : Optional.empty();
+        if (term instanceof Term.Subscript subscript) {
+            return ownName(subscript.operand());
+        }
+        if (term instanceof Term.Slice slice) {
+            return ownName(slice.operand());
+        }
+        if (term instanceof Term.Collated collated) {
+            return ownName(collated.operand());
+        }
+        if (term instanceof Term.Clock clock) {
+            return Optional.of(clock.name());
+        }
+        if (term instanceof Term.Subquery subquery) {
+            return Optional.of(context.nameOf(subquery));
+        }
+        if (term instanceof Term.Exists) {
+            return Optional.of("exists");
+        }
+        if (term instanceof Term.Grouping) {
+            return Optional.of("grouping");
+        }
+        return term instanceof Term.ArrayOf || term instanceof Term.ArrayOfQuery
+                ? Optional.of("array")
+                : Optional.empty();
     }
 
     private static String catalogName(Type type) {

@@ -19,6 +19,20 @@ final class Problems {
         return at(position, ErrorCode.INVALID_STATEMENT, detail);
     }
 
+    static FreshetException unsupported(int position, String what) {
+        return at(position, ErrorCode.UNSUPPORTED, what + " is not supported");
+    }
+
+    /** Refuses more names than a {@code kind} of thing, such as a table, has columns. */
+    static void checkColumnNames(String kind, String name, int available, int specified, int position) {
+        if (specified > available) {
+            throw invalid(
+                    position,
+                    kind + " \"" + name + "\" has " + available + " columns available but " + specified
+                            + " columns specified");
+        }
+    }
+
     /** Runs a step, and gives its failure this position unless it has a closer one. */
     static <T> T locating(int position, Supplier<T> step) {
         try {

@@ -36,7 +36,40 @@ record Scope(List<Range> ranges, List<Entry> columns) {
             String name,
             @Nullable String hidden,
             List<Entry> columns,
-            List<Integer> primaryKey) {}
+            List<Integer> primaryKey,
+            Shape shape) {
+        Range(String name, List<Entry> columns, Shape shape) {
+            this(null, name, null, columns, List.of(), shape);
+        }
+
+        Range withColumns(List<Entry> others) {
+            return new Range(schema, name, hidden, others, primaryKey, shape);
+        }
+
+        /** Whether there is a row. An outer join's padding is told by its key, or else by being all NULL. */
+        Expression present() {
+            if (shape != Shape.PADDED_ROW || columns.isEmpty()) {
+                return Expression.TRUE;
+            }
+            List<Entry> witnesses = primaryKey.isEmpty() ? columns : List.of(columns.get(primaryKey.get(0)));
+            return new Expression.Not(Expressions.allOf(witnesses.stream()
+                    .<Expression>map(entry -> new Expression.IsNull(entry.value))
+                    .toList()));
+        }
+
+        private boolean isCalled(List<String> qualifier) {
+            return qualifier.equals(List.of(name)) || (schema != null && qualifier.equals(List.of(schema, name)));
+        }
+    }
+
+    /** What a range's bare name stands for. */
+    enum Shape {
+        ROW,
+        /** A row that an outer join may have filled with NULLs. */
+        PADDED_ROW,
+        /** The one column of a function. */
+        SCALAR
+    }
 
     static Scope of(Range range) {
         return new Scope(List.of(range), range.columns());
@@ -55,10 +88,35 @@ record Scope(List<Range> ranges, List<Entry> columns) {
     Scope shifted(int offset) {
         return new Scope(
                 ranges.stream()
-                        .map(range -> new Range(
-                                range.schema, range.name, range.hidden, shift(range.columns, offset), range.primaryKey))
+                        .map(range -> range.withColumns(shift(range.columns, offset)))
                         .toList(),
                 shift(columns, offset));
+    }
+
+    /** This scope, on the side of an outer join that may have no row. */
+    Scope padded() {
+        return new Scope(
+                ranges.stream()
+                        .map(range -> range.shape != Shape.ROW
+                                ? range
+                                : new Range(
+                                        range.schema,
+                                        range.name,
+                                        range.hidden,
+                                        range.columns,
+                                        range.primaryKey,
+                                        Shape.PADDED_ROW))
+                        .toList(),
+                columns);
+    }
+
+    boolean hasRange(List<String> qualifier) {
+        return ranges.stream().anyMatch(range -> range.isCalled(qualifier));
+    }
+
+    /** Whether the name is this scope's to resolve or to refuse. */
+    boolean knows(Term.ColumnName column) {
+        return column.qualifier().isEmpty() ? !named(column.name()).isEmpty() : hasRange(column.qualifier());
     }
 
     private static List<Entry> shift(List<Entry> entries, int offset) {
@@ -89,7 +147,8 @@ record Scope(List<Range> ranges, List<Entry> columns) {
     }
 
     Expression resolve(Term.ColumnName column) {
-        List<Entry> candidates = columnsOf(column.qualifier(), column.position());
+        List<Entry> candidates =
+                column.qualifier().isEmpty() ? columns : range(column.qualifier(), column.position()).columns;
         List<Entry> matches = candidates.stream()
                 .filter(entry -> entry.name.equals(column.name()))
                 .toList();
@@ -102,9 +161,6 @@ record Scope(List<Range> ranges, List<Entry> columns) {
                             ErrorCode.AMBIGUOUS_NAME,
                             "column reference \"" + spelling(column) + "\" is ambiguous")
                     .withHint("Qualify it with its table, or give the columns different names.");
-        }
-        if (column.qualifier().isEmpty() && ranges.stream().anyMatch(range -> range.name.equals(column.name()))) {
-            throw wholeRow(column.position());
         }
         FreshetException unknown = Problems.at(
                 column.position(), ErrorCode.UNKNOWN_NAME, "column \"" + spelling(column) + "\" does not exist");
@@ -119,22 +175,17 @@ record Scope(List<Range> ranges, List<Entry> columns) {
     }
 
     static FreshetException wholeRow(int position) {
-        return Problems.at(position, ErrorCode.UNSUPPORTED, "a whole row as a value is not supported");
+        return Problems.unsupported(position, "a whole row as a value")
+                .withHint("Rows can be compared, counted, and turned into JSON with to_jsonb or row_to_json.");
     }
 
-    /** The columns under a qualifier, which may be empty. */
-    List<Entry> columnsOf(List<String> qualifier, int position) {
-        if (qualifier.isEmpty()) {
-            return columns;
-        }
+    Range range(List<String> qualifier, int position) {
         if (qualifier.size() > 2) {
             throw Problems.invalid(position, "too many dotted names: " + String.join(".", qualifier));
         }
         String name = qualifier.get(qualifier.size() - 1);
-        List<Range> matches = ranges.stream()
-                .filter(range -> range.name.equals(name)
-                        && (qualifier.size() == 1 || qualifier.get(0).equals(range.schema)))
-                .toList();
+        List<Range> matches =
+                ranges.stream().filter(range -> range.isCalled(qualifier)).toList();
         if (matches.size() > 1) {
             throw Problems.at(position, ErrorCode.AMBIGUOUS_NAME, "table reference \"" + name + "\" is ambiguous");
         }
@@ -150,6 +201,6 @@ record Scope(List<Range> ranges, List<Entry> columns) {
                     range -> name.equals(range.hidden) ? name : range.name,
                     range -> Quoting.identifier(range.name));
         }
-        return matches.get(0).columns;
+        return matches.get(0);
     }
 }

@@ -3,10 +3,12 @@ package dev.freshet.sql.bind;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.type.Field;
 import dev.freshet.dataflow.expression.Expression;
-import dev.freshet.sql.syntax.Query;
+import dev.freshet.sql.syntax.Select;
 import dev.freshet.sql.syntax.Term;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
@@ -20,20 +22,29 @@ final class SelectList {
     private final List<Integer> positions = new ArrayList<>();
     private final List<Expression> expressions = new ArrayList<>();
 
-    SelectList(List<Query.Item> items, Scope scope, TermBinder terms, TermBinder.Clause clause) {
+    private final Map<Integer, Term.Untyped> literals = new HashMap<>();
+
+    SelectList(List<Select.Item> items, TermBinder terms) {
         this.terms = terms;
-        for (Query.Item item : items) {
+        for (Select.Item item : items) {
             int position = item.term().position();
             if (item.term() instanceof Term.Star star) {
-                for (Scope.Entry entry : scope.columnsOf(star.qualifier(), position)) {
+                for (Scope.Entry entry : new NameLookup(terms).columnsOf(star)) {
                     names.add(entry.name());
-                    add(clause.column(entry.value(), entry.name(), position), position);
+                    add(entry.value(), position);
                 }
             } else {
-                names.add(item.alias() != null ? item.alias() : OutputNames.of(item.term()));
+                if (item.term() instanceof Term.Untyped literal) {
+                    literals.put(names.size(), literal);
+                }
                 add(terms.value(item.term()), position);
+                names.add(item.alias() != null ? item.alias() : new OutputNames(terms.context()).of(item.term()));
             }
         }
+    }
+
+    Map<Integer, Term.Untyped> literals() {
+        return Map.copyOf(literals);
     }
 
     static void checkWidth(int columns, int position) {
@@ -86,15 +97,17 @@ final class SelectList {
         return first < 0 ? OptionalInt.empty() : OptionalInt.of(first);
     }
 
-    /** The output by which an ORDER BY item sorts. It is added if the query does not show it. */
-    int sortColumn(Term term) {
-        return referredToBy(term, true, "ORDER BY").orElseGet(() -> {
+    /** The output by which ORDER BY or DISTINCT ON compares rows. It is added if the query does not show it. */
+    int sortColumn(Term term, String clause) {
+        int column = referredToBy(term, true, clause).orElseGet(() -> {
             Expression value = terms.value(term);
             if (!expressions.contains(value)) {
                 add(value, term.position());
             }
             return expressions.indexOf(value);
         });
+        Problems.requireOrdered(expressions.get(column).type(), clause, term.position());
+        return column;
     }
 
     private void add(Expression expression, int position) {

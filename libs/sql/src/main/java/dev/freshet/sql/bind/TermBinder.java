@@ -1,6 +1,7 @@
 package dev.freshet.sql.bind;
 
 import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.type.Kind;
 import dev.freshet.columns.type.Type;
 import dev.freshet.dataflow.expression.Constants;
@@ -8,52 +9,83 @@ import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.expression.Expressions;
 import dev.freshet.dataflow.expression.Operand;
 import dev.freshet.dataflow.expression.Typing;
-import dev.freshet.dataflow.plan.AggregateFunction;
+import dev.freshet.dataflow.function.Types;
+import dev.freshet.sql.syntax.Query;
 import dev.freshet.sql.syntax.Term;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Turns terms into typed expressions over one scope. */
 final class TermBinder {
     private static final Pattern WHOLE_NUMBER = Pattern.compile("-?0{0,64}[0-9]{1,19}");
-    private static final Set<String> OTHER_AGGREGATES = Set.of("""
-            any_value array_agg bit_and bit_or bit_xor bool_and bool_or corr covar_pop covar_samp every json_agg
-            json_object_agg jsonb_agg jsonb_object_agg stddev stddev_pop stddev_samp string_agg var_pop var_samp
-            variance""".split("\\s"));
 
-    /** What a clause does with the aggregates and the columns in it. */
-    interface Clause {
-        Expression aggregate(Term.Call call);
-
-        Expression column(Expression value, String name, int position);
-    }
-
+    private final Environment environment;
     private final Context context;
     private final Scope scope;
     private final Clause clause;
 
-    TermBinder(Context context, Scope scope, Clause clause) {
-        this.context = context;
+    TermBinder(Environment environment, Scope scope, Clause clause) {
+        this.environment = environment;
+        this.context = environment.context();
         this.scope = scope;
         this.clause = clause;
     }
 
-    /** A binder for a clause that sees one row at a time. */
-    static TermBinder perRow(Context context, Scope scope, String clauseName) {
-        return new TermBinder(context, scope, new Clause() {
-            @Override
-            public Expression aggregate(Term.Call call) {
-                throw Problems.invalid(call.position(), "aggregate functions are not allowed in " + clauseName);
-            }
+    Environment environment() {
+        return environment;
+    }
 
-            @Override
-            public Expression column(Expression value, String name, int position) {
-                return value;
+    Context context() {
+        return context;
+    }
+
+    Scope scope() {
+        return scope;
+    }
+
+    Clause clause() {
+        return clause;
+    }
+
+    /** A binder of the same names in another place. */
+    TermBinder in(Clause other) {
+        return new TermBinder(environment, scope, other);
+    }
+
+    static Operand untyped(Term.Untyped literal) {
+        return Operand.untyped(
+                type -> Problems.locating(literal.position(), () -> Constants.parse(type, literal.text())));
+    }
+
+    /** A value of the type that a construct needs, as a literal if it is constant. */
+    Expression folded(Term term, Type type, String construct) {
+        return Problems.locating(term.position(), () -> {
+            Expression value = Typing.coerce(operand(term), type, construct);
+            if (Constants.isConstant(value)) {
+                // Folding would leave an error for a row to meet.
+                Constants.evaluate(value);
             }
+            return Constants.fold(value);
         });
+    }
+
+    Expression.Literal constant(Term term, Type type, String construct) {
+        if (folded(term, type, construct) instanceof Expression.Literal literal) {
+            return literal;
+        }
+        throw Problems.unsupported(term.position(), "an argument of " + construct + " that is not a constant");
+    }
+
+    List<Sorted> order(List<Query.OrderItem> items) {
+        List<Sorted> keys = new ArrayList<>();
+        for (Query.OrderItem item : items) {
+            Expression value = value(item.term());
+            Problems.requireOrdered(value.type(), "ORDER BY", item.term().position());
+            keys.add(new Sorted(value, item.descending(), item.nullsFirst()));
+        }
+        return keys;
     }
 
     /** A value of whatever type it has; text, if it has none. */
@@ -68,8 +100,7 @@ final class TermBinder {
     Operand operand(Term term) {
         context.countExpressionPart(term);
         if (term instanceof Term.Untyped literal) {
-            return Operand.untyped(
-                    type -> Problems.locating(term.position(), () -> Constants.parse(type, literal.text())));
+            return untyped(literal);
         }
         if (term instanceof Term.Placeholder parameter) {
             return context.parameters().use(parameter);
@@ -79,20 +110,19 @@ final class TermBinder {
 
     private Expression typed(Term term) {
         if (term instanceof Term.ColumnName column) {
-            return clause.column(scope.resolve(column), Scope.spelling(column), column.position());
+            return new NameLookup(this).column(column);
         } else if (term instanceof Term.Numeral number) {
             return number(number.digits());
         } else if (term instanceof Term.Truth truth) {
             return truth.value() ? Expression.TRUE : Expression.FALSE;
         } else if (term instanceof Term.Call call) {
-            return call(call);
+            return new CallBinder(this).bind(call);
         } else if (term instanceof Term.Operator operator) {
-            return Typing.operator(
-                    operator.symbol(), operands(operator.operands()).toArray(Operand[]::new));
+            return operator(operator);
         } else if (term instanceof Term.Cast cast) {
             return cast(cast.operand(), context.type(cast.type(), cast.position()));
         } else if (term instanceof Term.Case choice) {
-            return choice(choice);
+            return in(clause.conditional("CASE")).choice(choice);
         } else if (term instanceof Term.And and) {
             return new Expression.And(conditions(and.operands(), "AND"));
         } else if (term instanceof Term.Or or) {
@@ -102,13 +132,31 @@ final class TermBinder {
         } else if (term instanceof Term.Is is) {
             return test(is);
         } else if (term instanceof Term.DistinctFrom distinct) {
-            return Typing.distinct(operand(distinct.left()), operand(distinct.right()));
+            return RowComparisons.distinct(fields(distinct.left()), fields(distinct.right()), distinct.position());
         } else if (term instanceof Term.In in) {
-            return in(in);
+            return membership(in);
         } else if (term instanceof Term.Quantified test) {
             return Typing.quantified(test.symbol(), operand(test.operand()), operand(test.array()), test.all());
         } else if (term instanceof Term.ArrayOf array) {
             return Typing.array(operands(array.elements()));
+        } else if (term instanceof Term.Subscript subscript) {
+            return new Subscripts(this).element(subscript);
+        } else if (term instanceof Term.Slice slice) {
+            return new Subscripts(this).slice(slice);
+        } else if (term instanceof Term.Collated collated) {
+            return collated(value(collated.operand()));
+        } else if (term instanceof Term.Clock clock) {
+            return new CallBinder(this).clock(clock.name(), clock.type(), clock.position());
+        } else if (term instanceof Term.Grouping grouping) {
+            return new CallBinder(this).grouping(grouping);
+        } else if (term instanceof Term.Subquery subquery) {
+            return new SubqueryBinder(this, subquery.query(), term.position()).scalar(subquery);
+        } else if (term instanceof Term.Exists exists) {
+            return new SubqueryBinder(this, exists.query(), term.position()).exists();
+        } else if (term instanceof Term.ArrayOfQuery array) {
+            return new SubqueryBinder(this, array.query(), term.position()).array();
+        } else if (term instanceof Term.QuantifiedQuery test) {
+            return new SubqueryBinder(this, test.query(), term.position()).quantified(test);
         }
         throw Scope.wholeRow(term.position());
     }
@@ -122,30 +170,28 @@ final class TermBinder {
         return Constants.parse(bits < Long.SIZE ? Type.BIGINT : Type.NUMERIC, digits);
     }
 
-    private Expression call(Term.Call call) {
-        String name = call.name();
-        if (AggregateFunction.named(name).isPresent()) {
-            return clause.aggregate(call);
+    private Expression operator(Term.Operator operator) {
+        List<Term> sides = operator.operands();
+        if (sides.size() == 2 && sides.get(0) instanceof Term.Row row) {
+            return sides.get(1) instanceof Term.Subquery subquery
+                    ? new SubqueryBinder(this, subquery.query(), operator.position())
+                            .comparedWith(operator.symbol(), row)
+                    : RowComparisons.compare(operator.symbol(), fields(row), fields(sides.get(1)), operator.position());
         }
-        if (OTHER_AGGREGATES.contains(name)) {
-            throw Problems.at(call.position(), ErrorCode.UNSUPPORTED, "the aggregate " + name + " is not supported");
+        return Typing.operator(operator.symbol(), operands(sides).toArray(Operand[]::new));
+    }
+
+    private List<Operand> fields(Term term) {
+        return operands(RowComparisons.fields(term));
+    }
+
+    private static Expression collated(Expression value) {
+        Kind kind = (value.type().kind() == Kind.ARRAY ? value.type().elementType() : value.type()).kind();
+        if (kind != Kind.TEXT && kind != Kind.VARCHAR && kind != Kind.CHAR) {
+            throw new FreshetException(
+                    ErrorCode.TYPE_MISMATCH, "collations are not supported by type " + Types.name(value.type()));
         }
-        if (call.star()) {
-            throw Problems.invalid(call.position(), name + "(*) specified, but " + name + " is not an aggregate");
-        }
-        List<Operand> arguments = operands(call.arguments());
-        if (arguments.isEmpty()) {
-            return Typing.call(name, arguments);
-        }
-        return switch (name) {
-            case "coalesce" -> Typing.coalesce(arguments);
-            case "greatest", "least" -> Typing.extreme(name.equals("greatest"), arguments);
-            case "nullif" ->
-                arguments.size() == 2
-                        ? Typing.nullIf(arguments.get(0), arguments.get(1))
-                        : Typing.call(name, arguments);
-            default -> Typing.call(name, arguments);
-        };
+        return value;
     }
 
     private Expression cast(Term operand, Type type) {
@@ -182,16 +228,17 @@ final class TermBinder {
         return switch (is.test()) {
             case NULL -> new Expression.IsNull(value(operand));
             case UNKNOWN -> new Expression.IsNull(condition(operand, "IS UNKNOWN"));
-            case TRUE -> orFalse(condition(operand, "IS TRUE"));
-            case FALSE -> orFalse(new Expression.Not(condition(operand, "IS FALSE")));
+            case TRUE -> Formulas.orFalse(condition(operand, "IS TRUE"));
+            case FALSE -> Formulas.orFalse(new Expression.Not(condition(operand, "IS FALSE")));
         };
     }
 
-    private static Expression orFalse(Expression condition) {
-        return new Expression.Coalesce(List.of(condition, Expression.FALSE), Type.BOOLEAN);
-    }
-
-    private Expression in(Term.In in) {
+    private Expression membership(Term.In in) {
+        if (in.operand() instanceof Term.Row row) {
+            return new Expression.Or(in.candidates().stream()
+                    .map(candidate -> RowComparisons.compare("=", fields(row), fields(candidate), in.position()))
+                    .toList());
+        }
         Expression test = Typing.in(operand(in.operand()), operands(in.candidates()));
         if (test instanceof Expression.Or) {
             Expressions.walk(test, part -> context.countExpressionPart(in));
@@ -199,7 +246,7 @@ final class TermBinder {
         return test;
     }
 
-    private List<Operand> operands(List<Term> terms) {
+    List<Operand> operands(List<Term> terms) {
         List<Operand> operands = new ArrayList<>();
         for (Term term : terms) {
             operands.add(operand(term));

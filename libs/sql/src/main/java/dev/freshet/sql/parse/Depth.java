@@ -13,11 +13,19 @@ final class Depth {
     private int levels;
 
     <T> T within(ParseTree tree, Supplier<T> reader) {
+        descend(tree);
+        T result = reader.get();
+        ascend();
+        return result;
+    }
+
+    void descend(ParseTree tree) {
         if (++levels > MAX_LEVELS) {
             throw Refusals.tooDeep(Trees.position(tree));
         }
-        T result = reader.get();
+    }
+
+    void ascend() {
         levels--;
-        return result;
     }
 }

@@ -3,20 +3,16 @@ package dev.freshet.sql.parse;
 import static dev.freshet.sql.parse.Refusals.refuse;
 import static dev.freshet.sql.parse.Trees.position;
 
+import dev.freshet.columns.type.Kind;
 import dev.freshet.columns.type.Type;
-import dev.freshet.sql.parse.SqlParser.ArgumentContext;
 import dev.freshet.sql.parse.SqlParser.ArrayContext;
-import dev.freshet.sql.parse.SqlParser.CallContext;
 import dev.freshet.sql.parse.SqlParser.CaseArmContext;
 import dev.freshet.sql.parse.SqlParser.CastContext;
 import dev.freshet.sql.parse.SqlParser.ColumnNameContext;
 import dev.freshet.sql.parse.SqlParser.ConditionalContext;
 import dev.freshet.sql.parse.SqlParser.ExistsContext;
-import dev.freshet.sql.parse.SqlParser.ExpressionContext;
-import dev.freshet.sql.parse.SqlParser.ExpressionsContext;
 import dev.freshet.sql.parse.SqlParser.ExtractContext;
 import dev.freshet.sql.parse.SqlParser.FunctionCallContext;
-import dev.freshet.sql.parse.SqlParser.FunctionNameContext;
 import dev.freshet.sql.parse.SqlParser.GroupingContext;
 import dev.freshet.sql.parse.SqlParser.IntervalFieldsContext;
 import dev.freshet.sql.parse.SqlParser.LiteralContext;
@@ -31,17 +27,18 @@ import dev.freshet.sql.parse.SqlParser.SubstringContext;
 import dev.freshet.sql.parse.SqlParser.TrimContext;
 import dev.freshet.sql.parse.SqlParser.TypedLiteralContext;
 import dev.freshet.sql.syntax.Term;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.ParseTree;
-import org.jspecify.annotations.Nullable;
 
 /** Reads what operators apply to: literals, names, calls, and the forms with a syntax of their own. */
 final class PrimaryReader extends SqlParserBaseVisitor<Term> {
     private static final int MAX_PARAMETER = 65_535;
+    private static final BigInteger MAX_TIME_PRECISION = BigInteger.valueOf(6);
     private static final Pattern WHOLE_NUMBER = Pattern.compile(" *[+-]?[0-9]+ *");
 
     private final TermReader terms;
@@ -100,33 +97,14 @@ final class PrimaryReader extends SqlParserBaseVisitor<Term> {
 
     @Override
     public Term visitFunctionCall(FunctionCallContext tree) {
-        CallContext call = tree.call();
-        FunctionNameContext written = call.functionName();
-        boolean builtIn = written.schema == null || written.schema.getText().equals("pg_catalog");
-        String name = builtIn ? written.getStop().getText() : written.getText();
-        if (tree.OVER() != null) {
-            throw Refusals.unsupported("the window function " + name + "(...) OVER", tree);
-        }
-        refuse(tree.WITHIN(), "WITHIN GROUP");
-        refuse(tree.FILTER(), "FILTER");
-        refuse(call.orderBy(), "ORDER BY in an aggregate");
-        refuse(call.quantifier() == null ? null : call.quantifier().DISTINCT(), "DISTINCT in an aggregate");
-        List<ExpressionContext> arguments = new ArrayList<>();
-        for (ArgumentContext argument : call.argument()) {
-            refuse(argument.VARIADIC(), "VARIADIC");
-            refuse(argument.name(), "a named argument");
-            arguments.add(argument.expression());
-        }
-        return new Term.Call(name, terms.all(arguments), call.STAR() != null, position(tree));
+        return new CallReader(terms).read(tree);
     }
 
     @Override
     public Term visitParenthesized(ParenthesizedContext tree) {
         refuse(tree.DOT(0), "selecting a field of a row");
-        if (tree.expressions().getChildCount() > 1) {
-            throw Refusals.unsupported("a row constructor", tree);
-        }
-        return terms.visit(tree.expressions().expression(0));
+        List<Term> fields = terms.list(tree.expressions());
+        return fields.size() == 1 ? fields.get(0) : new Term.Row(fields, position(tree));
     }
 
     @Override
@@ -146,9 +124,11 @@ final class PrimaryReader extends SqlParserBaseVisitor<Term> {
 
     @Override
     public Term visitArray(ArrayContext tree) {
-        refuse(tree.query(), "ARRAY with a subquery");
+        if (tree.query() != null) {
+            return new Term.ArrayOfQuery(terms.query(tree.query()), position(tree));
+        }
         refuse(tree.arrayElements().arrayElements(0), "a multidimensional ARRAY");
-        return new Term.ArrayOf(list(tree.arrayElements().expressions()), position(tree));
+        return new Term.ArrayOf(terms.list(tree.arrayElements().expressions()), position(tree));
     }
 
     @Override
@@ -167,7 +147,7 @@ final class PrimaryReader extends SqlParserBaseVisitor<Term> {
     public Term visitSubstring(SubstringContext tree) {
         List<Term> arguments = new ArrayList<>();
         arguments.add(terms.visit(tree.expression(0)));
-        arguments.addAll(list(tree.expressions()));
+        arguments.addAll(terms.list(tree.expressions()));
         if (tree.expressions() == null) {
             arguments.add(tree.from == null ? new Term.Numeral("1", position(tree)) : terms.visit(tree.from));
         }
@@ -179,14 +159,14 @@ final class PrimaryReader extends SqlParserBaseVisitor<Term> {
 
     @Override
     public Term visitOverlay(OverlayContext tree) {
-        return call("overlay", tree, concat(terms.all(tree.expression()), list(tree.expressions())));
+        return call("overlay", tree, concat(terms.all(tree.expression()), terms.list(tree.expressions())));
     }
 
     @Override
     public Term visitTrim(TrimContext tree) {
         String side = tree.TRAILING() != null ? "rtrim" : "btrim";
         List<Term> first = tree.expression() == null ? List.of() : List.of(terms.visit(tree.expression()));
-        List<Term> rest = list(tree.expressions());
+        List<Term> rest = terms.list(tree.expressions());
         return call(
                 tree.LEADING() != null ? "ltrim" : side,
                 tree,
@@ -195,31 +175,41 @@ final class PrimaryReader extends SqlParserBaseVisitor<Term> {
 
     @Override
     public Term visitSubquery(SubqueryContext tree) {
-        throw Refusals.unsupported("a subquery in an expression", tree);
+        return new Term.Subquery(terms.query(tree.query()), position(tree));
     }
 
     @Override
     public Term visitExists(ExistsContext tree) {
-        throw Refusals.unsupported("EXISTS", tree);
+        return new Term.Exists(terms.query(tree.query()), position(tree));
     }
 
     @Override
     public Term visitRow(RowContext tree) {
-        throw Refusals.unsupported("a row constructor", tree);
+        return new Term.Row(terms.list(tree.expressions()), position(tree));
     }
 
     @Override
     public Term visitGrouping(GroupingContext tree) {
-        throw Refusals.unsupported("GROUPING", tree);
+        return new Term.Grouping(terms.list(tree.expressions()), position(tree));
     }
 
     @Override
     public Term visitSessionValue(SessionValueContext tree) {
-        throw Refusals.unsupported(Trees.upper(tree.getStart()), tree);
-    }
-
-    private List<Term> list(@Nullable ExpressionsContext expressions) {
-        return expressions == null ? List.of() : terms.all(expressions.expression());
+        Kind kind = switch (tree.getStart().getType()) {
+            case SqlParser.CURRENT_TIMESTAMP -> Kind.TIMESTAMPTZ;
+            case SqlParser.LOCALTIMESTAMP -> Kind.TIMESTAMP;
+            case SqlParser.LOCALTIME -> Kind.TIME;
+            case SqlParser.CURRENT_DATE -> Kind.DATE;
+            default -> throw Refusals.unsupported(Trees.upper(tree.getStart()), tree);
+        };
+        Type type = tree.INTEGER() == null
+                ? Type.of(kind)
+                : Type.of(
+                        kind,
+                        new BigInteger(tree.INTEGER().getText())
+                                .min(MAX_TIME_PRECISION)
+                                .intValue());
+        return new Term.Clock(tree.getStart().getText(), type, position(tree));
     }
 
     private static List<Term> concat(List<Term> first, List<Term> second) {
@@ -227,6 +217,6 @@ final class PrimaryReader extends SqlParserBaseVisitor<Term> {
     }
 
     private static Term call(String name, ParseTree tree, List<Term> arguments) {
-        return new Term.Call(name, List.copyOf(arguments), false, position(tree));
+        return new Term.Call(name, List.copyOf(arguments), position(tree));
     }
 }

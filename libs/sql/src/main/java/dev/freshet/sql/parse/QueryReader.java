@@ -3,63 +3,128 @@ package dev.freshet.sql.parse;
 import static dev.freshet.sql.parse.Refusals.refuse;
 import static dev.freshet.sql.parse.Trees.position;
 
-import dev.freshet.sql.parse.SqlParser.AliasContext;
-import dev.freshet.sql.parse.SqlParser.CrossJoinContext;
-import dev.freshet.sql.parse.SqlParser.DerivedTableContext;
-import dev.freshet.sql.parse.SqlParser.FromItemContext;
-import dev.freshet.sql.parse.SqlParser.FromPrimaryContext;
-import dev.freshet.sql.parse.SqlParser.GroupExpressionContext;
-import dev.freshet.sql.parse.SqlParser.GroupItemContext;
-import dev.freshet.sql.parse.SqlParser.GroupingSetsContext;
-import dev.freshet.sql.parse.SqlParser.JoinKindContext;
+import dev.freshet.sql.parse.SqlParser.CommonTableContext;
 import dev.freshet.sql.parse.SqlParser.LimitContext;
-import dev.freshet.sql.parse.SqlParser.NaturalJoinContext;
-import dev.freshet.sql.parse.SqlParser.NestedJoinContext;
 import dev.freshet.sql.parse.SqlParser.NestedQueryContext;
-import dev.freshet.sql.parse.SqlParser.QualifiedJoinContext;
-import dev.freshet.sql.parse.SqlParser.QualifiedNameContext;
 import dev.freshet.sql.parse.SqlParser.QueryBodyContext;
 import dev.freshet.sql.parse.SqlParser.QueryContext;
-import dev.freshet.sql.parse.SqlParser.RelationContext;
 import dev.freshet.sql.parse.SqlParser.SelectContext;
 import dev.freshet.sql.parse.SqlParser.SelectItemContext;
 import dev.freshet.sql.parse.SqlParser.SetOperationContext;
-import dev.freshet.sql.parse.SqlParser.SingleItemContext;
-import dev.freshet.sql.parse.SqlParser.SortKeyContext;
-import dev.freshet.sql.parse.SqlParser.TableFunctionContext;
+import dev.freshet.sql.parse.SqlParser.ValueRowsContext;
 import dev.freshet.sql.parse.SqlParser.WholeTableContext;
-import dev.freshet.sql.syntax.FromItem;
 import dev.freshet.sql.syntax.Query;
+import dev.freshet.sql.syntax.Select;
 import dev.freshet.sql.syntax.Term;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.antlr.v4.runtime.tree.ParseTree;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a query from its parse tree. */
 final class QueryReader {
+    /** A name from {@code WITH}, and how often it has been read so far. */
+    private static final class CommonName {
+        final String name;
+        int references;
+
+        CommonName(String name) {
+            this.name = name;
+        }
+    }
+
     private final Depth depth = new Depth();
-    private final TermReader terms = new TermReader(depth);
+    private final TermReader terms = new TermReader(depth, this);
+    private final FromReader from = new FromReader(depth, this, terms);
+    private final Deque<CommonName> commonNames = new ArrayDeque<>();
+
+    TermReader terms() {
+        return terms;
+    }
 
     Query read(QueryContext tree) {
-        if (tree.withClause() != null) {
-            throw Refusals.unsupported(tree.withClause().RECURSIVE() == null ? "WITH" : "WITH RECURSIVE", tree);
-        }
         refuse(tree.locking(), "locking rows with FOR UPDATE or FOR SHARE");
+        return depth.within(tree, () -> tree.withClause() == null ? ordered(tree) : with(tree));
+    }
+
+    /** Notes that a relation was named with no schema, which may mean a table of a {@code WITH} around it. */
+    void countReference(String name) {
+        commonNames.stream()
+                .filter(common -> common.name.equals(name))
+                .findFirst()
+                .ifPresent(common -> common.references++);
+    }
+
+    private Query with(QueryContext tree) {
+        boolean recursive = tree.withClause().RECURSIVE() != null;
+        List<CommonTableContext> tables = tree.withClause().commonTable();
+        Set<String> names = new HashSet<>();
+        Deque<Query.CommonTable> definitions = new ArrayDeque<>();
+        for (CommonTableContext table : tables) {
+            if (!names.add(table.name(0).getText())) {
+                throw Refusals.invalid(
+                        "WITH query name \"" + table.name(0).getText() + "\" specified more than once",
+                        position(table));
+            }
+            // Each one may come to lie within the next, so each is a level.
+            depth.descend(table);
+            definitions.push(define(table, recursive));
+        }
+        Query query = ordered(tree);
+        refuseRepeat(tree.withClause(), !query.with().isEmpty(), "WITH");
+        Deque<Query.CommonTable> counted = new ArrayDeque<>();
+        for (Query.CommonTable table : definitions) {
+            depth.ascend();
+            counted.push(new Query.CommonTable(
+                    table.name(),
+                    table.columns(),
+                    table.query(),
+                    table.recursive(),
+                    commonNames.pop().references,
+                    table.position()));
+        }
+        return new Query(List.copyOf(counted), query.body(), query.ordering(), position(tree));
+    }
+
+    /** Reads a common table, and leaves its name visible. */
+    private Query.CommonTable define(CommonTableContext tree, boolean recursive) {
+        refuse(tree.SEARCH(), "SEARCH in a recursive query");
+        refuse(tree.CYCLE(), "CYCLE in a recursive query");
+        CommonName common = new CommonName(tree.name(0).getText());
+        if (recursive) {
+            commonNames.push(common);
+        }
+        Query query = read(tree.query());
+        if (!recursive) {
+            commonNames.push(common);
+        }
+        boolean readsItself = common.references > 0;
+        common.references = 0;
+        return new Query.CommonTable(common.name, Trees.names(tree.nameList()), query, readsItself, 0, position(tree));
+    }
+
+    private Query ordered(QueryContext tree) {
         Query query = body(tree.queryBody());
         // In (SELECT ... ORDER BY a) LIMIT 1, both clauses belong to the one query.
         Query.Ordering inner = query.ordering();
         refuseRepeat(tree.orderBy(), !inner.items().isEmpty(), "ORDER BY");
         refuseRepeat(tree.limit(), inner.limit() != null, "LIMIT");
         refuseRepeat(tree.offset(), inner.offset() != null, "OFFSET");
-        return query.withOrdering(new Query.Ordering(
-                tree.orderBy() == null
-                        ? inner.items()
-                        : tree.orderBy().sortKey().stream().map(this::orderItem).toList(),
+        Query.Ordering ordering = new Query.Ordering(
+                tree.orderBy() == null ? inner.items() : terms.order(tree.orderBy()),
                 tree.limit() == null ? inner.limit() : limit(tree.limit()),
                 tree.offset() == null
                         ? inner.offset()
-                        : terms.visit(tree.offset().expression())));
+                        : terms.visit(tree.offset().expression()),
+                tree.limit() == null ? inner.withTies() : tree.limit().TIES() != null);
+        if (ordering.withTies() && ordering.items().isEmpty()) {
+            throw Refusals.syntax("WITH TIES cannot be specified without ORDER BY clause", position(tree.limit()));
+        }
+        return new Query(query.with(), query.body(), ordering, query.position());
     }
 
     private static void refuseRepeat(@Nullable ParseTree clause, boolean alreadyThere, String name) {
@@ -68,15 +133,7 @@ final class QueryReader {
         }
     }
 
-    private Query.OrderItem orderItem(SortKeyContext key) {
-        refuse(key.USING(), "ORDER BY ... USING");
-        boolean descending = key.DESC() != null;
-        boolean nullsFirst = key.NULLS() == null ? descending : key.FIRST() != null;
-        return new Query.OrderItem(terms.visit(key.expression()), descending, nullsFirst);
-    }
-
     private @Nullable Term limit(LimitContext tree) {
-        refuse(tree.WITH(), "FETCH ... WITH TIES");
         if (tree.FETCH() != null) {
             return tree.value() == null ? new Term.Numeral("1", position(tree)) : terms.visit(tree.value());
         }
@@ -84,122 +141,74 @@ final class QueryReader {
     }
 
     private Query body(QueryBodyContext tree) {
-        if (tree instanceof SelectContext select) {
-            return select(select);
-        }
         if (tree instanceof NestedQueryContext nested) {
             return read(nested.query());
         }
-        if (tree instanceof WholeTableContext table) {
-            List<Query.Item> star = List.of(new Query.Item(new Term.Star(List.of(), position(tree)), null));
-            List<FromItem> from = List.of(named(table.qualifiedName()));
-            return new Query(false, star, from, null, Query.Grouping.NONE, Query.Ordering.NONE, position(tree));
+        Query.Body body;
+        if (tree instanceof SelectContext select) {
+            body = select(select);
+        } else if (tree instanceof WholeTableContext table) {
+            body = Select.everything(List.of(from.named(table.qualifiedName())), position(tree));
+        } else if (tree instanceof SetOperationContext operation) {
+            body = depth.within(tree, () -> setOperation(operation));
+        } else {
+            body = new Query.Values(((ValueRowsContext) tree)
+                    .expressions().stream().map(terms::list).toList());
         }
-        if (tree instanceof SetOperationContext operation) {
-            throw Refusals.unsupported(Trees.upper(operation.operator), position(operation.operator));
-        }
-        throw Refusals.unsupported("VALUES", tree);
+        return new Query(body, position(tree));
     }
 
-    private Query select(SelectContext tree) {
-        if (tree.ON() != null) {
-            throw Refusals.unsupported("DISTINCT ON", tree.DISTINCT());
+    /** A chain of UNION, or of UNION ALL, becomes one flat list, however long it is. */
+    private Query.Body setOperation(SetOperationContext tree) {
+        Deque<QueryBodyContext> chain = new ArrayDeque<>(List.of(tree.queryBody(1)));
+        QueryBodyContext left = tree.queryBody(0);
+        while (tree.UNION() != null
+                && left instanceof SetOperationContext link
+                && link.UNION() != null
+                && keepsAll(link) == keepsAll(tree)) {
+            chain.addFirst(link.queryBody(1));
+            left = link.queryBody(0);
         }
+        chain.addFirst(left);
+        List<Query> operands = new ArrayList<>();
+        for (QueryBodyContext operand : chain) {
+            operands.add(body(operand));
+        }
+        return new Query.SetOperation(
+                Query.SetOperator.valueOf(Trees.upper(tree.operator)),
+                keepsAll(tree),
+                List.copyOf(operands),
+                position(tree.operator));
+    }
+
+    private static boolean keepsAll(SetOperationContext tree) {
+        return tree.quantifier() != null && tree.quantifier().ALL() != null;
+    }
+
+    private Select select(SelectContext tree) {
         refuse(tree.INTO(), "SELECT INTO");
         if (tree.DISTINCT() != null && tree.selectItem().isEmpty()) {
             throw Refusals.syntax("SELECT DISTINCT needs at least one column", position(tree.DISTINCT()));
         }
-        Query query = new Query(
-                tree.DISTINCT() != null,
-                tree.selectItem().stream().map(this::item).toList(),
-                tree.fromItem().stream().map(this::from).toList(),
+        List<Select.Item> items = new ArrayList<>();
+        for (SelectItemContext item : tree.selectItem()) {
+            items.add(item(item));
+        }
+        return new Select(
+                tree.DISTINCT() != null && tree.ON() == null,
+                TermReader.flattened(terms.list(tree.expressions())),
+                List.copyOf(items),
+                from.all(tree.fromItem()),
                 terms.optional(tree.where),
-                grouping(tree),
-                Query.Ordering.NONE,
-                position(tree));
-        refuse(tree.WINDOW(), "WINDOW");
-        return query;
+                new GroupingReader(depth, terms).read(tree),
+                new WindowReader(terms).named(tree));
     }
 
-    private Query.Item item(SelectItemContext tree) {
+    private Select.Item item(SelectItemContext tree) {
         if (tree.STAR() != null) {
-            return new Query.Item(new Term.Star(List.of(), position(tree)), null);
+            return new Select.Item(new Term.Star(List.of(), position(tree)), null);
         }
         ParseTree alias = tree.label() != null ? tree.label() : tree.name();
-        return new Query.Item(terms.visit(tree.expression()), alias == null ? null : alias.getText());
-    }
-
-    private Query.Grouping grouping(SelectContext tree) {
-        List<Term> keys = new ArrayList<>();
-        for (GroupItemContext item : tree.groupItem()) {
-            if (item instanceof GroupExpressionContext key) {
-                keys.add(terms.visit(key.expression()));
-            } else if (item instanceof GroupingSetsContext sets) {
-                throw Refusals.unsupported(sets.SETS() != null ? "GROUPING SETS" : Trees.upper(sets.getStart()), sets);
-            }
-        }
-        boolean written = tree.GROUP() != null || tree.having != null;
-        return new Query.Grouping(written, List.copyOf(keys), terms.optional(tree.having));
-    }
-
-    private FromItem from(FromItemContext tree) {
-        return depth.within(tree, () -> tree instanceof SingleItemContext item ? from(item.fromPrimary()) : join(tree));
-    }
-
-    private FromItem from(FromPrimaryContext tree) {
-        if (tree instanceof RelationContext relation) {
-            refuse(relation.ONLY(), "ONLY");
-            refuse(relation.TABLESAMPLE(), "TABLESAMPLE");
-            return aliased(named(relation.qualifiedName()), relation.alias());
-        }
-        if (tree instanceof DerivedTableContext derived) {
-            refuse(derived.LATERAL(), "LATERAL");
-            return aliased(new FromItem.Derived(read(derived.query()), position(tree)), derived.alias());
-        }
-        if (tree instanceof NestedJoinContext nested) {
-            return aliased(from(nested.fromItem()), nested.alias());
-        }
-        String function = ((TableFunctionContext) tree).call(0).functionName().getText();
-        throw Refusals.unsupported("the table function " + function, tree);
-    }
-
-    private FromItem join(FromItemContext tree) {
-        int position = position(tree.getChild(1));
-        if (tree instanceof CrossJoinContext join) {
-            return new FromItem.Joined(
-                    from(join.fromItem()), from(join.fromPrimary()), null, List.of(), false, position);
-        }
-        if (tree instanceof NaturalJoinContext join) {
-            refuseOuter(join.joinKind());
-            return new FromItem.Joined(
-                    from(join.fromItem()), from(join.fromPrimary()), null, List.of(), true, position);
-        }
-        QualifiedJoinContext join = (QualifiedJoinContext) tree;
-        refuseOuter(join.joinKind());
-        refuse(join.AS(), "an alias for JOIN USING");
-        return new FromItem.Joined(
-                from(join.fromItem(0)),
-                from(join.fromItem(1)),
-                terms.optional(join.expression()),
-                Trees.names(join.nameList()),
-                false,
-                position);
-    }
-
-    private static void refuseOuter(@Nullable JoinKindContext kind) {
-        if (kind != null && kind.INNER() == null) {
-            throw Refusals.unsupported(Trees.upper(kind.getStart()) + " JOIN", kind);
-        }
-    }
-
-    private static FromItem named(QualifiedNameContext name) {
-        return new FromItem.Named(Trees.parts(name), position(name));
-    }
-
-    private static FromItem aliased(FromItem item, @Nullable AliasContext alias) {
-        return alias == null
-                ? item
-                : new FromItem.Aliased(
-                        item, alias.name().getText(), Trees.names(alias.nameList()), position(alias.name()));
+        return new Select.Item(terms.visit(tree.expression()), alias == null ? null : alias.getText());
     }
 }

@@ -187,7 +187,7 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
         refuse(key.DESC(), "DESC in an index");
         refuse(key.USING(), "USING in an index");
         refuse(key.FIRST(), "NULLS FIRST in an index");
-        if (new TermReader(new Depth()).visit(key.expression()) instanceof Term.ColumnName column
+        if (new QueryReader().terms().visit(key.expression()) instanceof Term.ColumnName column
                 && column.qualifier().isEmpty()) {
             return column.name();
         }

@@ -8,6 +8,7 @@ import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
 import dev.freshet.sql.syntax.FromItem;
 import dev.freshet.sql.syntax.Query;
+import dev.freshet.sql.syntax.Select;
 import dev.freshet.sql.syntax.Term;
 import java.util.List;
 import java.util.Objects;
@@ -19,19 +20,26 @@ final class SubsourceReader {
 
     private SubsourceReader() {}
 
-    static Command read(QualifiedName name, Query query, IfTaken ifTaken) {
+    static Command read(QualifiedName name, Query whole, IfTaken ifTaken) {
+        if (!whole.with().isEmpty() || !(whole.body() instanceof Select query)) {
+            throw unsupported("WITH, VALUES or a set operation", whole.position());
+        }
         if (query.where() != null) {
             throw unsupported("WHERE", query.where().position());
         }
-        if (query.distinct() || query.grouping().written() || !query.ordering().equals(Query.Ordering.NONE)) {
-            throw unsupported("DISTINCT, GROUP BY, ORDER BY or LIMIT", query.position());
+        if (query.distinct()
+                || !query.distinctOn().isEmpty()
+                || query.grouping().written()
+                || !query.windows().isEmpty()
+                || !whole.ordering().equals(Query.Ordering.NONE)) {
+            throw unsupported("DISTINCT, GROUP BY, WINDOW, ORDER BY or LIMIT", whole.position());
         }
         if (query.items().isEmpty()
                 || query.from().size() != 1
                 || !(query.from().get(0) instanceof FromItem.Named from)
                 || from.name().size() != 3) {
             int position = query.from().isEmpty()
-                    ? query.position()
+                    ? whole.position()
                     : query.from().get(0).position();
             throw Refusals.invalid("a subsource selects columns from one source.schema.table", position)
                     .withHint(FORM);
@@ -49,7 +57,7 @@ final class SubsourceReader {
                 ifTaken);
     }
 
-    private static ColumnExport column(Query.Item item) {
+    private static ColumnExport column(Select.Item item) {
         Term term = item.term();
         Type type = null;
         if (term instanceof Term.Cast cast) {

@@ -9,6 +9,7 @@ import dev.freshet.sql.parse.SqlParser.CollateContext;
 import dev.freshet.sql.parse.SqlParser.ComparisonContext;
 import dev.freshet.sql.parse.SqlParser.DistinctFromContext;
 import dev.freshet.sql.parse.SqlParser.ExpressionContext;
+import dev.freshet.sql.parse.SqlParser.ExpressionsContext;
 import dev.freshet.sql.parse.SqlParser.InContext;
 import dev.freshet.sql.parse.SqlParser.InfixContext;
 import dev.freshet.sql.parse.SqlParser.IsContext;
@@ -16,28 +17,40 @@ import dev.freshet.sql.parse.SqlParser.LikeContext;
 import dev.freshet.sql.parse.SqlParser.LogicContext;
 import dev.freshet.sql.parse.SqlParser.NotContext;
 import dev.freshet.sql.parse.SqlParser.OperandContext;
+import dev.freshet.sql.parse.SqlParser.OrderByContext;
 import dev.freshet.sql.parse.SqlParser.OverlapsContext;
 import dev.freshet.sql.parse.SqlParser.PlainContext;
 import dev.freshet.sql.parse.SqlParser.PostfixCastContext;
 import dev.freshet.sql.parse.SqlParser.PrefixContext;
 import dev.freshet.sql.parse.SqlParser.QuantifiedComparisonContext;
 import dev.freshet.sql.parse.SqlParser.QuantifiedContext;
+import dev.freshet.sql.parse.SqlParser.QueryContext;
+import dev.freshet.sql.parse.SqlParser.SortKeyContext;
+import dev.freshet.sql.parse.SqlParser.SubscriptContext;
+import dev.freshet.sql.syntax.Query;
 import dev.freshet.sql.syntax.Term;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.tree.ParseTree;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an expression's operators from its parse tree, and leaves their operands to {@link PrimaryReader}. */
 final class TermReader extends SqlParserBaseVisitor<Term> {
+    /** The collations that sort by code point, as all text here does. */
+    private static final Set<String> COLLATIONS = Set.of("C", "POSIX", "ucs_basic", "pg_c_utf8", "default");
+
     private final Depth depth;
+    private final QueryReader queries;
     private final PrimaryReader primaries = new PrimaryReader(this);
 
-    TermReader(Depth depth) {
+    TermReader(Depth depth, QueryReader queries) {
         this.depth = depth;
+        this.queries = queries;
     }
 
     @Override
@@ -58,6 +71,39 @@ final class TermReader extends SqlParserBaseVisitor<Term> {
         return List.copyOf(terms);
     }
 
+    List<Term> list(@Nullable ExpressionsContext expressions) {
+        return expressions == null ? List.of() : all(expressions.expression());
+    }
+
+    Query query(QueryContext tree) {
+        return queries.read(tree);
+    }
+
+    List<Query.OrderItem> order(@Nullable OrderByContext tree) {
+        List<Query.OrderItem> items = new ArrayList<>();
+        for (SortKeyContext key : tree == null ? List.<SortKeyContext>of() : tree.sortKey()) {
+            String operator = key.COMPARISON() == null ? "" : key.COMPARISON().getText();
+            refuse(
+                    operator.equals("<") || operator.equals(">") ? null : key.USING(),
+                    "ORDER BY ... USING this operator");
+            boolean descending = key.DESC() != null || operator.equals(">");
+            boolean nullsFirst = key.NULLS() == null ? descending : key.FIRST() != null;
+            Term term = visit(key.expression());
+            // A row is never NULL itself, and within it NULL is the greatest value.
+            flattened(List.of(term))
+                    .forEach(field -> items.add(new Query.OrderItem(
+                            field, descending, term instanceof Term.Row ? descending : nullsFirst)));
+        }
+        return List.copyOf(items);
+    }
+
+    /** To sort or group by a row is to do so by its fields. */
+    static List<Term> flattened(List<Term> keys) {
+        return keys.stream()
+                .flatMap(key -> key instanceof Term.Row row ? flattened(row.fields()).stream() : Stream.of(key))
+                .toList();
+    }
+
     @Override
     public Term visitPlain(PlainContext tree) {
         return tree.value().accept(this);
@@ -65,8 +111,19 @@ final class TermReader extends SqlParserBaseVisitor<Term> {
 
     @Override
     public Term visitOperand(OperandContext tree) {
-        refuse(tree.subscript(0), "a subscript");
-        return primaries.visit(tree.primary());
+        List<SubscriptContext> subscripts = tree.subscript();
+        subscripts.forEach(depth::descend);
+        Term term = primaries.visit(tree.primary());
+        for (SubscriptContext subscript : subscripts) {
+            if (term instanceof Term.Slice || (term instanceof Term.Subscript && subscript.COLON() != null)) {
+                refuse(tree.subscript(1), "a slice of several dimensions");
+            }
+            term = subscript.COLON() == null
+                    ? new Term.Subscript(term, visit(subscript.lower), position(subscript))
+                    : new Term.Slice(term, optional(subscript.lower), optional(subscript.upper), position(subscript));
+            depth.ascend();
+        }
+        return term;
     }
 
     /** A chain of AND or of OR becomes one flat list, however long it is. */
@@ -119,20 +176,27 @@ final class TermReader extends SqlParserBaseVisitor<Term> {
 
     @Override
     public Term visitIn(InContext tree) {
-        refuse(tree.query(), "IN with a subquery");
         Term operand = visit(tree.expression());
+        int position = operatorPosition(tree);
         return negatedBy(
-                tree.NOT(), new Term.In(operand, all(tree.expressions().expression()), operatorPosition(tree)));
+                tree.NOT(),
+                tree.query() != null
+                        ? new Term.QuantifiedQuery("=", operand, query(tree.query()), false, position)
+                        : new Term.In(operand, list(tree.expressions()), position));
     }
 
     @Override
     public Term visitLike(LikeContext tree) {
-        refuse(tree.SIMILAR(), "SIMILAR TO");
+
         Term operand = visit(tree.expression());
         Term pattern = visit(tree.pattern);
+        if (tree.SIMILAR() != null) {
+            List<Term> arguments = tree.escape == null ? List.of(pattern) : List.of(pattern, visit(tree.escape));
+            Term regex = new Term.Call("similar_to_escape", arguments, position(tree.SIMILAR()));
+            return new Term.Operator(tree.NOT() == null ? "~" : "!~", List.of(operand, regex), operatorPosition(tree));
+        }
         if (tree.escape != null) {
-            pattern =
-                    new Term.Call("like_escape", List.of(pattern, visit(tree.escape)), false, position(tree.ESCAPE()));
+            pattern = new Term.Call("like_escape", List.of(pattern, visit(tree.escape)), position(tree.ESCAPE()));
         }
         return new Term.Operator(
                 likeSymbol(tree.NOT(), tree.ILIKE()), List.of(operand, pattern), operatorPosition(tree));
@@ -145,8 +209,16 @@ final class TermReader extends SqlParserBaseVisitor<Term> {
     @Override
     public Term visitQuantifiedComparison(QuantifiedComparisonContext tree) {
         QuantifiedContext right = tree.quantified();
-        refuse(right.query(), Trees.upper(right.getStart()) + " with a subquery");
+
         String symbol = Keywords.isWord(tree.operator) ? likeSymbol(tree.NOT(), tree.ILIKE()) : tree.operator.getText();
+        if (right.query() != null) {
+            return new Term.QuantifiedQuery(
+                    symbol,
+                    visit(tree.expression()),
+                    query(right.query()),
+                    right.ALL() != null,
+                    operatorPosition(tree));
+        }
         return new Term.Quantified(
                 symbol,
                 visit(tree.expression()),
@@ -161,8 +233,20 @@ final class TermReader extends SqlParserBaseVisitor<Term> {
             throw Refusals.unsupported("IS " + Trees.upper(tree.test), tree.IS());
         }
         Term.Test test = tree.test == null ? Term.Test.NULL : Term.Test.valueOf(Trees.upper(tree.test));
-        Term is = new Term.Is(visit(tree.expression()), test, operatorPosition(tree));
-        return negatedBy(tree.NOT() != null ? tree.NOT() : tree.NOTNULL(), is);
+        TerminalNode not = tree.NOT() != null ? tree.NOT() : tree.NOTNULL();
+        Term operand = visit(tree.expression());
+        int position = operatorPosition(tree);
+        if (test == Term.Test.NULL
+                && operand instanceof Term.Row row
+                && !row.fields().isEmpty()) {
+            // A row with some NULL fields is neither NULL nor NOT NULL.
+            return new Term.And(
+                    row.fields().stream()
+                            .map(field -> negatedBy(not, new Term.Is(field, test, position)))
+                            .toList(),
+                    position);
+        }
+        return negatedBy(not, new Term.Is(operand, test, position));
     }
 
     @Override
@@ -174,7 +258,14 @@ final class TermReader extends SqlParserBaseVisitor<Term> {
 
     @Override
     public Term visitOverlaps(OverlapsContext tree) {
-        throw Refusals.unsupported("OVERLAPS", tree.OVERLAPS());
+        List<Term> ends = new ArrayList<>();
+        for (Term side : all(List.of(tree.expression(), tree.value()))) {
+            if (!(side instanceof Term.Row row) || row.fields().size() != 2) {
+                throw Refusals.syntax("each side of OVERLAPS must be a pair, as in (start, end)", side.position());
+            }
+            ends.addAll(row.fields());
+        }
+        return new Term.Call("overlaps", List.copyOf(ends), operatorPosition(tree));
     }
 
     @Override
@@ -201,12 +292,17 @@ final class TermReader extends SqlParserBaseVisitor<Term> {
     @Override
     public Term visitAtTimeZone(AtTimeZoneContext tree) {
         Term time = visit(tree.value(0));
-        return new Term.Call("timezone", List.of(visit(tree.value(1)), time), false, operatorPosition(tree));
+        return new Term.Call("timezone", List.of(visit(tree.value(1)), time), operatorPosition(tree));
     }
 
     @Override
     public Term visitCollate(CollateContext tree) {
-        throw Refusals.unsupported("COLLATE", tree.COLLATE()).withHint("Text always sorts by code point.");
+        String name = tree.qualifiedName().getStop().getText();
+        if (!COLLATIONS.contains(name)) {
+            throw Refusals.unsupported("the collation \"" + name + "\"", tree.COLLATE())
+                    .withHint("Text always sorts by code point, as with COLLATE \"C\".");
+        }
+        return new Term.Collated(visit(tree.value()), operatorPosition(tree));
     }
 
     private static Term negatedBy(@Nullable TerminalNode not, Term term) {

@@ -35,7 +35,12 @@ public final class Planner {
 
     private static PlannedQuery planView(Query query, List<String> columnNames, Names names) {
         BoundQuery bound = QueryBinder.bindView(query, columnNames, names);
-        return planned(bound, Optimizer.forView(bound));
+        try {
+            return planned(bound, Optimizer.forView(bound));
+        } catch (FreshetException refusal) {
+            // A plan has no positions, and what the optimizer refuses is a use of the clock that it cannot maintain.
+            throw refusal.position() == null && bound.clockPosition() > 0 ? refusal.at(bound.clockPosition()) : refusal;
+        }
     }
 
     private static PlannedQuery planned(BoundQuery bound, Plan optimized) {

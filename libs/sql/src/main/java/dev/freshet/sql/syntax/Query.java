@@ -3,41 +3,45 @@ package dev.freshet.sql.syntax;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A {@code SELECT}. */
-public record Query(
-        boolean distinct,
-        List<Item> items,
-        List<FromItem> from,
-        @Nullable Term where,
-        Grouping grouping,
-        Ordering ordering,
-        int position)
-        implements Statement {
+/** A whole query: its {@code WITH} clause, what gives its rows, and their order. */
+public record Query(List<CommonTable> with, Body body, Ordering ordering, int position) implements Statement {
+    /** What gives a query's rows. */
+    public sealed interface Body permits Select, Values, SetOperation {}
 
-    /** One entry of the select list. */
-    public record Item(Term term, @Nullable String alias) {}
+    public record Values(List<List<Term>> rows) implements Body {}
+
+    /** Two queries, or in a chain of one kind of {@code UNION} any number. */
+    public record SetOperation(SetOperator operator, boolean all, List<Query> operands, int position) implements Body {}
+
+    /** How the rows of several queries combine. */
+    public enum SetOperator {
+        UNION,
+        INTERSECT,
+        EXCEPT
+    }
 
     /**
-     * {@code GROUP BY} and {@code HAVING}.
+     * One entry of {@code WITH}.
      *
-     * @param written whether either clause is there; both may be empty all the same, as in {@code GROUP BY ()}
+     * @param columns new names for its first columns
+     * @param recursive whether its own query reads it
+     * @param references how often it is named outside its own query
      */
-    public record Grouping(
-            boolean written, List<Term> keys, @Nullable Term having) {
-        public static final Grouping NONE = new Grouping(false, List.of(), null);
-    }
+    public record CommonTable(
+            String name, List<String> columns, Query query, boolean recursive, int references, int position) {}
 
     /** {@code ORDER BY}, {@code LIMIT} and {@code OFFSET}. */
     public record Ordering(
             List<OrderItem> items,
             @Nullable Term limit,
-            @Nullable Term offset) {
-        public static final Ordering NONE = new Ordering(List.of(), null, null);
+            @Nullable Term offset,
+            boolean withTies) {
+        public static final Ordering NONE = new Ordering(List.of(), null, null, false);
     }
 
     public record OrderItem(Term term, boolean descending, boolean nullsFirst) {}
 
-    public Query withOrdering(Ordering newOrdering) {
-        return new Query(distinct, items, from, where, grouping, newOrdering, position);
+    public Query(Body body, int position) {
+        this(List.of(), body, Ordering.NONE, position);
     }
 }

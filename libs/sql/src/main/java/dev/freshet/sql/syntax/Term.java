@@ -22,8 +22,28 @@ public sealed interface Term {
 
     record Star(List<String> qualifier, int position) implements Term {}
 
-    /** A function or an aggregate; {@code star} is the form of {@code count(*)}. */
-    record Call(String name, List<Term> arguments, boolean star, int position) implements Term {}
+    /** A function of any kind. */
+    record Call(String name, List<Term> arguments, Modifiers modifiers, int position) implements Term {
+        public Call(String name, List<Term> arguments, int position) {
+            this(name, arguments, Modifiers.NONE, position);
+        }
+    }
+
+    /**
+     * What only aggregates and window functions take.
+     *
+     * @param star the form of {@code count(*)}
+     * @param withinGroup whether the order was written in {@code WITHIN GROUP}
+     */
+    record Modifiers(
+            boolean star,
+            boolean distinct,
+            List<Query.OrderItem> order,
+            boolean withinGroup,
+            @Nullable Term filter,
+            @Nullable Window over) {
+        public static final Modifiers NONE = new Modifiers(false, false, List.of(), false, null, null);
+    }
 
     /** A prefix or infix operator. */
     record Operator(String symbol, List<Term> operands, int position) implements Term {}
@@ -63,4 +83,29 @@ public sealed interface Term {
     record Quantified(String symbol, Term operand, Term array, boolean all, int position) implements Term {}
 
     record ArrayOf(List<Term> elements, int position) implements Term {}
+
+    record Row(List<Term> fields, int position) implements Term {}
+
+    record Subscript(Term operand, Term index, int position) implements Term {}
+
+    record Slice(
+            Term operand, @Nullable Term lower, @Nullable Term upper, int position) implements Term {}
+
+    /** {@code COLLATE}, with one of the names for the order of code points. */
+    record Collated(Term operand, int position) implements Term {}
+
+    /** A keyword such as {@code current_date}: the time of the read, as a value of that type. */
+    record Clock(String name, Type type, int position) implements Term {}
+
+    record Grouping(List<Term> keys, int position) implements Term {}
+
+    /** A query in parentheses, which stands for its only row. */
+    record Subquery(Query query, int position) implements Term {}
+
+    record Exists(Query query, int position) implements Term {}
+
+    record ArrayOfQuery(Query query, int position) implements Term {}
+
+    /** {@code operand symbol ANY (query)}, or {@code ALL (query)}. {@code IN} is {@code = ANY}. */
+    record QuantifiedQuery(String symbol, Term operand, Query query, boolean all, int position) implements Term {}
 }

@@ -10,7 +10,7 @@ import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
-import dev.freshet.sql.syntax.Query;
+import dev.freshet.sql.syntax.Select;
 import dev.freshet.sql.syntax.Statement;
 import dev.freshet.sql.syntax.Term;
 import java.util.List;
@@ -110,34 +110,16 @@ class StatementsTest {
 
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiterString = " ==> ", quoteCharacter = '¦', textBlock = """
-            SELECT * FROM a →LEFT OUTER JOIN b ON true                          ==> LEFT JOIN
-            SELECT * FROM a NATURAL →FULL JOIN b                                ==> FULL JOIN
-            SELECT * FROM a, →LATERAL (SELECT 1) s                              ==> LATERAL
-            SELECT * FROM →unnest(a) WITH ORDINALITY AS u(x, n)                 ==> the table function unnest
-            SELECT * FROM →jsonb_to_record(j) AS r(x int)                       ==> the table function jsonb_to_record
-            SELECT * FROM (→VALUES (1, 'a'), (2, 'b')) v(n, s)                  ==> VALUES
-            →WITH t AS NOT MATERIALIZED (SELECT 1) TABLE t                      ==> WITH
-            →WITH RECURSIVE t(n) AS (SELECT 1 UNION ALL SELECT n FROM t) TABLE t ==> WITH RECURSIVE
-            (SELECT 1) INTERSECT SELECT 2 →EXCEPT ALL (SELECT 3) ORDER BY 1     ==> EXCEPT
-            SELECT →DISTINCT ON (a) a, b FROM t                                 ==> DISTINCT ON
-            SELECT (→(SELECT 1) + 1)                                            ==> a subquery in an expression
-            SELECT NOT →EXISTS (SELECT FROM t)                                  ==> EXISTS
-            SELECT a NOT IN (→SELECT b FROM t)                                  ==> IN with a subquery
-            SELECT a > ALL (→SELECT b FROM t)                                   ==> ALL with a subquery
-            SELECT count(→DISTINCT a) FROM t                                    ==> DISTINCT in an aggregate
-            SELECT count(*) →FILTER (WHERE a) FROM t                            ==> FILTER
-            SELECT string_agg(a, ',' →ORDER BY b DESC) FROM t                   ==> ORDER BY in an aggregate
-            SELECT mode() →WITHIN GROUP (ORDER BY a) FROM t                     ==> WITHIN GROUP
-            SELECT →rank() OVER w FROM t WINDOW w AS (PARTITION BY a)           ==> the window function rank(...) OVER
-            SELECT →sum(a) OVER (ORDER BY b ROWS BETWEEN 2 PRECEDING AND CURRENT ROW) ==> the window function sum(...) OVER
-            SELECT →sum(a) OVER (ROWS UNBOUNDED PRECEDING EXCLUDE TIES)         ==> the window function sum(...) OVER
-            SELECT a FROM t GROUP BY a, →ROLLUP (b, c)                          ==> ROLLUP
-            SELECT a FROM t GROUP BY →GROUPING SETS ((a, b), ())                ==> GROUPING SETS
-            SELECT →(a, b) < (1, 2)                                             ==> a row constructor
-            SELECT a→[1:2]                                                      ==> a subscript
-            SELECT a →COLLATE "C"                                               ==> COLLATE
-            SELECT →CURRENT_DATE                                                ==> CURRENT_DATE
-            SELECT a FROM t ORDER BY a FETCH FIRST 2 ROWS →WITH TIES            ==> FETCH ... WITH TIES
+            SELECT * FROM jsonb_to_record(j) AS r(→x int)                       ==> a column definition list
+            WITH RECURSIVE t AS (TABLE t) →CYCLE a SET b USING c TABLE t        ==> CYCLE in a recursive query
+            SELECT a[1:2]→[1:2]                                                 ==> a slice of several dimensions
+            SELECT a →COLLATE "de_DE"                                           ==> the collation "de_DE"
+            SELECT →CURRENT_USER                                                ==> CURRENT_USER
+            SELECT f(→a => 1)                                                   ==> a named argument
+            CREATE SUBSOURCE x AS →SELECT a FROM s.p.t UNION SELECT 1           ==> in a subsource, WITH, VALUES or a set operation
+            CREATE SUBSOURCE x AS →WITH w AS (SELECT 1) SELECT a FROM s.p.t     ==> in a subsource, WITH, VALUES or a set operation
+            CREATE SUBSOURCE x AS →SELECT DISTINCT ON (a) a FROM s.p.t          ==> in a subsource, DISTINCT, GROUP BY, WINDOW, ORDER BY or LIMIT
+            CREATE SUBSOURCE x AS SELECT →(SELECT 1) FROM s.p.t                 ==> in a subsource, an expression other than a column with at most one cast
             SELECT 1; →INSERT INTO t VALUES (1)                                 ==> INSERT
             →update t SET a = 1                                                 ==> UPDATE
             →DELETE FROM t                                                      ==> DELETE
@@ -203,12 +185,17 @@ class StatementsTest {
     }
 
     private static Term firstTerm(String expression) {
-        return Statements.parseQuery("SELECT " + expression, 0).items().get(0).term();
+        return ((Select) Statements.parseQuery("SELECT " + expression, 0).body())
+                .items()
+                .get(0)
+                .term();
     }
 
     private static String withoutPositions(String expression) {
-        Query.Item item =
-                Statements.parseQuery("SELECT " + expression, 0).items().get(0);
+        Select.Item item = ((Select)
+                        Statements.parseQuery("SELECT " + expression, 0).body())
+                .items()
+                .get(0);
         return item.toString().replaceAll(", position=\\d+", "");
     }
 }

@@ -34,7 +34,7 @@ class RefusalsTest {
             SELECT count(*) FROM orders ORDER BY →id ==> INVALID_STATEMENT ==> column "id" must appear
             SELECT 1 FROM orders WHERE →count(*) > 1 ==> INVALID_STATEMENT ==> not allowed in WHERE
             SELECT max(→count(*)) FROM orders ==> INVALID_STATEMENT ==> not allowed in the argument of an aggregate
-            SELECT count(*) FROM orders GROUP BY →1 ==> INVALID_STATEMENT ==> not allowed in GROUP BY
+            SELECT →count(*) FROM orders GROUP BY 1 ==> INVALID_STATEMENT ==> not allowed in GROUP BY
             SELECT id FROM orders ORDER BY →2 ==> INVALID_STATEMENT ==> ORDER BY position 2 is not in select list
             SELECT id FROM orders ORDER BY →'id' ==> INVALID_STATEMENT ==> non-integer constant in ORDER BY
             SELECT DISTINCT status FROM orders ORDER BY →id ==> INVALID_STATEMENT ==> must appear in select list
@@ -49,8 +49,6 @@ class RefusalsTest {
             SELECT 1 FROM customers GROUP BY →notes ==> TYPE_MISMATCH ==> cannot compare values of type json
             SELECT DISTINCT →notes FROM customers ==> TYPE_MISMATCH ==> cannot compare values of type json
             SELECT 1 FROM orders WHERE id = →'x' ==> INVALID_VALUE ==> invalid input syntax for type bigint
-            SELECT →stddev(total) FROM orders ==> UNSUPPORTED ==> the aggregate stddev
-            SELECT →now() ==> UNSUPPORTED ==> the function now is not supported
             SELECT →o FROM orders o ==> UNSUPPORTED ==> a whole row
             SELECT 'a'→::inet ==> UNSUPPORTED ==> a cast to type inet
             """)
@@ -65,8 +63,6 @@ class RefusalsTest {
             v AS SELECT o.id, →c.id FROM orders o, customers c ==> INVALID_STATEMENT ==> "id" specified more than once
             v (total) AS SELECT id, →total FROM orders ==> INVALID_STATEMENT ==> "total" specified more than once
             v (a, b) AS →SELECT 1 ==> INVALID_STATEMENT ==> more column names
-            v AS SELECT * FROM (SELECT id FROM orders LIMIT →5) s ==> UNSUPPORTED ==> LIMIT in a materialized view
-            v AS SELECT 1 →UNION SELECT 2 ==> UNSUPPORTED ==> UNION
             """)
     void refusesViews(String marked, ErrorCode code, String detail) {
         assertRefused(Shop::createView, "CREATE MATERIALIZED VIEW " + marked, code, detail);
