@@ -74,7 +74,11 @@ final class ArraySearch {
         ValueOrder order = order(types);
         return ArrayKernels.lenient(types.get(0), Layout.LONG, (array, row, out) -> {
             LongStream subscripts = subscripts(order, array, row);
-            if (row.argumentCount() > 2 && array.elements().size() > 0) {
+            // PostgreSQL does not look at the start if there is nothing to search, or no NULL to find.
+            if (row.argumentCount() > 2
+                    && IntStream.range(0, array.elements().size())
+                            .anyMatch(
+                                    index -> !row.isNull(1) || array.elements().isNull(index))) {
                 if (row.isNull(2)) {
                     throw Errors.invalid("initial position must not be null");
                 }
