@@ -47,6 +47,14 @@ public final class RowOrder {
         return new RowOrder(types, sortKeys);
     }
 
+    /** Ascending on the columns that make groups, and within each group by some keys. */
+    public static RowOrder ofGroups(List<Type> types, List<Integer> groupColumns, List<SortKey> withinGroup) {
+        List<SortKey> sortKeys = new ArrayList<>();
+        groupColumns.forEach(column -> sortKeys.add(SortKey.ascending(column)));
+        sortKeys.addAll(withinGroup);
+        return new RowOrder(types, sortKeys);
+    }
+
     public List<Type> types() {
         return types;
     }

@@ -7,7 +7,9 @@ import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.dataflow.recursion.Recursion;
 import dev.freshet.dataflow.table.Expand;
 import dev.freshet.dataflow.temporal.Temporal;
+import dev.freshet.dataflow.topk.TopK;
 import dev.freshet.dataflow.trace.Spine;
+import dev.freshet.dataflow.window.Window;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -129,6 +131,10 @@ final class Builder implements Wiring {
             return temporal;
         } else if (plan instanceof Plan.Join join) {
             return Joins.compile(join, this);
+        } else if (plan instanceof Plan.TopK topK) {
+            return TopK.compile(topK, this);
+        } else if (plan instanceof Plan.Window window) {
+            return Window.compile(window, this);
         } else if (plan instanceof Plan.Reduce reduce) {
             return Reduce.compile(reduce, this);
         }

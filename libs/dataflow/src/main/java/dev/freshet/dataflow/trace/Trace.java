@@ -116,6 +116,11 @@ public final class Trace {
     }
 
     public TraceCursor cursor() {
-        return new TraceCursor(runs, wastedRows);
+        return new TraceCursor(runs, new Waste(wastedRows));
+    }
+
+    /** A walker before the first row. */
+    public Walker walker() {
+        return new Walker(order, runs, new Waste(wastedRows));
     }
 }

@@ -5,32 +5,27 @@ import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.sort.RunCursor;
 import dev.freshet.columns.vector.Batch;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Reads the consolidated rows of one key after another. It only moves forward, so each key must be greater than the
  * last. Probes have a column for each of the first few columns of the trace's key, and NULL matches NULL.
  */
 public final class TraceCursor {
-    /** Adjacent runs leave a few cancelled rows under any key that changes; only more than that is worth a merge. */
-    private static final int TOLERATED_CANCELLED_ROWS = 64;
-
     private final RunCursor[] cursors;
     private final RunCursor[] matching;
-    private final AtomicLong wastedRows;
+    private final Waste waste;
     private int matchingCount;
     private Batch keys = KeyBound.NONE.key();
     private int probe;
-    private int toleratedRows;
     private Batch batch = keys;
     private int row;
     private long diff;
     private long visitedRows;
 
-    TraceCursor(List<Run> runs, AtomicLong wastedRows) {
+    TraceCursor(List<Run> runs, Waste waste) {
         this.cursors = new RunCursor[runs.size()];
         this.matching = new RunCursor[runs.size()];
-        this.wastedRows = wastedRows;
+        this.waste = waste;
         for (int index = 0; index < cursors.length; index++) {
             cursors[index] = new RunCursor(runs.get(index));
         }
@@ -65,10 +60,7 @@ public final class TraceCursor {
             visitedRows += copies;
             cancelled += diff == 0 ? copies : 0;
         }
-        if (cancelled > toleratedRows) {
-            wastedRows.addAndGet(cancelled);
-        }
-        toleratedRows = (int) Math.max(0, toleratedRows - cancelled);
+        waste.note(cancelled);
         return diff != 0;
     }
 
@@ -95,7 +87,7 @@ public final class TraceCursor {
         keys = probes;
         probe = position;
         matchingCount = 0;
-        toleratedRows = TOLERATED_CANCELLED_ROWS;
+        waste.begin();
     }
 
     /** Makes the least row current and moves each run that holds it past it. Returns how many did. */

@@ -42,6 +42,10 @@ public final class RandomPlans {
         };
     }
 
+    public RandomWindows windows() {
+        return new RandomWindows(values);
+    }
+
     public Plan.Get get() {
         int relation = random.nextInt(tables.size());
         return new Plan.Get(relation, tables.get(relation).rows().types());

@@ -74,6 +74,12 @@ public final class Reference {
             NestedLoops.join(join, rows(join.left()), groups(rows(join.right()), join.rightKeys()), out, errors);
         } else if (plan instanceof Plan.Reduce reduce) {
             reduce(reduce, out);
+        } else if (plan instanceof Plan.TopK top) {
+            groups(rows(top.input()), top.groupColumns()).values().forEach(group -> Windows.top(top, group, out));
+        } else if (plan instanceof Plan.Window window) {
+            groups(rows(window.input()), window.partitionColumns())
+                    .values()
+                    .forEach(partition -> Windows.window(window, partition, out, this::fail));
         } else if (plan instanceof Plan.Sort sort) {
             return rows(sort.input()).sorted(sort.keys());
         } else {
@@ -139,9 +145,13 @@ public final class Reference {
                 reduce.aggregates().forEach(aggregate -> row.add(Aggregates.compute(aggregate, group)));
                 out.add(row, 1);
             } catch (FreshetException failure) {
-                errors.add(List.of(failure.code().wireName(), failure.detail(), Bag.NULL, Bag.NULL), 1);
+                fail(failure);
             }
         }
+    }
+
+    private void fail(FreshetException failure) {
+        errors.add(List.of(failure.code().wireName(), failure.detail(), Bag.NULL, Bag.NULL), 1);
     }
 
     private static Map<List<String>, Bag> groups(Bag rows, List<Integer> columns) {
