@@ -17,6 +17,8 @@ interface Shift {
     IntBinaryOperator over(Column values);
 
     /**
+     * The shift for a column's type.
+     *
      * @param upper whether the shifted value is the greatest in a range. An infinity shifted by the opposite one leaves out
      *     no number, whichever end it is.
      */
