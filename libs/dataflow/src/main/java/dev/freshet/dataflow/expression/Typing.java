@@ -186,8 +186,14 @@ public final class Typing {
     }
 
     private static Expression apply(Resolution resolution, List<Operand> operands) {
-        return new Call(
-                resolution.signature(), convertEach(operands, resolution.argumentTypes()), resolution.resultType());
+        List<Expression> arguments = convertEach(operands, resolution.argumentTypes());
+        Registry.checkLiterals(
+                resolution.signature(),
+                arguments.stream()
+                        .map(argument -> Optional.ofNullable(
+                                argument instanceof Expression.Literal literal ? literal.text() : null))
+                        .toList());
+        return new Call(resolution.signature(), arguments, resolution.resultType());
     }
 
     private static List<Expression> convertEach(List<Operand> operands, List<Type> types) {

@@ -34,7 +34,8 @@ public final class Decimals {
         return Math.min(scale, MAX_QUOTIENT_SCALE);
     }
 
-    private static int weight(BigDecimal value) {
+    /** The power of 10,000 of the first group of digits. */
+    static int weight(BigDecimal value) {
         return value.signum() == 0 ? 0 : Math.floorDiv(value.precision() - value.scale() - 1, GROUP_DIGITS);
     }
 

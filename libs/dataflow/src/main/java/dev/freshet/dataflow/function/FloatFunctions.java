@@ -34,7 +34,9 @@ final class FloatFunctions {
             }
             library.define("+", "The value itself.").form(one, slot, Kernels.IDENTITY);
             library.define("-", "Negates.").form(one, slot, unary(value -> -value));
-            library.define("abs", "The absolute value.").form(one, slot, unary(Math::abs));
+            for (String name : List.of("abs", "@")) {
+                library.define(name, "The absolute value.").form(one, slot, unary(Math::abs));
+            }
         }
         library.define("round", "The nearest integer; halves go to the even one.")
                 .form(List.of(DOUBLE), DOUBLE, unary(Math::rint));
@@ -58,7 +60,7 @@ final class FloatFunctions {
         return checked(value, true, Double.isInfinite(value), value == 0);
     }
 
-    private static Kernel binary(DoubleBinaryOperator function) {
+    static Kernel binary(DoubleBinaryOperator function) {
         return Kernels.binary((left, right) -> Double.doubleToLongBits(
                 function.applyAsDouble(Double.longBitsToDouble(left), Double.longBitsToDouble(right))));
     }
@@ -67,19 +69,19 @@ final class FloatFunctions {
         return checked(left + right, single, Double.isInfinite(left) || Double.isInfinite(right), true);
     }
 
-    private static double multiply(double left, double right, boolean single) {
+    static double multiply(double left, double right, boolean single) {
         return checked(
                 left * right, single, Double.isInfinite(left) || Double.isInfinite(right), left == 0 || right == 0);
     }
 
-    private static double divide(double left, double right, boolean single) {
+    static double divide(double left, double right, boolean single) {
         if (right == 0 && !Double.isNaN(left)) {
             throw Errors.divisionByZero();
         }
         return checked(left / right, single, Double.isInfinite(left), left == 0 || Double.isInfinite(right));
     }
 
-    private static double checked(double exact, boolean single, boolean mayBeInfinite, boolean mayBeZero) {
+    static double checked(double exact, boolean single, boolean mayBeInfinite, boolean mayBeZero) {
         double result = single ? (float) exact : exact;
         if (Double.isInfinite(result) && !mayBeInfinite) {
             throw new FreshetException(ErrorCode.OUT_OF_RANGE, "value out of range: overflow");

@@ -19,12 +19,16 @@ final class IntegerFunctions {
             library.define("-", "Subtracts.").form(two, slot, Kernels.binary(width::subtract));
             library.define("*", "Multiplies.").form(two, slot, Kernels.binary(width::multiply));
             library.define("/", "Divides, rounding towards zero.").form(two, slot, Kernels.binary(width::divide));
-            library.define("%", "The remainder, with the sign of the dividend.")
-                    .form(two, slot, Kernels.binary((left, right) -> left % divisor(right)));
+            for (String name : List.of("%", "mod")) {
+                library.define(name, "The remainder, with the sign of the dividend.")
+                        .form(two, slot, Kernels.binary((left, right) -> left % divisor(right)));
+            }
             library.define("+", "The value itself.").form(one, slot, Kernels.IDENTITY);
             library.define("-", "Negates.").form(one, slot, Kernels.unary(width::negate));
-            library.define("abs", "The absolute value.")
-                    .form(one, slot, Kernels.unary(value -> value < 0 ? width.negate(value) : value));
+            for (String name : List.of("abs", "@")) {
+                library.define(name, "The absolute value.")
+                        .form(one, slot, Kernels.unary(value -> value < 0 ? width.negate(value) : value));
+            }
         }
     }
 

@@ -9,6 +9,7 @@ import dev.freshet.columns.vector.Column;
 import dev.freshet.columns.vector.ColumnBuilder;
 import dev.freshet.columns.vector.LongColumn;
 import dev.freshet.columns.vector.NumericColumn;
+import java.nio.charset.StandardCharsets;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.LongBinaryOperator;
@@ -70,6 +71,18 @@ final class Kernels {
 
     static Kernel toBytes(BiConsumer<Row, BytesColumn.Builder> function) {
         return strict(Layout.BYTES, (row, out) -> function.accept(row, (BytesColumn.Builder) out));
+    }
+
+    static Kernel toText(Function<Row, String> function) {
+        return toBytea(row -> function.apply(row).getBytes(StandardCharsets.UTF_8));
+    }
+
+    static Kernel toBytea(Function<Row, byte[]> function) {
+        return toBytes((row, out) -> {
+            byte[] bytes = function.apply(row);
+            Sizes.checkValue(bytes.length);
+            out.appendBytes(bytes, 0, bytes.length);
+        });
     }
 
     static Kernel toNumeric(BiConsumer<Row, NumericColumn.Builder> function) {

@@ -1,7 +1,5 @@
 package dev.freshet.dataflow.function;
 
-import dev.freshet.columns.error.ErrorCode;
-import dev.freshet.columns.error.FreshetException;
 import dev.freshet.dataflow.function.Definition.Implementation;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,11 +7,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Collects the definitions, as each family of functions declares its own. */
 final class Library {
     private final Map<Signature, Definition> definitions = new LinkedHashMap<>();
     private final Map<String, List<Overload>> overloads = new HashMap<>();
+    private final Map<Signature, Consumer<List<Optional<String>>>> literalChecks = new HashMap<>();
 
     /** A call that fits {@code accepts} runs {@code definition}, whose signature is usually the same. */
     record Overload(Signature accepts, Definition definition) implements Overloads.Candidate {}
@@ -29,6 +30,10 @@ final class Library {
 
     Definition definition(Signature signature) {
         return Objects.requireNonNull(definitions.get(signature), () -> "no function " + signature);
+    }
+
+    void checkLiterals(Signature signature, List<Optional<String>> literals) {
+        literalChecks.getOrDefault(signature, any -> {}).accept(literals);
     }
 
     List<Overload> overloads(String name) {
@@ -54,6 +59,21 @@ final class Library {
             return add(new Signature(name, slots, false), result, implementation);
         }
 
+        /** A form for each number of arguments, from {@code required} to all of them. */
+        Forms optionalForms(int required, List<Slot> slots, Slot result, Kernel kernel) {
+            for (int count = required; count <= slots.size(); count++) {
+                form(slots.subList(0, count), result, kernel);
+            }
+            return this;
+        }
+
+        /** Lets the latest form refuse a statement for its arguments' text, which is present for those that are literals. */
+        Forms checking(Consumer<List<Optional<String>>> check) {
+            List<Overload> forms = overloads(name);
+            literalChecks.put(forms.get(forms.size() - 1).accepts(), check);
+            return this;
+        }
+
         Forms variadicForm(List<Slot> slots, Slot result, Implementation implementation) {
             return add(new Signature(name, slots, true), result, implementation);
         }
@@ -61,14 +81,6 @@ final class Library {
         /** Stands for one of PostgreSQL's mixed-type forms: it competes as {@code slots}, then casts to another form. */
         Forms widening(List<Slot> slots, List<Slot> target) {
             return offer(new Signature(name, slots, false), definition(new Signature(name, target, false)));
-        }
-
-        /** A form that PostgreSQL has and we lack. It competes, so that a call meant for it is not given to another. */
-        Forms refusing(List<Slot> slots, String what) {
-            Signature signature = new Signature(name, slots, false);
-            return offer(signature, new Definition(signature, slots.get(0), description, types -> {
-                throw new FreshetException(ErrorCode.UNSUPPORTED, what + " is not supported");
-            }));
         }
 
         private Forms add(Signature signature, Slot result, Implementation implementation) {

@@ -7,13 +7,12 @@ import java.util.Set;
 /** Tells PostgreSQL's everyday functions that the library lacks from names that are misspelled. */
 final class MissingFunctions {
     private static final Set<String> NAMES = Set.of("""
-            array_sample array_shuffle array_sort ascii chr clock_timestamp concat concat_ws decode
-            encode exp format gen_random_uuid generate_series initcap json_object json_populate_record
-            json_populate_recordset json_to_record json_to_recordset jsonb_object jsonb_populate_record
-            jsonb_populate_recordset jsonb_set_lax jsonb_to_record jsonb_to_recordset left ln log lpad
-            md5 mod now octet_length overlay position power random regexp_match regexp_replace repeat
-            replace reverse right row_to_json rpad sign split_part sqrt starts_with strpos to_number
-            translate trunc unnest""".split("\\s"));
+            array_sample array_shuffle array_sort casefold clock_timestamp convert erf erfc gamma gen_random_uuid
+            json_object json_populate_record json_populate_recordset json_to_record json_to_recordset jsonb_object
+            jsonb_path_exists jsonb_path_match jsonb_path_query jsonb_path_query_array jsonb_path_query_first
+            jsonb_populate_record jsonb_populate_recordset jsonb_set_lax jsonb_to_record jsonb_to_recordset lgamma
+            parse_ident pg_size_pretty random random_normal row_to_json timeofday to_ascii to_tsquery to_tsvector unistr
+            uuidv4 uuidv7""".split("\\s"));
 
     private MissingFunctions() {}
 

@@ -21,17 +21,27 @@ final class NumericFunctions {
         library.define("*", "Multiplies.").form(two, NUMERIC, Kernels.toNumeric(NumericFunctions::multiply));
         library.define("/", "Divides, keeping at least 16 significant digits.")
                 .form(two, NUMERIC, Kernels.toNumeric(NumericFunctions::divide));
-        library.define("%", "The remainder, with the sign of the dividend.")
-                .form(two, NUMERIC, Kernels.toNumeric(NumericFunctions::remainder));
+        for (String name : List.of("%", "mod")) {
+            library.define(name, "The remainder, with the sign of the dividend.")
+                    .form(two, NUMERIC, Kernels.toNumeric(NumericFunctions::remainder));
+        }
         library.define("+", "The value itself.").form(one, NUMERIC, Kernels.IDENTITY);
         library.define("-", "Negates.").form(one, NUMERIC, Kernels.toNumeric(NumericFunctions::negate));
-        library.define("abs", "The absolute value.").form(one, NUMERIC, Kernels.toNumeric(NumericFunctions::abs));
+        for (String name : List.of("abs", "@")) {
+            library.define(name, "The absolute value.").form(one, NUMERIC, Kernels.toNumeric(NumericFunctions::abs));
+        }
         library.define("round", "Rounds to an integer, or to a number of decimal places; halves go away from zero.")
                 .form(one, NUMERIC, toInteger(RoundingMode.HALF_UP))
                 .form(
                         List.of(NUMERIC, INTEGER),
                         NUMERIC,
                         Kernels.toNumeric((row, out) -> round(row, row.getLong(1), RoundingMode.HALF_UP, out)));
+        library.define("trunc", "Drops the fraction, or all but a number of decimal places.")
+                .form(one, NUMERIC, toInteger(RoundingMode.DOWN))
+                .form(
+                        List.of(NUMERIC, INTEGER),
+                        NUMERIC,
+                        Kernels.toNumeric((row, out) -> round(row, row.getLong(1), RoundingMode.DOWN, out)));
         library.define("floor", "Rounds down to an integer.").form(one, NUMERIC, toInteger(RoundingMode.FLOOR));
         for (String name : List.of("ceil", "ceiling")) {
             library.define(name, "Rounds up to an integer.").form(one, NUMERIC, toInteger(RoundingMode.CEILING));
@@ -53,12 +63,12 @@ final class NumericFunctions {
         };
     }
 
-    /** Appends NaN, an infinity or zero: all that an operation on something not finite can give. */
+    /** Appends NaN, an infinity, 0, 1 or -1: all that an operation on something not finite can give. */
     static void appendOutline(double value, NumericColumn.Builder out) {
         if (Double.isNaN(value)) {
             out.appendSpecial(NumericColumn.NAN);
-        } else if (value == 0) {
-            out.appendNarrow(0, 0);
+        } else if (Double.isFinite(value)) {
+            out.appendNarrow((long) value, 0);
         } else {
             out.appendSpecial(value > 0 ? NumericColumn.POSITIVE_INFINITY : NumericColumn.NEGATIVE_INFINITY);
         }
@@ -134,6 +144,19 @@ final class NumericFunctions {
         return true;
     }
 
+    static void wholeQuotient(Row row, NumericColumn.Builder out) {
+        checkDivisor(row);
+        int scale = Math.max(row.scale(0), row.scale(1));
+        if (fitsAt(row, 0, scale) && fitsAt(row, 1, scale) && digitsAt(row, 0, scale) != Long.MIN_VALUE) {
+            out.appendNarrow(digitsAt(row, 0, scale) / digitsAt(row, 1, scale), 0);
+        } else if (bothFinite(row)) {
+            out.appendDecimal(
+                    Numerics.checkLimits(row.copyDecimal(0).divide(row.copyDecimal(1), 0, RoundingMode.DOWN)));
+        } else {
+            appendOutline(outline(row, 0) / outline(row, 1), out);
+        }
+    }
+
     private static void remainder(Row row, NumericColumn.Builder out) {
         checkDivisor(row);
         int scale = Math.max(row.scale(0), row.scale(1));
@@ -185,6 +208,7 @@ final class NumericFunctions {
     private static long dropDigits(long digits, long unit, RoundingMode mode) {
         long rest = digits % unit;
         boolean awayFromZero = switch (mode) {
+            case DOWN -> false;
             case FLOOR -> rest < 0;
             case CEILING -> rest > 0;
             case HALF_UP -> 2 * Math.abs(rest) >= unit;
@@ -215,7 +239,7 @@ final class NumericFunctions {
         return row.scale(0) >= 0 && row.scale(1) >= 0;
     }
 
-    private static boolean bothFinite(Row row) {
+    static boolean bothFinite(Row row) {
         return row.isFiniteNumeric(0) && row.isFiniteNumeric(1);
     }
 }

@@ -24,6 +24,17 @@ public final class Registry {
         Extraction.define(LIBRARY);
         TextFunctions.define(LIBRARY);
         Like.define(LIBRARY);
+        TextSearch.define(LIBRARY);
+        TextShaping.define(LIBRARY);
+        Formatting.define(LIBRARY);
+        RegexFunctions.define(LIBRARY);
+        BinaryFunctions.define(LIBRARY);
+        Encodings.define(LIBRARY);
+        IntegerMaths.define(LIBRARY);
+        FloatMaths.define(LIBRARY);
+        NumericMaths.define(LIBRARY);
+        Trigonometry.define(LIBRARY);
+        NumberFormats.define(LIBRARY);
         JsonFunctions.define(LIBRARY);
         ArrayFunctions.define(LIBRARY);
         ArrayShapes.define(LIBRARY);
@@ -51,6 +62,11 @@ public final class Registry {
 
     public static Kernel kernel(Signature signature, List<Type> argumentTypes) {
         return LIBRARY.definition(signature).implementation().bind(argumentTypes);
+    }
+
+    /** Refuses a call whose literals, such as a pattern, ask for what is not supported. Other arguments are absent. */
+    public static void checkLiterals(Signature signature, List<Optional<String>> literals) {
+        LIBRARY.checkLiterals(signature, literals);
     }
 
     /** Chooses a function's form, and fails unless exactly one fits best. */

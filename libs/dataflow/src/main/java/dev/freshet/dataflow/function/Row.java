@@ -1,5 +1,6 @@
 package dev.freshet.dataflow.function;
 
+import dev.freshet.columns.value.Excerpt;
 import dev.freshet.columns.value.Interval;
 import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.columns.vector.Column;
@@ -7,6 +8,7 @@ import dev.freshet.columns.vector.ColumnBuilder;
 import dev.freshet.columns.vector.LongColumn;
 import dev.freshet.columns.vector.NumericColumn;
 import java.math.BigDecimal;
+import java.util.Arrays;
 
 /** A kernel's arguments at one row. It moves from row to row, so nothing may keep it. */
 final class Row {
@@ -61,6 +63,29 @@ final class Row {
 
     int end(int argument) {
         return ((BytesColumn) arguments[argument]).end(index(argument));
+    }
+
+    int length(int argument) {
+        return end(argument) - start(argument);
+    }
+
+    byte[] copyBytes(int argument) {
+        return Arrays.copyOfRange(bytes(argument), start(argument), end(argument));
+    }
+
+    /** Adds the argument's bytes to the value that is being written. */
+    void writeTo(int argument, BytesColumn.Builder out) {
+        out.write(bytes(argument), start(argument), end(argument));
+    }
+
+    /** An argument that the call may have left out. */
+    String stringOr(int argument, String absent) {
+        return argument < arguments.length ? copyString(argument) : absent;
+    }
+
+    /** The argument as an error message shows it. */
+    String quote(int argument) {
+        return Excerpt.quote(bytes(argument), start(argument), end(argument));
     }
 
     String copyString(int argument) {

@@ -17,7 +17,8 @@ final class TextFunctions {
 
     static void define(Library library) {
         Kernel concatenate = Kernels.toBytes((row, out) -> {
-            out.write(row.bytes(0), row.start(0), row.end(0));
+            Sizes.checkValue((long) row.length(0) + row.length(1));
+            row.writeTo(0, out);
             out.appendBytes(row.bytes(1), row.start(1), row.end(1));
         });
         library.define("||", "Joins two strings; one may be any other value, which is cast to text.")
@@ -42,9 +43,7 @@ final class TextFunctions {
         trimming(library.define("rtrim", "Removes spaces, or the given characters, from the end."), false, true);
         String slice = "The part from a position, counted from 1, to the end or for a length.";
         slicing(library.define("substr", slice));
-        slicing(library.define("substring", slice))
-                .refusing(List.of(TEXT, TEXT), "substring with a regular expression")
-                .refusing(List.of(TEXT, TEXT, TEXT), "substring with a SIMILAR pattern");
+        slicing(library.define("substring", slice));
     }
 
     private static Kernel asText(int argument, List<Type> types, Kernel kernel) {

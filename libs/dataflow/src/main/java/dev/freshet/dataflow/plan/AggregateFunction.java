@@ -4,7 +4,9 @@ import dev.freshet.columns.type.Kind;
 import dev.freshet.columns.type.Type;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The aggregates, with PostgreSQL's result types. {@link AggregateCall} says what they take. */
 public enum AggregateFunction {
@@ -48,13 +50,18 @@ public enum AggregateFunction {
     PERCENTILE_DISC,
     MODE;
 
+    private static final Map<String, String> ALIASES =
+            Map.of("every", "bool_and", "variance", "var_samp", "stddev", "stddev_samp");
+
+    /** Every name that {@link #named} knows. */
+    public static List<String> sqlNames() {
+        return Stream.concat(ALIASES.keySet().stream(), Stream.of(values()).map(AggregateFunction::sqlName))
+                .filter(name -> named(name).isPresent())
+                .toList();
+    }
+
     public static Optional<AggregateFunction> named(String sqlName) {
-        String name = switch (sqlName) {
-            case "every" -> "bool_and";
-            case "variance" -> "var_samp";
-            case "stddev" -> "stddev_samp";
-            default -> sqlName;
-        };
+        String name = ALIASES.getOrDefault(sqlName, sqlName);
         for (AggregateFunction function : values()) {
             if (function != ONLY_VALUE && function.sqlName().equals(name)) {
                 return Optional.of(function);

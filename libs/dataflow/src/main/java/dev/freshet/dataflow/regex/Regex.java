@@ -31,12 +31,12 @@ public final class Regex {
 
     /** Fails as {@code INVALID_VALUE} where PostgreSQL would, and as {@code UNSUPPORTED} for what RE2 lacks. */
     public static Regex compile(String pattern, RegexFlags flags) {
-        Translator.Part part = Translator.translate(pattern, flags, false);
+        Translator.Part part = Translator.translate(pattern, flags);
         String whole = "(" + part.spelling() + ")";
         if (part.preference() != Translator.Preference.SHORTEST) {
             return new Regex(Pattern.compile(whole, Pattern.LONGEST_MATCH), null);
         }
-        String reluctant = "(" + Translator.translate(pattern, flags, true).spelling() + ")";
+        String reluctant = "(" + part.reluctantSpelling() + ")";
         return new Regex(
                 Pattern.compile(reluctant),
                 new Shortening(

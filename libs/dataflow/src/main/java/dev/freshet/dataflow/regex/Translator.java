@@ -4,6 +4,7 @@ import dev.freshet.columns.error.FreshetException;
 
 /** Reads one of PostgreSQL's advanced regular expressions, and writes it in RE2's syntax. */
 final class Translator {
+    private static final int UNBOUNDED = Integer.MAX_VALUE;
     private static final int MAX_REPEATS = 255;
     private static final String WORD_EDGE = "\\b";
     private static final int MAX_DEPTH = 100;
@@ -37,6 +38,11 @@ final class Translator {
             this(spelling, Preference.NONE, 1, false);
         }
 
+        /** The spelling with no quantifier greedy, which matches the same texts. Only a quantifier has a comma. */
+        String reluctantSpelling() {
+            return spelling.replaceAll("(,\\d*})\\??", "$1?");
+        }
+
         Part then(Part next) {
             Preference first = preference == Preference.NONE ? next.preference : preference;
             boolean bothInWord = (inWord || spelling.isEmpty() || spelling.equals(WORD_EDGE)) && next.inWord;
@@ -46,19 +52,16 @@ final class Translator {
 
     private final Source source;
     private final RegexFlags flags;
-    private final boolean reluctant;
     private int depth;
 
-    private Translator(Source source, RegexFlags flags, boolean reluctant) {
+    private Translator(Source source, RegexFlags flags) {
         this.source = source;
         this.flags = flags;
-        this.reluctant = reluctant;
     }
 
-    /** With {@code reluctant}, every quantifier is written as not greedy. The same texts match either way. */
-    static Part translate(String pattern, RegexFlags given, boolean reluctant) {
+    static Part translate(String pattern, RegexFlags given) {
         Source source = new Source(pattern);
-        Translator translator = new Translator(source, leadingOptions(source, given), reluctant);
+        Translator translator = new Translator(source, leadingOptions(source, given));
         Part whole = switch (translator.flags.syntax()) {
             case 'b', 'e' -> throw Source.unsupported("the option " + translator.flags.syntax());
             case 'q' -> translator.branch();
@@ -195,27 +198,26 @@ final class Translator {
         if (!startsQuantifier()) {
             return atom;
         }
-        String quantifier = Character.toString(source.take());
-        int copies = 1;
-        boolean exact = false;
-        if (quantifier.equals("{")) {
-            int least = count();
-            exact = !source.accept(",");
-            boolean bounded = exact || Characters.isDigit(source.peek());
-            copies = exact || !bounded ? least : count();
-            if (copies < least || !source.accept("}")) {
+        int kind = source.take();
+        int least = kind == '{' ? count() : kind == '+' ? 1 : 0;
+        int most = kind == '?' ? 1 : UNBOUNDED;
+        boolean exact = kind == '{' && !source.accept(",");
+        if (kind == '{') {
+            most = exact ? least : Characters.isDigit(source.peek()) ? count() : UNBOUNDED;
+            if (most < least || !source.accept("}")) {
                 throw Source.invalid("invalid repetition count(s)");
             }
-            quantifier = "{" + least + "," + (bounded ? Integer.toString(copies) : "") + "}";
         }
         boolean shortest = source.accept("?");
         Preference own = shortest ? Preference.SHORTEST : Preference.LONGEST;
+        // {1,1}? is how a pattern asks for a whole group to be as short as it can.
+        String repeated = shortest && !exact && least == most ? atom.reluctantSpelling() : atom.spelling();
         return new Part(
-                atom.spelling() + quantifier + (shortest || reluctant ? "?" : ""),
-                quantifier.equals("{0,0}") ? Preference.NONE : exact ? atom.preference() : own,
-                Math.max(1, copies) * (atom.steps() + 1),
-                atom.inWord()
-                        && (quantifier.equals("+") || (quantifier.startsWith("{") && !quantifier.startsWith("{0"))));
+                repeated + "{" + least + "," + (most == UNBOUNDED ? "" : Integer.toString(most))
+                        + (shortest ? "}?" : "}"),
+                most == 0 ? Preference.NONE : exact ? atom.preference() : own,
+                Math.max(1, most == UNBOUNDED ? least : most) * (atom.steps() + 1),
+                atom.inWord() && least > 0);
     }
 
     private int count() {

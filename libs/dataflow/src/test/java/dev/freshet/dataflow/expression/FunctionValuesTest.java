@@ -44,7 +44,8 @@ class FunctionValuesTest {
         Random random = new Random(signature.toString().hashCode());
         Map<String, String> answers = new LinkedHashMap<>();
         for (List<Type> types : instances(signature)) {
-            List<List<String>> rows = rows(signature.name(), types, random);
+            List<List<String>> rows = ScalarSamples.rows(signature.name(), types, random)
+                    .orElseGet(() -> rows(signature.name(), types, random));
             List<Operand> columns = IntStream.range(0, types.size())
                     .mapToObj(index -> Operand.of(new ColumnRef(index, types.get(index))))
                     .toList();
@@ -61,7 +62,7 @@ class FunctionValuesTest {
                     Types.name(call.type()));
             assertConstantsActAsColumns(call, types, Samples.pick(rows, random), input);
         }
-        Oracle.assertAgrees(answers);
+        Oracle.assertAgrees(answers, ScalarSamples.agreement(signature));
     }
 
     private static void assertConstantsActAsColumns(

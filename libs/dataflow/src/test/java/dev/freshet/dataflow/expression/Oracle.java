@@ -8,6 +8,7 @@ import dev.freshet.testkit.TestPostgres;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 
 /** Asks a real PostgreSQL about many expressions at once. It answers as {@link Answers} does. */
@@ -33,6 +34,10 @@ final class Oracle {
 
     /** Asserts that PostgreSQL gives each SQL expression the answer that it is mapped to. */
     static void assertAgrees(Map<String, String> answers) {
+        assertAgrees(answers, String::equals);
+    }
+
+    static void assertAgrees(Map<String, String> answers, BiPredicate<String, String> agreement) {
         List<String> expressions = List.copyOf(answers.keySet());
         String list = expressions.stream().map(Oracle::quote).collect(Collectors.joining(","));
         List<List<String>> rows = DATABASE.rows("SELECT attempt(e) FROM unnest(ARRAY[" + list + "]) AS e");
@@ -40,13 +45,17 @@ final class Oracle {
         for (int index = 0; index < expressions.size(); index++) {
             String ours = answers.get(expressions.get(index));
             String theirs = rows.get(index).get(0);
-            if (!ours.equals(theirs)) {
+            if (!agreement.test(ours, theirs)) {
                 differences.add(expressions.get(index) + " is " + theirs + " but we give " + ours + "\n");
             }
         }
         assertThat(differences.stream().limit(30).toList())
                 .as("%d of %d differ", differences.size(), expressions.size())
                 .isEmpty();
+    }
+
+    static List<List<String>> rows(String query) {
+        return DATABASE.rows(query);
     }
 
     /** The type of an expression with its modifiers. */

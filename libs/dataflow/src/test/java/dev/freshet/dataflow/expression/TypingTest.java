@@ -139,8 +139,8 @@ class TypingTest {
                         "could not identify a comparison function for type json[]",
                         () -> Typing.operator("<", documents, documents)),
                 refusal(
-                        "substring with a regular expression is not supported",
-                        () -> Typing.call("substring", List.of(word, text("1")))),
+                        "lookahead in a regular expression is not supported",
+                        () -> Typing.call("substring", List.of(Operand.literal("a"), Operand.literal("(?=a)")))),
                 refusal("invalid input syntax for type integer: \"a\"", () -> Typing.operator("=", one, text("a"))),
                 refusal("COALESCE types integer and text cannot be matched", () -> Typing.coalesce(List.of(one, word))),
                 refusal("cannot cast type integer to date", () -> Typing.cast(one, Type.DATE)),
