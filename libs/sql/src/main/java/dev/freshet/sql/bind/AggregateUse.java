@@ -11,22 +11,12 @@ import dev.freshet.dataflow.plan.AggregateCall;
 import dev.freshet.dataflow.plan.AggregateFunction;
 import dev.freshet.sql.syntax.Term;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An aggregate of expressions. */
 record AggregateUse(
         AggregateCall call, boolean distinct, @Nullable Expression filter, List<Sorted> order) implements Deferred.Use {
-    private static final Set<AggregateFunction> LISTS = EnumSet.of(
-            AggregateFunction.STRING_AGG,
-            AggregateFunction.ARRAY_AGG,
-            AggregateFunction.JSON_AGG,
-            AggregateFunction.JSONB_AGG,
-            AggregateFunction.JSON_OBJECT_AGG,
-            AggregateFunction.JSONB_OBJECT_AGG);
-
     /** Binds a call whose operands are bound by {@code rows}, and any direct arguments by {@code groups}. */
     static AggregateUse bind(Term.Call call, TermBinder rows, TermBinder groups) {
         Term.Modifiers modifiers = call.modifiers();
@@ -115,7 +105,7 @@ record AggregateUse(
 
     /** Takes the rows in their input's order, if the order matters and none was written. */
     AggregateUse orElseInOrder(List<Sorted> inputOrder) {
-        return order.isEmpty() && !distinct && LISTS.contains(call.function())
+        return order.isEmpty() && !distinct && call.function().isOrderSensitive()
                 ? new AggregateUse(call, false, filter, inputOrder)
                 : this;
     }

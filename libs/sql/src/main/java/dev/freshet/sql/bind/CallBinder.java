@@ -119,10 +119,17 @@ record CallBinder(TermBinder terms) {
         };
     }
 
+    private static String modifierName(Term.Modifiers modifiers) {
+        if (modifiers.order().isEmpty()) {
+            return modifiers.distinct() ? "DISTINCT" : "FILTER";
+        }
+        return modifiers.withinGroup() ? "WITHIN GROUP" : "ORDER BY";
+    }
+
     private static void refuseModifiers(Term.Call call) {
         Term.Modifiers modifiers = call.modifiers();
         if (!modifiers.equals(Term.Modifiers.NONE)) {
-            String what = modifiers.star() ? call.name() + "(*)" : "DISTINCT, ORDER BY or FILTER";
+            String what = modifiers.star() ? call.name() + "(*)" : modifierName(modifiers);
             throw Problems.invalid(
                     call.position(), what + " specified, but " + call.name() + " is not an aggregate function");
         }

@@ -31,6 +31,7 @@ final class Context {
     private final Map<Long, Table> tables = new LinkedHashMap<>();
     private final Set<Term> writtenTerms = Collections.newSetFromMap(new IdentityHashMap<>());
     private final IdentityHashMap<Term.Subquery, String> subqueryNames = new IdentityHashMap<>();
+    private final PlanDepth depth = new PlanDepth();
     private final boolean maintained;
     private int operators;
     private int expandedColumns;
@@ -45,7 +46,12 @@ final class Context {
         this.parameters = new Parameters(!maintained);
     }
 
-    BoundQuery finish(Plan plan, List<Field> fields) {
+    PlanDepth depth() {
+        return depth;
+    }
+
+    BoundQuery finish(Plan plan, List<Field> fields, int position) {
+        depth.check(plan, position);
         return new BoundQuery(plan, fields, parameters.types(), List.copyOf(tables.values()), clockPosition);
     }
 
@@ -118,7 +124,7 @@ final class Context {
         return type.toString().replace("\"", "").replaceFirst("^" + QualifiedName.DEFAULT_SCHEMA + "\\.", "");
     }
 
-    /** Counts whatever deepens the plan, which later stages walk recursively. A common table counts wherever it is copied. */
+    /** Counts what makes a plan large. A common table counts wherever it is copied. */
     void countOperator(int position) {
         if (++operators > MAX_OPERATORS) {
             throw Problems.at(

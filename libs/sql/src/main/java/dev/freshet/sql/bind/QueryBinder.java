@@ -22,7 +22,9 @@ public final class QueryBinder {
         rows = with.around(limit.cutsAnswer() ? rows : limit.keep(rows));
         Plan sorted = rows.order().isEmpty() ? rows.plan() : new Plan.Sort(rows.plan(), rows.order());
         return context.finish(
-                rows.withPlan(limit.cutsAnswer() ? limit.cut(sorted) : sorted).shown(), rows.fields());
+                rows.withPlan(limit.cutsAnswer() ? limit.cut(sorted) : sorted).shown(),
+                rows.fields(),
+                query.position());
     }
 
     /** Binds a view's query, whose first columns are renamed to {@code columnNames}. */
@@ -45,7 +47,7 @@ public final class QueryBinder {
                         .withHint("A view's columns need different names. Rename one with AS.");
             }
         }
-        return context.finish(output.shown(), List.copyOf(fields.values()));
+        return context.finish(output.shown(), List.copyOf(fields.values()), query.position());
     }
 
     static Output bind(Query query, Environment around) {

@@ -27,7 +27,7 @@ final class SubqueryBinder {
         terms.context().countOperator(position);
         Environment inside = terms.environment().enclosed().seeing(terms).outsideRecursion("a subquery");
         this.closure = inside.closure();
-        this.rows = QueryBinder.bind(query, inside);
+        this.rows = terms.context().depth().subquery(() -> QueryBinder.bind(query, inside), position);
     }
 
     Expression scalar(Term.Subquery term) {

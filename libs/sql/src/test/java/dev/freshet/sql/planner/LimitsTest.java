@@ -37,6 +37,18 @@ class LimitsTest {
             SELECT 1 FROM |(|(SELECT 1) s|)|;
             SELECT 1 FROM |¦ ¦|regions| NATURAL JOIN (TABLE regions)|;
             SELECT 1 FROM |¦ ¦|regions|, (TABLE regions)|;
+            SELECT |(SELECT |o.id|)| FROM orders o
+            SELECT 1 FROM orders o WHERE |EXISTS (SELECT FROM regions WHERE |o.id > 1|)|;
+            SELECT id|, (SELECT o.id)|¦ ¦|¦ ¦| FROM orders o
+            SELECT |¦ ¦|('{}'::jsonb)|['a']|;
+            SELECT |generate_series(1, |2|)|;
+            SELECT 1|¦ ¦|¦ ¦| EXCEPT ALL SELECT 1|;
+            SELECT 1|¦ ¦|¦ ¦| UNION SELECT 1 UNION ALL SELECT 1|;
+            ¦ ¦|WITH t AS (|SELECT 1 AS n|) SELECT a.n FROM t a, t b|;
+            SELECT (|WITH t AS (|SELECT o.id|) SELECT a.id FROM t a, t b|) FROM orders o
+            SELECT 1 FROM |¦ ¦|regions| NATURAL FULL JOIN (TABLE regions)|;
+            SELECT 1 FROM |(SELECT DISTINCT ON (1) rank() OVER () AS id FROM |orders| GROUP BY ROLLUP (id) HAVING id > 1 LIMIT 9) s|;
+            SELECT 1 FROM orders GROUP BY |GROUPING SETS (|id|)|;
             ¦ ¦|(|SELECT 1|)|;
             """)
     void nestingEndsInARefusalAndNeverOverflowsTheStack(
@@ -57,6 +69,12 @@ class LimitsTest {
         String alternatives = candidates.replace(",", " OR id = ");
         assertThat(Shop.read("SELECT id FROM orders WHERE id IN (" + candidates + ") OR id = " + alternatives)
                         .fields())
+                .hasSize(1);
+    }
+
+    @Test
+    void aUnionMayHaveManyOperands() {
+        assertThat(Shop.read("SELECT 1" + " UNION ALL SELECT 2".repeat(1_000)).fields())
                 .hasSize(1);
     }
 

@@ -49,6 +49,12 @@ class RefusalsTest {
             SELECT 1 FROM customers GROUP BY →notes ==> TYPE_MISMATCH ==> cannot compare values of type json
             SELECT DISTINCT →notes FROM customers ==> TYPE_MISMATCH ==> cannot compare values of type json
             SELECT 1 FROM orders WHERE id = →'x' ==> INVALID_VALUE ==> invalid input syntax for type bigint
+            SELECT →random() ==> UNSUPPORTED ==> the volatile function random
+            SELECT lag(id, →id) OVER () FROM customers ==> UNSUPPORTED ==> an argument of lag that is not a constant
+            SELECT →jsonb_each('{}') ==> UNSUPPORTED ==> jsonb_each in the select list
+            SELECT 1 FROM orders o, (SELECT →o.id) s ==> UNKNOWN_NAME ==> entry for table "o"
+            SELECT 1 FROM orders o RIGHT JOIN LATERAL (SELECT →o.id) s ON true ==> UNKNOWN_NAME ==> entry for table "o"
+            SELECT 1 FROM orders GROUP BY →CUBE (1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1) ==> TOO_LARGE ==> too many grouping sets
             SELECT →o FROM orders o ==> UNSUPPORTED ==> a whole row
             SELECT 'a'→::inet ==> UNSUPPORTED ==> a cast to type inet
             """)
@@ -62,6 +68,10 @@ class RefusalsTest {
             v AS SELECT id FROM orders WHERE id = →$1 ==> INVALID_STATEMENT ==> cannot have parameters
             v AS SELECT o.id, →c.id FROM orders o, customers c ==> INVALID_STATEMENT ==> "id" specified more than once
             v (total) AS SELECT id, →total FROM orders ==> INVALID_STATEMENT ==> "total" specified more than once
+            v AS SELECT id, →now() FROM orders ==> UNSUPPORTED ==> now() in the select list
+            v AS SELECT →age(placed) FROM orders ==> UNSUPPORTED ==> age() of one value in the select list
+            v AS SELECT count(*) FILTER (WHERE placed > →current_date) FROM orders ==> UNSUPPORTED ==> current_date in
+            v AS SELECT tax FROM regions LEFT JOIN orders ON placed > →now() ==> UNSUPPORTED ==> in outer JOIN conditions
             v (a, b) AS →SELECT 1 ==> INVALID_STATEMENT ==> more column names
             """)
     void refusesViews(String marked, ErrorCode code, String detail) {
