@@ -16,16 +16,29 @@ final class OutputNames {
 
     /** The term must have been bound. */
     String of(Term term) {
-        return ownName(term).orElseGet(() -> {
-            if (term instanceof Term.Cast cast) {
+        Term named = bare(term);
+        return ownName(named).orElseGet(() -> {
+            if (named instanceof Term.Cast cast) {
                 return catalogName(cast.type());
             }
-            return term instanceof Term.Case ? "case" : "?column?";
+            return named instanceof Term.Case ? "case" : "?column?";
         });
     }
 
+    /** Subscripts and collations change no name. */
+    private static Term bare(Term term) {
+        if (term instanceof Term.Subscript subscript) {
+            return bare(subscript.operand());
+        }
+        if (term instanceof Term.Slice slice) {
+            return bare(slice.operand());
+        }
+        return term instanceof Term.Collated collated ? bare(collated.operand()) : term;
+    }
+
     /** A name that shows through a cast, and through the ELSE of a CASE. */
-    private Optional<String> ownName(@Nullable Term term) {
+    private Optional<String> ownName(@Nullable Term written) {
+        Term term = written == null ? null : bare(written);
         if (term instanceof Term.ColumnName column) {
             return Optional.of(column.name());
         }
@@ -38,15 +51,7 @@ final class OutputNames {
         if (term instanceof Term.Case choice) {
             return ownName(choice.otherwise());
         }
-        if (term instanceof Term.Subscript subscript) {
-            return ownName(subscript.operand());
-        }
-        if (term instanceof Term.Slice slice) {
-            return ownName(slice.operand());
-        }
-        if (term instanceof Term.Collated collated) {
-            return ownName(collated.operand());
-        }
+
         if (term instanceof Term.Clock clock) {
             return Optional.of(clock.name());
         }
