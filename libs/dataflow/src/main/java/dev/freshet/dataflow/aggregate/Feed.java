@@ -1,9 +1,11 @@
 package dev.freshet.dataflow.aggregate;
 
 import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.Column;
 import dev.freshet.columns.vector.LongColumn;
 import dev.freshet.dataflow.plan.Aggregate;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** What reaches an aggregate: some columns of the rows that pass its filter, perhaps with each value only once. */
 record Feed(List<Integer> arguments, int filter, boolean distinct) {
@@ -33,6 +35,16 @@ record Feed(List<Integer> arguments, int filter, boolean distinct) {
             count += passes(rows, row) ? 1 : 0;
         }
         return rows.project(columns).gather(passing, count);
+    }
+
+    /** As {@link #select}, without the rows in which the first of the columns is NULL. */
+    Batch selectPresent(Batch rows, List<Integer> columns) {
+        Batch selected = select(rows, columns);
+        Column values = selected.column(0);
+        int[] present = IntStream.range(0, selected.size())
+                .filter(row -> !values.isNull(row))
+                .toArray();
+        return present.length == selected.size() ? selected : selected.gather(present, present.length);
     }
 
     /** The groups of the rows that pass, given those of all. */

@@ -1,7 +1,6 @@
 package dev.freshet.dataflow.aggregate;
 
 import dev.freshet.columns.sort.RowOrder;
-import dev.freshet.columns.sort.RunBuilder;
 import dev.freshet.columns.sort.SortKey;
 import dev.freshet.columns.type.Type;
 import dev.freshet.columns.vector.Batch;
@@ -13,8 +12,6 @@ import dev.freshet.dataflow.operator.Step;
 import dev.freshet.dataflow.operator.Wiring;
 import dev.freshet.dataflow.plan.Aggregate;
 import dev.freshet.dataflow.plan.AggregateFunction;
-import dev.freshet.dataflow.trace.Spine;
-import dev.freshet.dataflow.trace.Trace;
 import dev.freshet.dataflow.trace.TraceCursor;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,13 +19,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The rows of one order-sensitive aggregate, by group and then in its order. A result is read from them whenever its
- * group changes: the old one from the rows as they were before the step, so that no result has to be kept.
+ * The rows that an aggregate lists, by group and then in its order.
  *
  * <p>A row here is the arguments, the columns of the order, and the key. For {@code jsonb_object_agg} the member's name
  * follows; rows are then sorted by it and last first, so that those that are overridden can be passed over.
  */
-final class GroupLists {
+final class GroupLists implements GroupRows {
     private final Feed feed;
     private final List<Integer> columns;
     private final List<Type> argumentTypes;
@@ -38,9 +34,7 @@ final class GroupLists {
     /** The number of the order's first keys on which a row that is left out equals the one before it; 0 for none. */
     private final int repeatLength;
 
-    private final Spine spine;
-    private Trace before;
-    private RunBuilder changes;
+    private final Versions listed;
 
     GroupLists(Aggregate aggregate, Grouping grouping, Wiring wiring) {
         this.feed = Feed.of(aggregate);
@@ -50,8 +44,7 @@ final class GroupLists {
                 .filter(column -> !carried.contains(column))
                 .forEachOrdered(carried::add);
         this.columns = grouping.beforeKey(carried);
-        List<Type> types =
-                new ArrayList<>(columns.stream().map(grouping.inputTypes::get).toList());
+        List<Type> types = new ArrayList<>(grouping.typesBeforeKey(carried));
         this.argumentTypes = List.copyOf(types.subList(0, aggregate.arguments().size()));
         this.listing = Listing.of(aggregate.function(), argumentTypes);
         this.byName = aggregate.function() == AggregateFunction.JSONB_OBJECT_AGG;
@@ -71,45 +64,33 @@ final class GroupLists {
                 .forEach(keys::add);
         this.repeatLength = byName ? named : aggregate.distinct() ? keys.size() : 0;
         this.order = RowOrder.ofSortKeys(types, keys);
-        this.before = Trace.empty(order);
-        this.spine = new Spine(before);
-        this.changes = new RunBuilder(order);
-        if (wiring.maintained()) {
-            wiring.keep(spine);
-        }
+        this.listed = new Versions(order, wiring);
     }
 
-    void begin(Step step) {
-        changes = step.newRun(order);
+    @Override
+    public void begin(Step step) {
+        listed.begin(step);
     }
 
-    void stage(Batch input) {
-        Batch rows = feed.select(input, columns);
-        if (listing.skipsNulls()) {
-            Column values = rows.column(0);
-            int[] present = IntStream.range(0, rows.size())
-                    .filter(row -> !values.isNull(row))
-                    .toArray();
-            rows = present.length == rows.size() ? rows : rows.gather(present, present.length);
-        }
-        changes.add(byName ? appended(rows, ((JsonListing) listing).copyNames(rows.column(0))) : rows);
+    @Override
+    public void stage(Batch input) {
+        Batch rows = listing.skipsNulls() ? feed.selectPresent(input, columns) : feed.select(input, columns);
+        listed.stage(byName ? appended(rows, ((JsonListing) listing).copyNames(rows.column(0))) : rows);
     }
 
-    /** Applies what was staged. */
-    void commit() {
-        before = spine.trace();
-        spine.add(changes.build());
-        changes = new RunBuilder(order);
+    @Override
+    public void commit(Step step) {
+        listed.commit();
     }
 
-    /** Lets go of the rows as they were. */
-    void endStep() {
-        before = Trace.empty(order);
+    @Override
+    public void end() {
+        listed.end();
     }
 
-    /** For keys in ascending order: the old results if they are retracted, and otherwise the new. */
-    Results.Reader reader(Batch keys, Step step) {
-        TraceCursor cursor = (keys.diff(0) < 0 ? before : spine.trace()).cursor();
+    @Override
+    public Results.Reader reader(Batch keys, Step step) {
+        TraceCursor cursor = listed.of(keys).cursor();
         return new Results.Reader() {
             private Batch members = keys;
 

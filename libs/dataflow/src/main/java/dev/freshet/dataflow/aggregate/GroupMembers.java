@@ -19,13 +19,13 @@ import java.util.List;
  */
 final class GroupMembers {
     private final RowOrder order;
-    private final List<Type> answerTypes;
+    private final int answerWidth;
     private final Spine spine;
     private RunBuilder changes;
 
     private GroupMembers(RowOrder order, int answerWidth) {
         this.order = order;
-        this.answerTypes = order.types().subList(0, answerWidth);
+        this.answerWidth = answerWidth;
         this.spine = new Spine(Trace.empty(order));
         this.changes = new RunBuilder(order);
     }
@@ -65,8 +65,14 @@ final class GroupMembers {
      *     over the values that were retracted earlier and are not merged away yet.
      */
     Batch first(Batch keys, Batch bounds, Step step) {
+        return first(spine.trace(), answerWidth, keys, bounds, step);
+    }
+
+    /** The same of any rows that are sorted by key, whose first columns are the answer. */
+    static Batch first(Trace rows, int answerWidth, Batch keys, Batch bounds, Step step) {
+        List<Type> answerTypes = rows.order().types().subList(0, answerWidth);
         BatchBuilder answers = new BatchBuilder(answerTypes, keys.size());
-        TraceCursor cursor = spine.trace().cursor();
+        TraceCursor cursor = rows.cursor();
         for (int group = 0; group < keys.size(); group++) {
             cursor.seekFrom(keys, bounds, group);
             if (cursor.next()) {

@@ -2,6 +2,7 @@ package dev.freshet.dataflow.aggregate;
 
 import dev.freshet.columns.order.ValueOrder;
 import dev.freshet.columns.sort.RowOrder;
+import dev.freshet.columns.sort.SortKey;
 import dev.freshet.columns.type.Type;
 import dev.freshet.dataflow.plan.Aggregate;
 import dev.freshet.dataflow.plan.Plan;
@@ -54,6 +55,28 @@ final class Grouping {
     /** Some of the input's columns, and then those of the key. */
     List<Integer> beforeKey(List<Integer> columns) {
         return Stream.concat(columns.stream(), groupColumns.stream()).toList();
+    }
+
+    /** Groups rows of some of the input's columns and then the key, by all those columns. */
+    Plan.Reduce byValues(List<Integer> columns, List<Aggregate> aggregates) {
+        List<Type> types = typesBeforeKey(columns);
+        return new Plan.Reduce(
+                new Plan.Constant(types, List.of()),
+                IntStream.range(0, types.size()).boxed().toList(),
+                aggregates);
+    }
+
+    List<Type> typesBeforeKey(List<Integer> columns) {
+        return beforeKey(columns).stream().map(inputTypes::get).toList();
+    }
+
+    /** Ascending on the key, in rows where it follows so many columns, and then on further keys. */
+    List<SortKey> byKeyAfter(int columnCount, SortKey... further) {
+        return Stream.concat(
+                        IntStream.range(columnCount, columnCount + keyTypes.size())
+                                .mapToObj(SortKey::ascending),
+                        Stream.of(further))
+                .toList();
     }
 
     List<Type> keyTypes() {

@@ -11,7 +11,7 @@ import dev.freshet.dataflow.plan.AggregateFunction;
 import java.util.List;
 
 /** Computes an order-sensitive aggregate from all of a group's rows. One thread uses it at a time. */
-abstract sealed class Listing permits StringListing, ArrayListing, JsonListing, Percentile, Mode {
+abstract sealed class Listing permits StringListing, ArrayListing, JsonListing {
     /** A few rows with many copies each must not be able to fill the heap. */
     private static final long MAX_LISTED_BYTES = 128L << 20;
 
@@ -21,9 +21,6 @@ abstract sealed class Listing permits StringListing, ArrayListing, JsonListing, 
             case ARRAY_AGG -> new ArrayListing(arguments.get(0));
             case JSON_AGG, JSON_OBJECT_AGG -> new JsonListing(arguments, false);
             case JSONB_AGG, JSONB_OBJECT_AGG -> new JsonListing(arguments, true);
-            case PERCENTILE_CONT, PERCENTILE_DISC ->
-                new Percentile(arguments, function == AggregateFunction.PERCENTILE_CONT);
-            case MODE -> new Mode(arguments.get(0));
             default -> throw new IllegalArgumentException(function + " needs no list");
         };
     }

@@ -3,7 +3,6 @@ package dev.freshet.dataflow.aggregate;
 import dev.freshet.columns.sort.KeyBound;
 import dev.freshet.columns.sort.RunBuilder;
 import dev.freshet.columns.vector.Batch;
-import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.operator.Mapping;
 import dev.freshet.dataflow.operator.Rows;
 import dev.freshet.dataflow.operator.Step;
@@ -15,7 +14,6 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +27,7 @@ final class Reduction {
     private final @Nullable GroupStates kept;
 
     private final Map<Feed, Reduction> distinctFeeds = new LinkedHashMap<>();
-    private final Map<Aggregate, GroupLists> lists = new LinkedHashMap<>();
+    private final Map<Aggregate, GroupRows> sorted = new LinkedHashMap<>();
     private final Results results;
 
     Reduction(Plan.Reduce plan, Wiring wiring) {
@@ -41,29 +39,18 @@ final class Reduction {
         for (Accumulation accumulation : grouping.accumulations()) {
             if (accumulation.feed().distinct()) {
                 distinctFeeds.computeIfAbsent(
-                        accumulation.feed(), feed -> new Reduction(distinctValues(feed, plan.input()), wiring));
+                        accumulation.feed(),
+                        feed -> new Reduction(grouping.byValues(feed.arguments(), List.of()), wiring));
             }
         }
         for (Aggregate aggregate : plan.aggregates()) {
-            if (aggregate.function().isOrderSensitive()) {
-                lists.computeIfAbsent(aggregate, absent -> new GroupLists(aggregate, grouping, wiring));
-            }
+            sorted.computeIfAbsent(aggregate, absent -> GroupRows.of(aggregate, grouping, wiring));
         }
-        results = new Results(plan, grouping, lists);
+        results = new Results(plan, grouping, sorted);
     }
 
     Pass begin(Step step) {
         return new Pass(step);
-    }
-
-    private Plan.Reduce distinctValues(Feed feed, Plan input) {
-        List<Expression> columns = grouping.beforeKey(feed.arguments()).stream()
-                .<Expression>map(column -> new Expression.ColumnRef(column, grouping.inputTypes.get(column)))
-                .toList();
-        return new Plan.Reduce(
-                new Plan.Project(input, columns),
-                IntStream.range(0, columns.size()).boxed().toList(),
-                List.of());
     }
 
     /** One step, which is given all its input and then finished. */
@@ -77,7 +64,7 @@ final class Reduction {
             this.step = step;
             this.partials = step.newRun(grouping.stateOrder());
             distinctFeeds.forEach((feed, values) -> distinctPasses.put(feed, values.begin(step)));
-            lists.values().forEach(listed -> listed.begin(step));
+            sorted.values().forEach(rows -> rows.begin(step));
             if (grouping.keyTypes().isEmpty() && step.mode() != Step.Mode.CHANGE) {
                 // The one group exists before it has any row.
                 Groups only = new Groups(grouping);
@@ -95,7 +82,7 @@ final class Reduction {
                 kept.showRows(rows);
             }
             distinctPasses.forEach((feed, pass) -> pass.add(feed.select(rows, grouping.beforeKey(feed.arguments()))));
-            lists.values().forEach(listed -> listed.stage(rows));
+            sorted.values().forEach(each -> each.stage(rows));
         }
 
         /** How the output changes. */
@@ -109,7 +96,7 @@ final class Reduction {
             if (kept != null) {
                 kept.endInput();
             }
-            lists.values().forEach(GroupLists::commit);
+            sorted.values().forEach(rows -> rows.commit(step));
             Combiner combiner = new Combiner(partials.build().batches().iterator());
             Rows states = Rows.concat(new Pulled<>(combiner::next), groups -> {
                 step.touch(groups.size());
@@ -155,7 +142,7 @@ final class Reduction {
                 if (kept != null) {
                     kept.endStep();
                 }
-                lists.values().forEach(GroupLists::endStep);
+                sorted.values().forEach(GroupRows::end);
                 return null;
             }
             Groups groups = new Groups(grouping);

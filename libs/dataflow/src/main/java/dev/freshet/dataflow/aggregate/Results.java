@@ -30,15 +30,15 @@ final class Results {
     private final List<Aggregate> aggregates;
     private final List<Type> types;
     private final int[] accumulations;
-    private final Map<Aggregate, GroupLists> lists;
+    private final Map<Aggregate, GroupRows> sorted;
 
-    Results(Plan.Reduce plan, Grouping grouping, Map<Aggregate, GroupLists> lists) {
+    Results(Plan.Reduce plan, Grouping grouping, Map<Aggregate, GroupRows> sorted) {
         this.grouping = grouping;
         this.aggregates = plan.aggregates();
         this.types = plan.types();
         this.accumulations =
                 aggregates.stream().mapToInt(grouping::accumulationOf).toArray();
-        this.lists = lists;
+        this.sorted = sorted;
     }
 
     /**
@@ -82,9 +82,9 @@ final class Results {
     private Reader reader(int index, Batch states, Batch keys, Groups groups, Step step) {
         Aggregate aggregate = aggregates.get(index);
         int accumulation = accumulations[index];
-        GroupLists listed = lists.get(aggregate);
-        if (listed != null) {
-            return listed.reader(keys, step);
+        GroupRows rows = sorted.get(aggregate);
+        if (rows != null) {
+            return rows.reader(keys, step);
         }
         Extreme extreme = Extreme.of(aggregate);
         if (extreme == null) {

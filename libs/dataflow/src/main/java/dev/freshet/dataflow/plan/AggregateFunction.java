@@ -82,11 +82,11 @@ public enum AggregateFunction {
         return this == PERCENTILE_CONT || this == PERCENTILE_DISC || this == MODE;
     }
 
-    /** Whether its result lists the rows, or picks from them by their order, and so needs them all. */
+    /** Whether its result lists the rows in their order. */
     public boolean isOrderSensitive() {
         return switch (this) {
             case STRING_AGG, ARRAY_AGG, JSON_AGG, JSONB_AGG, JSON_OBJECT_AGG, JSONB_OBJECT_AGG -> true;
-            default -> isOrderedSet();
+            default -> false;
         };
     }
 

@@ -46,7 +46,8 @@ class ReduceTest {
         Expression number = new ColumnRef(0, Type.BIGINT);
         Expression rare = Formula.apply("<", number, new Literal(Type.BIGINT, "5"));
         Expression common = new Expression.Not(rare);
-        Plan input = new Plan.Project(PAIRS, List.of(number, new ColumnRef(1, Type.BIGINT), rare, common));
+        Plan input = new Plan.Project(
+                PAIRS, List.of(number, new ColumnRef(1, Type.BIGINT), rare, common, new Literal(Type.DOUBLE, "0.5")));
         List<SortKey> byNumber = List.of(SortKey.ascending(0));
         int all = Aggregate.NO_FILTER;
         Plan plan = new Plan.Reduce(
@@ -57,6 +58,8 @@ class ReduceTest {
                         new Aggregate(AggregateFunction.SUM, List.of(0), true, all, List.of()),
                         new Aggregate(AggregateFunction.STDDEV_SAMP, 0),
                         new Aggregate(AggregateFunction.BIT_OR, 0),
+                        new Aggregate(AggregateFunction.PERCENTILE_DISC, List.of(0, 4), false, all, byNumber),
+                        new Aggregate(AggregateFunction.MODE, List.of(0), false, all, byNumber),
                         new Aggregate(AggregateFunction.BOOL_AND, 2),
                         new Aggregate(AggregateFunction.ARRAY_AGG, List.of(1), true, all, List.of()),
                         new Aggregate(AggregateFunction.JSONB_AGG, List.of(0), false, 2, byNumber),
@@ -136,7 +139,7 @@ class ReduceTest {
                     arguments,
                     distinct,
                     random.nextBoolean() ? filter : Aggregate.NO_FILTER,
-                    function.isOrderSensitive() ? order : List.of()));
+                    function.isOrderSensitive() || function.isOrderedSet() ? order : List.of()));
         }
         return new Plan.Reduce(new Plan.Project(table, columns), values.columns(filter, 2), aggregates);
     }
@@ -149,7 +152,10 @@ class ReduceTest {
         List<Operand> operands = new ArrayList<>();
         for (int left = values.random().nextInt(3); left > 0; left--) {
             boolean isFraction = function.isOrderedSet() && !operands.isEmpty();
-            operands.add(isFraction ? Operand.literal("0.3") : Operand.of(values.any(choices)));
+            operands.add(
+                    isFraction
+                            ? Operand.literal(values.any(List.of("0", "0.3", "0.5", "1")))
+                            : Operand.of(values.any(choices)));
         }
         try {
             return AggregateCall.resolve(function.sqlName(), operands);

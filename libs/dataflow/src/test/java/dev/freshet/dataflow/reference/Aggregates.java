@@ -16,12 +16,14 @@ import dev.freshet.dataflow.expression.Typing;
 import dev.freshet.dataflow.plan.Aggregate;
 import dev.freshet.dataflow.plan.AggregateFunction;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
@@ -42,6 +44,7 @@ final class Aggregates {
                 }
                 yield ofValues(aggregate, rows);
             }
+            case MODE, PERCENTILE_DISC, PERCENTILE_CONT -> ofOrderedSet(aggregate, rows);
             default -> afresh(aggregate, rows);
         };
     }
@@ -81,6 +84,40 @@ final class Aggregates {
         ColumnBuilder result = ColumnBuilder.of(type.layout(), 1);
         running.appendResult(result);
         return Bag.format(type, result.build(), 0);
+    }
+
+    private static String ofOrderedSet(Aggregate aggregate, Bag rows) {
+        Type type = rows.types().get(aggregate.column());
+        List<String> values = new ArrayList<>();
+        rows.counts()
+                .forEach((row, copies) ->
+                        values.addAll(Collections.nCopies(copies.intValue(), row.get(aggregate.column()))));
+        values.removeIf(Bag.NULL::equals);
+        if (values.isEmpty()) {
+            return Bag.NULL;
+        }
+        if (aggregate.function() == AggregateFunction.MODE) {
+            Map<String, Integer> counts = new TreeMap<>(Orders.sql(type));
+            values.forEach(value -> counts.merge(value, 1, Integer::sum));
+            return Collections.max(values, Comparator.comparing(counts::get));
+        }
+        double fraction = Double.parseDouble(rows.counts()
+                .keySet()
+                .iterator()
+                .next()
+                .get(aggregate.arguments().get(1)));
+        if (aggregate.function() == AggregateFunction.PERCENTILE_DISC) {
+            return values.get(Math.max(0, (int) Math.ceil(fraction * values.size()) - 1));
+        }
+        double place = fraction * (values.size() - 1);
+        if (place == Math.floor(place)) {
+            return values.get((int) place);
+        }
+        Operand low = Operand.of(new Expression.Literal(type, values.get((int) place)));
+        Operand high = Operand.of(new Expression.Literal(type, values.get((int) place + 1)));
+        Operand share = Operand.of(new Expression.Literal(Type.DOUBLE, Double.toString(place - Math.floor(place))));
+        Expression step = Typing.operator("*", Operand.of(Typing.operator("-", high, low)), share);
+        return Bag.format(type, Constants.evaluate(Typing.operator("+", low, Operand.of(step))), 0);
     }
 
     private static String ofValues(Aggregate aggregate, Bag group) {
