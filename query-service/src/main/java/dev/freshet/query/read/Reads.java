@@ -106,6 +106,12 @@ public final class Reads {
                             FreshetException.class,
                             failure -> bind(frontiers.catalogTime(), frontiers)
                                     .onErrorComplete()
+                                    .filterWhen(present -> store.catalog()
+                                            .at(asOf)
+                                            .map(past -> present.query().inputs().stream()
+                                                    .anyMatch(input -> past.relation(input.relation()
+                                                                    .name())
+                                                            .isEmpty())))
                                     .doOnNext(present -> Timing.requireHistory(present.query(), frontiers, asOf))
                                     .then(Mono.error(failure)));
         }

@@ -1,5 +1,7 @@
 package dev.freshet.query.read;
 
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.error.RowError;
 import dev.freshet.dataflow.operator.Supervisor;
 import dev.freshet.dataflow.run.Contents;
 import dev.freshet.model.catalog.Relation;
@@ -68,8 +70,19 @@ final class Runner {
         Set<List<Integer>> keys = query.catalog().time() == frontiers.catalogTime()
                 ? query.seekKeys().getOrDefault(id, Set.of())
                 : Set.of();
-        return replicas.of(query.catalog().get(Relation.class, id))
-                .at(frontiers.collection(id).orElseThrow(), time, keys);
+        Relation relation = query.catalog().get(Relation.class, id);
+        return replicas.of(relation)
+                .at(frontiers.collection(id).orElseThrow(), time, keys)
+                .doOnNext(contents -> refuseErrors(relation, contents));
+    }
+
+    private static void refuseErrors(Relation relation, Contents contents) {
+        if (!contents.errors().isEmpty()) {
+            FreshetException first =
+                    RowError.read(contents.errors().batches().get(0), 0).toException();
+            throw new FreshetException(first.code(), "\"" + relation.name() + "\" cannot be read: " + first.detail())
+                    .withHint("It can be read again once the upstream rows at fault are mended.");
+        }
     }
 
     private static final class Budget implements Supervisor {

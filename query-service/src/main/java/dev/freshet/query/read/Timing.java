@@ -62,7 +62,10 @@ sealed interface Timing {
             CollectionFrontier frontier =
                     frontiers.collections().get(input.relation().id());
             if (frontier == null) {
-                throw gone(input, time, "what had that name then has been dropped");
+                throw gone(
+                        input,
+                        time,
+                        "what had that name then has been dropped, or replaced longer ago than its history is kept");
             }
             if (frontier.started() && time < frontier.since()) {
                 throw gone(input, time, "its since is " + frontier.since())
