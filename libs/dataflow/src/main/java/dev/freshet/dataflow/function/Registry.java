@@ -15,6 +15,7 @@ public final class Registry {
 
     static {
         Comparisons.define(LIBRARY);
+        Cardinality.define(LIBRARY);
         IntegerFunctions.define(LIBRARY);
         FloatFunctions.define(LIBRARY);
         NumericFunctions.define(LIBRARY);

@@ -8,6 +8,8 @@ import dev.freshet.dataflow.expression.Typing;
 import dev.freshet.dataflow.function.Casts;
 import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.dataflow.plan.Seek;
+import dev.freshet.sql.algebra.Comparison;
+import dev.freshet.sql.algebra.Plans;
 import dev.freshet.sql.bind.BoundQuery;
 import dev.freshet.sql.bind.Table;
 import java.util.ArrayList;
@@ -63,7 +65,7 @@ final class ChooseSeeks {
     private static Optional<Bound> bound(Expression condition, List<Type> types) {
         Comparison comparison =
                 Comparison.of(condition).filter(Comparison::boundsColumn).orElse(null);
-        if (comparison == null) {
+        if (comparison == null || comparison.symbol().equals("<>")) {
             return Optional.empty();
         }
         Type stored = types.get(comparison.leftColumn()).unconstrained();

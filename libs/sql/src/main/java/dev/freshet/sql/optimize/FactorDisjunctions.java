@@ -3,6 +3,7 @@ package dev.freshet.sql.optimize;
 import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.expression.Expressions;
 import dev.freshet.dataflow.plan.Plan;
+import dev.freshet.sql.algebra.Plans;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -15,14 +16,14 @@ final class FactorDisjunctions {
 
     static Plan rewrite(Plan root) {
         return Plans.rewrite(root, plan -> {
-            if (!(plan instanceof Plan.Filter filter)) {
+            if (!(plan instanceof Plan.Filter || plan instanceof Plan.Join)) {
                 return plan;
             }
-            return Plans.filter(
-                    filter.input(),
-                    Expressions.conjuncts(filter.condition()).stream()
+            return Plans.mapExpressions(
+                    plan,
+                    whole -> Expressions.allOf(Expressions.conjuncts(whole).stream()
                             .flatMap(condition -> factor(condition).stream())
-                            .toList());
+                            .toList()));
         });
     }
 

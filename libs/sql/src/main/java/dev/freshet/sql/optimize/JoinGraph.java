@@ -2,7 +2,9 @@ package dev.freshet.sql.optimize;
 
 import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.expression.Expressions;
+import dev.freshet.dataflow.plan.JoinKind;
 import dev.freshet.dataflow.plan.Plan;
+import dev.freshet.sql.algebra.Plans;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -10,7 +12,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * A tree of keyless joins, with the filters and picks of columns among them, as one flat product. Columns are numbered
+ * A tree of inner joins, with the filters and picks of columns among them, as one flat product. Columns are numbered
  * through all the inputs in turn.
  */
 final class JoinGraph {
@@ -32,7 +34,7 @@ final class JoinGraph {
         if (plan instanceof Plan.Project project) {
             return Plans.onlyPicksColumns(project) && isJoinTree(project.input());
         }
-        return plan instanceof Plan.Join join && join.leftKeys().isEmpty();
+        return plan instanceof Plan.Join join && join.kind() == JoinKind.INNER;
     }
 
     /** The inputs, each with its own filter. */

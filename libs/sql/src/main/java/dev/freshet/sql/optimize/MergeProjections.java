@@ -3,6 +3,7 @@ package dev.freshet.sql.optimize;
 import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.expression.Expressions;
 import dev.freshet.dataflow.plan.Plan;
+import dev.freshet.sql.algebra.Plans;
 import java.util.List;
 import java.util.Set;
 

@@ -1,7 +1,11 @@
 package dev.freshet.sql.optimize;
 
+import dev.freshet.dataflow.expression.Expression;
+import dev.freshet.dataflow.expression.Expressions;
 import dev.freshet.dataflow.plan.Plan;
+import dev.freshet.sql.algebra.Plans;
 import dev.freshet.sql.bind.BoundQuery;
+import dev.freshet.sql.decorrelate.Decorrelation;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -10,27 +14,61 @@ public final class Optimizer {
     private Optimizer() {}
 
     public static Plan forRead(BoundQuery query) {
-        return optimize(query, new ChooseSeeks(query)::rewrite);
+        return optimize(query, new Estimates(query, false), new ChooseSeeks(query)::rewrite);
     }
 
-    /** A view sees every change of its inputs, so it has nothing to seek. */
+    /** A view sees every change of its inputs, so it has nothing to seek; but its time moves. */
     public static Plan forView(BoundQuery query) {
-        return optimize(query, UnaryOperator.identity());
+        return TemporalFilters.refuseOtherUses(optimize(query, new Estimates(query, true), TemporalFilters::rewrite));
     }
 
-    private static Plan optimize(BoundQuery query, UnaryOperator<Plan> chooseSeeks) {
+    private static Plan optimize(BoundQuery query, Estimates estimates, UnaryOperator<Plan> specialize) {
         List<UnaryOperator<Plan>> rewrites = List.of(
-                FoldConstants::rewrite,
-                FactorDisjunctions::rewrite,
-                PushPredicates::rewrite,
+                plan -> Decorrelation.isNeeded(plan)
+                        ? Decorrelation.rewrite(simplifyWithSubqueries(plan), estimates)
+                        : plan,
+                Optimizer::simplify,
                 CarryConstants::rewrite,
-                PushPredicates::rewrite,
-                new OrderJoins(new Estimates(query))::rewrite,
+                RanksToTopK::rewrite,
+                new PushSemiJoins(estimates)::rewrite,
+                new OrderJoins(estimates)::rewrite,
+                specialize,
                 ExtractJoinKeys::rewrite,
-                chooseSeeks,
                 PruneColumns::rewrite,
                 MergeProjections::rewrite);
-        Plan plan = query.plan();
+        return apply(rewrites, query.plan());
+    }
+
+    private static Plan simplify(Plan plan) {
+        return apply(
+                List.of(
+                        ExtractJoinKeys::undo,
+                        InlineLets::rewrite,
+                        FoldConstants::rewrite,
+                        FactorDisjunctions::rewrite,
+                        StrengthenJoins::rewrite,
+                        PushPredicates::rewrite),
+                plan);
+    }
+
+    /** Decorrelation may share the rows that call a subquery, after which no condition can be pushed into them. */
+    private static Plan simplifyWithSubqueries(Plan root) {
+        return simplify(Plans.rewrite(
+                root,
+                plan -> Plans.mapExpressions(
+                        plan,
+                        expression -> Expressions.rewrite(
+                                expression,
+                                part -> part instanceof Expression.Subquery subquery
+                                        ? new Expression.Subquery(
+                                                subquery.use(),
+                                                simplifyWithSubqueries(subquery.plan()),
+                                                subquery.arguments())
+                                        : part))));
+    }
+
+    private static Plan apply(List<UnaryOperator<Plan>> rewrites, Plan first) {
+        Plan plan = first;
         for (UnaryOperator<Plan> rewrite : rewrites) {
             plan = rewrite.apply(plan);
         }

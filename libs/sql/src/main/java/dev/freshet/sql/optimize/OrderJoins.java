@@ -3,6 +3,9 @@ package dev.freshet.sql.optimize;
 import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.expression.Expressions;
 import dev.freshet.dataflow.plan.Plan;
+import dev.freshet.sql.algebra.Comparison;
+import dev.freshet.sql.algebra.Hazards;
+import dev.freshet.sql.algebra.Plans;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -16,6 +19,8 @@ import java.util.List;
 final class OrderJoins {
     private enum Link {
         EQUALITY,
+        /** An equality that can fail, and is best tested once the others have dropped what they will. */
+        RISKY_EQUALITY,
         OTHER,
         NONE
     }
@@ -28,7 +33,7 @@ final class OrderJoins {
      *
      * @param sides the inputs that each side reads, if it is an equality
      */
-    private record Edge(Expression condition, BitSet inputs, List<BitSet> sides, double share) {}
+    private record Edge(Expression condition, BitSet inputs, List<BitSet> sides, double share, boolean mayFail) {}
 
     private record Pair(Part left, Part right, List<Edge> edges, Link link, double rows) {}
 
@@ -54,7 +59,7 @@ final class OrderJoins {
             Part joined = join(best);
             parts.removeIf(part -> within(part.inputs, joined.inputs));
             parts.add(0, joined);
-            edges.removeIf(edge -> within(edge.inputs, joined.inputs));
+            edges.removeAll(best.edges);
         }
         Part whole = parts.get(0);
         return Plans.select(
@@ -70,44 +75,58 @@ final class OrderJoins {
     }
 
     private Edge edge(JoinGraph graph, Expression condition) {
-        List<BitSet> sides = Comparison.equality(condition)
+        List<BitSet> sides = Comparison.match(condition)
                 .map(equality -> List.of(graph.inputsOf(equality.left()), graph.inputsOf(equality.right())))
                 .orElse(List.of());
         double share = Estimates.share(condition, column -> {
             int input = graph.inputOf(column);
             return estimates.keyValues(graph.inputs().get(input), column - graph.firstColumn(input));
         });
-        return new Edge(condition, graph.inputsOf(condition), sides, share);
+        return new Edge(condition, graph.inputsOf(condition), sides, share, Hazards.mayFail(condition));
     }
 
     private static Pair bestPair(List<Part> parts, List<Edge> edges) {
         List<Pair> pairs = new ArrayList<>();
         for (int left = 0; left < parts.size(); left++) {
             for (int right = left + 1; right < parts.size(); right++) {
-                pairs.add(pair(parts.get(left), parts.get(right), edges));
+                pairs.add(pair(parts.get(left), parts.get(right), edges, parts.size() == 2));
             }
         }
         return Collections.min(pairs, Comparator.comparing(Pair::link).thenComparingDouble(Pair::rows));
     }
 
-    private static Pair pair(Part one, Part other, List<Edge> edges) {
-        BitSet both = union(one.inputs, other.inputs);
-        List<Edge> placed = new ArrayList<>();
-        Link link = Link.NONE;
+    /** A condition that can fail waits for the last join, unless it is needed as a key. */
+    private static Pair pair(Part one, Part other, List<Edge> edges, boolean last) {
+        BitSet both = StrengthenJoins.union(one.inputs, other.inputs);
+        List<Edge> ready =
+                edges.stream().filter(edge -> within(edge.inputs, both)).toList();
+        Link link = ready.stream()
+                .map(edge -> link(edge, one, other))
+                .min(Comparator.naturalOrder())
+                .orElse(Link.NONE);
+        boolean keyed = link == Link.EQUALITY || link == Link.RISKY_EQUALITY;
+        List<Edge> placed = ready.stream()
+                .filter(edge -> last || !edge.mayFail || (keyed && link(edge, one, other) == link))
+                .toList();
         double rows = one.rows * other.rows;
-        for (Edge edge : edges) {
-            if (within(edge.inputs, both)) {
-                placed.add(edge);
-                rows *= edge.share;
-                boolean isKey = separates(edge, one, other) || separates(edge, other, one);
-                link = isKey || link == Link.EQUALITY ? Link.EQUALITY : Link.OTHER;
-            }
+        for (Edge edge : placed) {
+            rows *= edge.share;
         }
         return new Pair(one, other, placed, link, Math.max(1, rows));
     }
 
+    private static Link link(Edge edge, Part one, Part other) {
+        if (separates(edge, one, other) || separates(edge, other, one)) {
+            return edge.mayFail && Hazards.mayFailOnOrdinaryValues(edge.condition)
+                    ? Link.RISKY_EQUALITY
+                    : Link.EQUALITY;
+        }
+        return edge.inputs.intersects(one.inputs) && edge.inputs.intersects(other.inputs) ? Link.OTHER : Link.NONE;
+    }
+
     private static boolean separates(Edge edge, Part one, Part other) {
         return !edge.sides.isEmpty()
+                && !edge.sides.get(0).isEmpty()
                 && !edge.sides.get(1).isEmpty()
                 && within(edge.sides.get(0), one.inputs)
                 && within(edge.sides.get(1), other.inputs);
@@ -121,13 +140,7 @@ final class OrderJoins {
                 pair.edges.stream()
                         .map(edge -> Expressions.remapColumns(edge.condition, columns::indexOf))
                         .toList());
-        return new Part(plan, union(pair.left.inputs, pair.right.inputs), columns, pair.rows);
-    }
-
-    private static BitSet union(BitSet one, BitSet other) {
-        BitSet both = (BitSet) one.clone();
-        both.or(other);
-        return both;
+        return new Part(plan, StrengthenJoins.union(pair.left.inputs, pair.right.inputs), columns, pair.rows);
     }
 
     private static boolean within(BitSet some, BitSet all) {
