@@ -41,7 +41,9 @@ public final class Typing {
     /** A call of a function for which {@link TableFunctions#exists} is true. */
     public static TableCall tableCall(String name, List<Operand> operands) {
         TableFunctions.Resolution resolution = TableFunctions.resolve(name, types(operands));
-        return new TableCall(name, convertEach(operands, resolution.argumentTypes()), resolution.columns());
+        List<Expression> arguments = convertEach(operands, resolution.argumentTypes());
+        TableFunctions.checkLiterals(name, literals(arguments));
+        return new TableCall(name, arguments, resolution.columns());
     }
 
     /** A prefix or infix operator. */
@@ -187,13 +189,15 @@ public final class Typing {
 
     private static Expression apply(Resolution resolution, List<Operand> operands) {
         List<Expression> arguments = convertEach(operands, resolution.argumentTypes());
-        Registry.checkLiterals(
-                resolution.signature(),
-                arguments.stream()
-                        .map(argument -> Optional.ofNullable(
-                                argument instanceof Expression.Literal literal ? literal.text() : null))
-                        .toList());
+        Registry.checkLiterals(resolution.signature(), literals(arguments));
         return new Call(resolution.signature(), arguments, resolution.resultType());
+    }
+
+    private static List<Optional<String>> literals(List<Expression> arguments) {
+        return arguments.stream()
+                .map(argument ->
+                        Optional.ofNullable(argument instanceof Expression.Literal literal ? literal.text() : null))
+                .toList();
     }
 
     private static List<Expression> convertEach(List<Operand> operands, List<Type> types) {

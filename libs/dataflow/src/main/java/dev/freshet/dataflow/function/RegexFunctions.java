@@ -145,7 +145,7 @@ final class RegexFunctions {
     }
 
     /** A pattern that is merely wrong is left to fail the rows that reach it, as in PostgreSQL. */
-    private static void refuseUnsupported(Optional<String> pattern, Optional<String> flags) {
+    static void refuseUnsupported(Optional<String> pattern, Optional<String> flags) {
         try {
             if (pattern.isPresent() && flags.isPresent()) {
                 Regex.compile(pattern.get(), RegexFlags.parse(flags.get()));
@@ -169,8 +169,12 @@ final class RegexFunctions {
         if (compiled.size() > CACHED_PATTERNS) {
             compiled.remove(compiled.keySet().iterator().next());
         }
+        return compiled.computeIfAbsent(List.of(pattern, flags), key -> compileForRow(pattern, flags));
+    }
+
+    static Regex compileForRow(String pattern, RegexFlags flags) {
         try {
-            return compiled.computeIfAbsent(List.of(pattern, flags), key -> Regex.compile(pattern, flags));
+            return Regex.compile(pattern, flags);
         } catch (FreshetException failure) {
             // By now even an unsupported pattern is a row's value, and mending the row ends the error.
             throw Errors.invalid(failure.detail());

@@ -64,7 +64,8 @@ final class RegexTables {
     /** Compiles again only when the pattern or the flags change. */
     private static Function<Row, Regex> compiler() {
         Remembered<Map<RegexFlags, Regex>> compiled = new Remembered<>(1, row -> new HashMap<>());
-        return row -> compiled.at(row).computeIfAbsent(flags(row), flags -> Regex.compile(row.copyString(1), flags));
+        return row -> compiled.at(row)
+                .computeIfAbsent(flags(row), flags -> RegexFunctions.compileForRow(row.copyString(1), flags));
     }
 
     private static RegexFlags flags(Row row) {

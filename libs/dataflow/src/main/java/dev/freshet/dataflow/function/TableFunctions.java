@@ -54,6 +54,13 @@ public final class TableFunctions {
                         .toList());
     }
 
+    /** As {@link Registry#checkLiterals}. */
+    public static void checkLiterals(String name, List<Optional<String>> literals) {
+        if (name.startsWith("regexp_")) {
+            RegexFunctions.refuseUnsupported(literals.get(1), literals.size() > 2 ? literals.get(2) : Optional.of(""));
+        }
+    }
+
     public static Generator generator(String name, List<Type> argumentTypes) {
         TableFunction form =
                 choose(name, argumentTypes.stream().map(Optional::of).toList());

@@ -77,6 +77,9 @@ class ScalarEdgesTest {
     @ParameterizedTest
     @CsvSource({"(a)\\1, back reference", "a(?=b), lookahead", "(?<!a)b, lookbehind", "\\m.*, \\m", "(?b)a, option b"})
     void refusesByNameWhatNeedsBacktracking(String pattern, String name) {
+        assertThatThrownBy(() ->
+                        Typing.tableCall("regexp_matches", List.of(Operand.literal("a"), Operand.literal(pattern))))
+                .hasMessageContaining(name);
         assertThatThrownBy(() -> Typing.operator("~", Operand.literal("a"), Operand.literal(pattern)))
                 .hasMessageContaining(name)
                 .isInstanceOfSatisfying(
