@@ -6,3 +6,15 @@ SELECT id, key, value FROM customers, jsonb_each_text(jsonb_build_object('name',
 SELECT id, tag FROM customers, jsonb_array_elements_text(notes::jsonb -> 'tags') AS tag;
 SELECT id, regexp_matches(name, '[aeiou]', 'g') AS vowel FROM customers;
 SELECT piece, count(*) FROM customers, string_to_table(name, 'a') AS piece GROUP BY piece;
+-- ordered
+SELECT * FROM generate_series(3, 1, -1) g;
+SELECT * FROM unnest(ARRAY[1, 2], ARRAY['a']) WITH ORDINALITY AS u(n, s);
+SELECT * FROM ROWS FROM (generate_series(1, 3), jsonb_each('{"a": 1}')) WITH ORDINALITY;
+SELECT id, t, value FROM customers, jsonb_array_elements_text(notes::jsonb -> 'tags') t;
+SELECT id, n FROM customers LEFT JOIN generate_series(1, id % 3) n ON n <> 1;
+SELECT id, loud FROM customers, upper(name) loud;
+SELECT id, generate_series(1, id % 3), unnest(ARRAY[name, region]) FROM customers;
+SELECT generate_series(1, generate_series(1, 3)) * 2 AS n;
+SELECT unnest(ARRAY[region, name]) AS word, count(*) FROM customers GROUP BY 1;
+SELECT status, unnest(array_agg(id)) FROM orders GROUP BY status;
+SELECT id, ARRAY(SELECT jsonb_array_elements_text(notes::jsonb -> 'tags')), (SELECT string_agg(n::text, '') FROM generate_series(id % 4, 0, -1) n) FROM customers;

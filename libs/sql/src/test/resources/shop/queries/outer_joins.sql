@@ -1,0 +1,11 @@
+SELECT c.id, o.id AS o FROM customers c LEFT JOIN orders o ON o.customer_id = c.id AND o.total > 40;
+SELECT c.id, o.id AS o FROM customers c RIGHT JOIN orders o ON o.customer_id = c.id AND c.mood = 'ok';
+SELECT * FROM regions FULL JOIN (SELECT id, region FROM customers) c USING (region);
+SELECT * FROM regions NATURAL RIGHT JOIN (SELECT id, region FROM customers) c;
+SELECT j.region, r.tax, id FROM regions r LEFT JOIN customers USING (region) AS j;
+SELECT id FROM (SELECT id FROM orders) a FULL JOIN (SELECT id + 30 AS id FROM customers) b USING (id) FULL JOIN (SELECT order_id AS id FROM sales.lines) c USING (id);
+SELECT c.id, o.total FROM customers c, LATERAL (SELECT total FROM orders WHERE customer_id = c.id ORDER BY total DESC, id LIMIT 2) o;
+SELECT c.id, o.id AS o FROM customers c LEFT JOIN LATERAL (SELECT id, total FROM orders WHERE customer_id = c.id) o ON o.total > c.score * 50;
+SELECT r.region, x.n FROM regions r, customers c JOIN LATERAL (SELECT c.id + length(r.region) AS n) x ON x.n > 18;
+SELECT id, k, v FROM orders, LATERAL (VALUES ('total', total), ('id', id), ('none', NULL)) p(k, v);
+SELECT c.id, o.id AS o FROM customers c LEFT JOIN orders o ON o.id = (SELECT max(id) FROM orders WHERE customer_id = c.id);
