@@ -28,19 +28,7 @@ record Accumulation(Kept kept, Feed feed) {
             case SUM, AVG -> Kept.SUM;
             case BOOL_AND, BOOL_OR, BIT_AND, BIT_OR, BIT_XOR -> Kept.BITS;
             case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> Kept.VARIANCE;
-            case CORR,
-                    COVAR_POP,
-                    COVAR_SAMP,
-                    REGR_COUNT,
-                    REGR_AVGX,
-                    REGR_AVGY,
-                    REGR_SXX,
-                    REGR_SYY,
-                    REGR_SXY,
-                    REGR_SLOPE,
-                    REGR_INTERCEPT,
-                    REGR_R2 -> Kept.REGRESSION;
-            default -> null;
+            default -> aggregate.function().isRegression() ? Kept.REGRESSION : null;
         };
         return kept == null ? null : new Accumulation(kept, Feed.of(aggregate));
     }

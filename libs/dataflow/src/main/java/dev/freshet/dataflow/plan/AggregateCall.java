@@ -79,18 +79,6 @@ public record AggregateCall(AggregateFunction function, List<Expression> argumen
             case BOOL_AND, BOOL_OR -> List.of(List.of(cast(Type.BOOLEAN)));
             case BIT_AND, BIT_OR, BIT_XOR -> List.of(List.of(typed(INTEGERS)));
             case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> List.of(List.of(typed(NUMBERS)), List.of(number));
-            case CORR,
-                    COVAR_POP,
-                    COVAR_SAMP,
-                    REGR_COUNT,
-                    REGR_AVGX,
-                    REGR_AVGY,
-                    REGR_SXX,
-                    REGR_SYY,
-                    REGR_SXY,
-                    REGR_SLOPE,
-                    REGR_INTERCEPT,
-                    REGR_R2 -> List.of(List.of(number, number));
             case STRING_AGG ->
                 List.of(List.of(cast(Type.TEXT), cast(Type.TEXT)), List.of(cast(Type.BYTEA), cast(Type.BYTEA)));
             case JSON_OBJECT_AGG, JSONB_OBJECT_AGG ->
@@ -106,6 +94,8 @@ public record AggregateCall(AggregateFunction function, List<Expression> argumen
                         List.of(ordered, number),
                         List.of(any(type -> Types.isOrdered(type) && type.kind() != Kind.ARRAY), numbers));
             case MODE -> List.of(List.of(ordered));
+            // The regressions.
+            default -> List.of(List.of(number, number));
         };
     }
 

@@ -82,6 +82,11 @@ public enum AggregateFunction {
         return this == PERCENTILE_CONT || this == PERCENTILE_DISC || this == MODE;
     }
 
+    /** Whether it is a statistic of pairs of doubles. */
+    public boolean isRegression() {
+        return compareTo(CORR) >= 0 && compareTo(REGR_R2) <= 0;
+    }
+
     /** Whether its result lists the rows in their order. */
     public boolean isOrderSensitive() {
         return switch (this) {
@@ -110,22 +115,13 @@ public enum AggregateFunction {
             case MIN, MAX -> first.kind() == Kind.VARCHAR ? Type.TEXT : first;
             case ONLY_VALUE -> arguments.get(0);
             case ANY_VALUE, BOOL_AND, BOOL_OR, BIT_AND, BIT_OR, BIT_XOR, STRING_AGG, MODE -> first;
-            case CORR,
-                    COVAR_POP,
-                    COVAR_SAMP,
-                    REGR_AVGX,
-                    REGR_AVGY,
-                    REGR_SXX,
-                    REGR_SYY,
-                    REGR_SXY,
-                    REGR_SLOPE,
-                    REGR_INTERCEPT,
-                    REGR_R2 -> Type.DOUBLE;
             case ARRAY_AGG -> first.kind() == Kind.ARRAY ? first : Type.arrayOf(first);
             case JSON_AGG, JSON_OBJECT_AGG -> Type.JSON;
             case JSONB_AGG, JSONB_OBJECT_AGG -> Type.JSONB;
             case PERCENTILE_CONT, PERCENTILE_DISC ->
                 arguments.get(1).kind() == Kind.ARRAY ? Type.arrayOf(first) : first;
+            // The other regressions.
+            default -> Type.DOUBLE;
         };
     }
 }

@@ -10,7 +10,9 @@ import dev.freshet.testkit.ResultColumn;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** A query's columns and rows in PostgreSQL's spelling, whichever system gave them. */
 record Answer(List<ResultColumn> columns, List<List<String>> rows) {
@@ -38,10 +40,15 @@ record Answer(List<ResultColumn> columns, List<List<String>> rows) {
 
     void assertSameAs(Answer expected, boolean inOrder, String what) {
         assertThat(columns).as("columns of %s", what).isEqualTo(expected.columns);
+        Map<List<String>, Integer> surplus = new LinkedHashMap<>();
+        rows.forEach(row -> surplus.merge(row, 1, Integer::sum));
+        expected.rows.forEach(row -> surplus.merge(row, -1, Integer::sum));
+        surplus.values().removeIf(copies -> copies == 0);
+        assertThat(surplus)
+                .as("rows of %s, by their copies more than expected", what)
+                .isEmpty();
         if (inOrder) {
-            assertThat(rows).as("rows of %s", what).containsExactlyElementsOf(expected.rows);
-        } else {
-            assertThat(rows).as("rows of %s", what).containsExactlyInAnyOrderElementsOf(expected.rows);
+            assertThat(rows).as("order of %s", what).isEqualTo(expected.rows);
         }
     }
 }

@@ -5,13 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.type.Type;
 import dev.freshet.dataflow.plan.Plan;
-import dev.freshet.model.command.Command;
+import dev.freshet.model.catalog.View;
 import dev.freshet.sql.bind.Names;
 import dev.freshet.sql.bind.Table;
 import dev.freshet.sql.parse.Statements;
 import dev.freshet.sql.planner.PlannedQuery;
 import dev.freshet.sql.planner.Planner;
-import dev.freshet.sql.syntax.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -72,9 +71,7 @@ final class Comparison {
 
     /** Starts a view on every state, and keeps each current to the end. */
     void assertViewsAgree(Script.Entry query, boolean shareArrangements) {
-        Statement statement =
-                Statements.parse("CREATE MATERIALIZED VIEW v AS " + query.sql()).get(0);
-        PlannedQuery planned = Planner.planView((Command.CreateView) ((Statement.Change) statement).command(), names);
+        PlannedQuery planned = Engine.planView(query.sql(), names);
         Engine engine = new Engine(tables);
         List<Engine.View> views = new ArrayList<>(List.of(engine.new View(planned, shareArrangements)));
         for (State state : history) {

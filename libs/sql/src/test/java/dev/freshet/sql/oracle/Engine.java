@@ -12,8 +12,13 @@ import dev.freshet.dataflow.run.Dataflow;
 import dev.freshet.dataflow.run.Input;
 import dev.freshet.dataflow.run.Read;
 import dev.freshet.dataflow.trace.Trace;
+import dev.freshet.model.command.Command;
+import dev.freshet.sql.bind.Names;
 import dev.freshet.sql.bind.Table;
+import dev.freshet.sql.parse.Statements;
 import dev.freshet.sql.planner.PlannedQuery;
+import dev.freshet.sql.planner.Planner;
+import dev.freshet.sql.syntax.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +49,12 @@ final class Engine {
                     .toList();
             contents.put(table.id(), new Contents(arrangements, Run.empty(Delta.ERROR_ORDER)));
         }
+    }
+
+    static PlannedQuery planView(String query, Names names) {
+        Statement statement =
+                Statements.parse("CREATE MATERIALIZED VIEW v AS " + query).get(0);
+        return Planner.planView((Command.CreateView) ((Statement.Change) statement).command(), names);
     }
 
     /** Changes the relations, at one time, so that they hold these rows. Every view must then take a step. */

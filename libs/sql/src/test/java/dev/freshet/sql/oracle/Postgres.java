@@ -11,14 +11,39 @@ import dev.freshet.sql.bind.Table;
 import dev.freshet.testkit.ResultColumn;
 import dev.freshet.testkit.TestDatabase;
 import dev.freshet.testkit.TestPostgres;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Some relations as tables in a real PostgreSQL, which holds their rows and gives the expected answers. */
 final class Postgres implements AutoCloseable {
+    /** A query's rows, or else its error after the error's code. */
+    record Reply(List<List<String>> rows, String error) {
+        boolean isUnsupported() {
+            return error != null && error.startsWith("0A000");
+        }
+    }
+
+    private static final Pattern CELL = Pattern.compile("[(,](\"[^\"]*\"|[^,)]*)");
+    private static final String REPLIES = """
+            CREATE FUNCTION replies(statements text, queries text[]) RETURNS TABLE (query integer, error text, cells text)
+            LANGUAGE plpgsql SET jit = off AS $$
+            BEGIN
+              EXECUTE statements;
+              FOR place IN 1 .. cardinality(queries) LOOP
+                BEGIN
+                  RETURN QUERY EXECUTE format('SELECT %s, NULL::text, q::text FROM (%s) q', place - 1, queries[place]);
+                EXCEPTION WHEN OTHERS THEN
+                  RETURN QUERY SELECT place - 1, SQLSTATE || ' ' || SQLERRM, NULL::text;
+                END;
+              END LOOP;
+            END $$""";
+
     private final TestDatabase database = TestPostgres.shared().newDatabase();
     private final List<Table> tables;
     private final Map<String, List<ResultColumn>> described = new HashMap<>();
@@ -32,6 +57,7 @@ final class Postgres implements AutoCloseable {
                 .forEach(type ->
                         execute("CREATE TYPE " + type + " AS ENUM (" + list(type.labels(), Postgres::quote) + ")"));
         tables.forEach(this::create);
+        execute(REPLIES);
     }
 
     void execute(String sql) {
@@ -44,7 +70,39 @@ final class Postgres implements AutoCloseable {
     }
 
     Answer answer(String query) {
-        return new Answer(described.computeIfAbsent(query, database::columns), database.rows(query));
+        return new Answer(columns(query), database.rows(query));
+    }
+
+    List<ResultColumn> columns(String query) {
+        return described.computeIfAbsent(query, database::columns);
+    }
+
+    /** Runs some statements and then some queries, all in one round trip. */
+    List<Reply> replies(String statements, List<String> queries) {
+        List<List<List<String>>> rows = queries.stream()
+                .<List<List<String>>>map(query -> new ArrayList<>())
+                .toList();
+        String[] errors = new String[queries.size()];
+        for (List<String> row : database.rows(
+                "SELECT * FROM replies(" + quote(statements) + ", ARRAY[" + list(queries, Postgres::quote) + "])")) {
+            int query = Integer.parseInt(row.get(0));
+            if (row.get(1) != null) {
+                errors[query] = row.get(1);
+            } else {
+                rows.get(query).add(cells(row.get(2)));
+            }
+        }
+        return IntStream.range(0, queries.size())
+                .mapToObj(query -> new Reply(rows.get(query), errors[query]))
+                .toList();
+    }
+
+    /** Takes apart the text of a row, in which no value has a quote or a backslash. */
+    private static List<String> cells(String row) {
+        return CELL.matcher(row)
+                .results()
+                .map(cell -> cell.group(1).isEmpty() ? null : cell.group(1).replace("\"", ""))
+                .toList();
     }
 
     /** Prepares the query, so that PostgreSQL infers its parameters' types itself. */
