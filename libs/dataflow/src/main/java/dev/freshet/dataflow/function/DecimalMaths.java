@@ -14,6 +14,7 @@ import java.math.RoundingMode;
  */
 final class DecimalMaths {
     private static final int SIGNIFICANT_DIGITS = 16;
+    private static final int ESTIMATE_DIGITS = 8;
     private static final int MAX_SCALE = 1000;
     private static final int GUARD_DIGITS = 20;
     private static final int MAX_EXPONENT = 6000;
@@ -77,8 +78,12 @@ final class DecimalMaths {
         } else if (base.signum() == 0) {
             return BigDecimal.valueOf(0, SIGNIFICANT_DIGITS);
         }
+        // The estimate has PostgreSQL's few digits, which decide the scale of a result that is a power of ten.
+        int places = Math.max(0, ESTIMATE_DIGITS - weightOfLn(base.abs()));
         double estimate = naturalLog(base.abs(), MathContext.DECIMAL128)
+                .setScale(places, RoundingMode.HALF_UP)
                 .multiply(exponent)
+                .setScale(places, RoundingMode.HALF_UP)
                 .doubleValue();
         if (Math.abs(estimate) > MAX_EXPONENT + 20) {
             return vanishing(estimate, MAX_SCALE);

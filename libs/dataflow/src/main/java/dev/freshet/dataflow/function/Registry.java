@@ -57,8 +57,11 @@ public final class Registry {
     /** The choice for one call: its arguments are to be cast to {@code argumentTypes}. */
     public record Resolution(Signature signature, List<Type> argumentTypes, Type resultType) {}
 
+    /** The entries that SQL can call. */
     public static List<Definition> definitions() {
-        return LIBRARY.definitions();
+        return LIBRARY.definitions().stream()
+                .filter(entry -> !entry.signature().name().equals(Cardinality.AT_MOST_ONE))
+                .toList();
     }
 
     public static Kernel kernel(Signature signature, List<Type> argumentTypes) {

@@ -64,6 +64,14 @@ class ScalarEdgesTest {
         Oracle.assertAgrees(answers);
     }
 
+    @ParameterizedTest
+    @CsvSource({"1e400, 0.005", "100, 0.5", "10000, 0.5", "1000000, 1.5", "0.01, 0.5", "1e8, -0.25"})
+    void aPowerOfTenHasPostgresScale(String base, String exponent) {
+        Expression power = call(
+                "power", Operand.of(new Literal(Type.NUMERIC, base)), Operand.of(new Literal(Type.NUMERIC, exponent)));
+        Oracle.assertAgrees(Map.of("power(" + base + "::numeric, " + exponent + ")", answer(power)));
+    }
+
     @Test
     void quotesTheKeywordsThatPostgresQuotes() {
         Map<String, String> answers = new LinkedHashMap<>();

@@ -81,6 +81,8 @@ final class ScalarSamples {
             case "convert_to/1", "convert_from/1" -> pick("UTF8 utf-8 LATIN1 latin9 WIN1252 other", random);
             case "normalize/1", "is_normalized/1" -> pick("NFC nfd NFKC NFKD other", random);
             case "format/0" -> join("%s %s %I %L %% - %2$s %1$L %5s %-5s %*s %*2$s %0$s %d % %9$s", 3, random);
+            // Any of these may be a width, and PostgreSQL would pad to a gigabyte.
+            case "format/1", "format/2", "format/3" -> type.equals(Type.NUMERIC) ? pick(COUNTS + " 1.5", random) : null;
             case "similar_to_escape/0" -> join("a % _ ( ) | [ ] ^ . \\ #\" #", 6, random);
             case "similar_to_escape/1" -> pick("# # \\  ab", random);
             case "substring/1" -> number ? null : pick("%#\"a%#\"_ #\"%#\"b% %#\"[ab]+#\"% a% %#\"_", random);
