@@ -52,12 +52,21 @@ final class Context {
 
     BoundQuery finish(Plan plan, List<Field> fields, int position) {
         depth.check(plan, position);
-        return new BoundQuery(plan, fields, parameters.types(), List.copyOf(tables.values()), clockPosition);
+        return new BoundQuery(
+                hasIds() ? BindingIds.unique(plan) : plan,
+                fields,
+                parameters.types(),
+                List.copyOf(tables.values()),
+                clockPosition);
     }
 
     /** An id for a {@link Plan.Let} or a {@link Plan.Recursive}. */
     int nextId() {
         return ++lastId;
+    }
+
+    boolean hasIds() {
+        return lastId > 0;
     }
 
     /** Keeps the name of a subquery's column, which a select list shows as its own. */

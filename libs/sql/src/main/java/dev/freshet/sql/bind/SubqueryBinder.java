@@ -84,6 +84,7 @@ final class SubqueryBinder {
     }
 
     private Expression subquery(Use use, Plan plan) {
-        return new Expression.Subquery(use, plan, closure.arguments());
+        return new Expression.Subquery(
+                use, terms.context().hasIds() ? BindingIds.canonical(plan) : plan, closure.arguments());
     }
 }

@@ -38,6 +38,8 @@ final class RowCounts {
         }
         Set<Integer> below = new HashSet<>();
         fixed.forEach(column -> below.add(Plans.sourceColumn(unary, column)));
+        // A computed column fixes none of the input's.
+        below.remove(-1);
         if (plan instanceof Plan.Filter filter) {
             Expressions.conjuncts(filter.condition())
                     .forEach(condition -> Comparison.equality(condition)
