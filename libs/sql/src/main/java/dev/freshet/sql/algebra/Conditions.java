@@ -103,6 +103,14 @@ public final class Conditions {
                 : Optional.of(inlined);
     }
 
+    /** Each of the expressions as {@link #inline} gives it, if it gives them all. */
+    public static Optional<List<Expression>> inlineAll(List<Expression> expressions, List<Expression> values) {
+        List<Expression> inlined = expressions.stream()
+                .flatMap(expression -> inline(expression, values).stream())
+                .toList();
+        return inlined.size() == expressions.size() ? Optional.of(inlined) : Optional.empty();
+    }
+
     /** Whether equal values of the type are the same in every way, as 1.0 and 1.00 are not. */
     public static boolean hasOneSpelling(Type type) {
         return Types.isOrdered(type) && ValueOrder.of(type).equalMeansIdentical();

@@ -36,9 +36,9 @@ final class JoinBinder {
                 item.kept().padsLeft() ? left.scope().padded() : left.scope(),
                 item.kept().padsRight() ? rightScope.padded() : rightScope);
         if (item.on() != null) {
-            Clause clause = item.kept() == FromItem.Side.NEITHER
-                    ? Clause.perRow("JOIN conditions").withClock()
-                    : Clause.perRow("outer JOIN conditions");
+            Clause clause = item.kept() == FromItem.Side.BOTH
+                    ? Clause.perRow("FULL JOIN conditions")
+                    : Clause.perRow("JOIN conditions").withClock();
             conditions.add(new TermBinder(environment, scope, clause).condition(item.on(), "JOIN/ON"));
         }
     }

@@ -17,8 +17,6 @@ import java.util.function.IntSupplier;
 
 /** Some rows, which gain columns as they are joined to the answers of the subqueries that they call. */
 final class Answers {
-    /** A plan that cannot be shared is copied, but only a small one, since nested copies multiply. */
-    private static final int MAX_COPIED_OPERATORS = 100;
 
     private static final Expression UNKNOWN = Conditions.nullOf(Type.BOOLEAN);
 
@@ -95,11 +93,8 @@ final class Answers {
     /** One row, whose value is that of the plan's only row, or NULL, or an error. */
     private static Plan onlyRow(Plan plan) {
         Expression value = Plans.column(plan, 0);
-        Plan comparable = Membership.hasExtremes(value.type())
-                ? plan
-                : new Plan.Project(plan, List.of(Typing.cast(Operand.of(value), Type.TEXT)));
         Plan summary = new Plan.Reduce(
-                comparable, List.of(), List.of(Aggregate.COUNT_ROWS, new Aggregate(AggregateFunction.MIN, 0)));
+                plan, List.of(), List.of(Aggregate.COUNT_ROWS, new Aggregate(AggregateFunction.ANY_VALUE, 0)));
         Expression checked = Typing.call(Cardinality.AT_MOST_ONE, List.of(Operand.of(Plans.column(summary, 0))));
         return new Plan.Project(
                 summary,
@@ -114,17 +109,29 @@ final class Answers {
 
     private Expression any(Plan plan, Call call) {
         Membership membership = Membership.of(plan).orElse(null);
-        boolean restrained = membership != null && call.restrains(membership.values());
-        if (membership == null || (restrained && Plans.operators(plan).size() > MAX_COPIED_OPERATORS)) {
+        if (membership == null) {
             return strongestVerdict(plan, call);
+        } else if (!call.restrains(membership.values())) {
+            return isMember(membership, call);
         }
-        Membership shared = restrained ? membership : share(membership);
+        // The values become a join's key, which no condition of that join guards; so they wait for a row that needs
+        // them.
+        Plan callers = rows;
+        Plan.Ref shared = new Plan.Ref(ids.getAsInt(), callers.types());
+        Plan needed = Plans.distinct(new Plan.Project(Plans.filter(shared, call.guards()), List.of(Expression.TRUE)));
+        Plan values = Call.gate(membership.values(), input -> Plans.join(input, needed, JoinKind.SEMI, List.of()));
+        rows = shared;
+        Expression answer = isMember(new Membership(values, membership.tests()), call);
+        rows = new Plan.Let(shared.id(), callers, rows);
+        return answer;
+    }
+
+    private Expression isMember(Membership membership, Call call) {
+        Membership shared = share(membership);
         Expression matches = exists(shared.matches(), call);
         List<Expression> doubts =
                 shared.doubts().stream().map(doubt -> exists(doubt, call)).toList();
-        if (!restrained) {
-            bind(shared, membership);
-        }
+        bind(shared, membership);
         return verdict(matches, Conditions.anyOf(doubts));
     }
 

@@ -8,6 +8,7 @@ import dev.freshet.sql.algebra.Conditions;
 import dev.freshet.sql.algebra.Hazards;
 import dev.freshet.sql.algebra.Plans;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * How a row calls a subquery.
@@ -16,7 +17,7 @@ import java.util.List;
  * @param guards over the row and never NULL; unless all are true, the answer is not looked at and nothing may fail
  */
 record Call(List<Expression> arguments, List<Expression> guards) {
-    /** Whether the plan must be kept from working for the rows that do not need it. */
+    /** Whether the plan must be kept from working when no row needs it. */
     boolean restrains(Plan plan) {
         return !guards.isEmpty() && Hazards.mayFail(plan);
     }
@@ -33,18 +34,20 @@ record Call(List<Expression> arguments, List<Expression> guards) {
     }
 
     /** The plan, of the {@link #guardedArguments}, in which what can fail gets no rows unless an answer is needed. */
-    Plan guard(Plan root) {
-        if (!restrains(root)) {
-            return root;
-        }
+    Plan guard(Plan plan) {
         Expression needed = new Expression.Captured(arguments.size(), Type.BOOLEAN);
+        return restrains(plan) ? gate(plan, input -> new Plan.Filter(input, needed)) : plan;
+    }
+
+    /** Puts a gate before each operator that can fail. */
+    static Plan gate(Plan root, UnaryOperator<Plan> gate) {
         return Plans.rewrite(root, plan -> {
             if (!Hazards.mayFailItself(plan)) {
                 return plan;
             }
             return plan instanceof Plan.Constant constant
-                    ? guard(Equivalents.of(constant))
-                    : Plans.mapInputs(plan, input -> new Plan.Filter(input, needed));
+                    ? gate(Equivalents.of(constant), gate)
+                    : Plans.mapInputs(plan, gate);
         });
     }
 }

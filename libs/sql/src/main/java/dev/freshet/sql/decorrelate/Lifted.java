@@ -160,9 +160,6 @@ record Lifted(Plan rows, List<Expression> conditions, List<Expression> outputs) 
     }
 
     private Optional<List<Expression>> inline(List<Expression> expressions) {
-        List<Expression> inlined = expressions.stream()
-                .flatMap(expression -> Conditions.inline(expression, outputs).stream())
-                .toList();
-        return inlined.size() == expressions.size() ? Optional.of(inlined) : Optional.empty();
+        return Conditions.inlineAll(expressions, outputs);
     }
 }

@@ -93,7 +93,7 @@ record Membership(Plan values, List<Comparison> tests) {
     }
 
     /** Whether min and max take the type. */
-    static boolean hasExtremes(Type type) {
+    private static boolean hasExtremes(Type type) {
         return switch (type.kind()) {
             case BOOLEAN, UUID, JSONB -> false;
             default -> Types.isOrdered(type);

@@ -1,6 +1,7 @@
 package dev.freshet.sql.optimize;
 
 import dev.freshet.columns.type.Type;
+import dev.freshet.dataflow.expression.Constants;
 import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.expression.Expressions;
 import dev.freshet.dataflow.expression.Operand;
@@ -9,12 +10,15 @@ import dev.freshet.dataflow.function.Casts;
 import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.dataflow.plan.Seek;
 import dev.freshet.sql.algebra.Comparison;
+import dev.freshet.sql.algebra.Conditions;
+import dev.freshet.sql.algebra.Hazards;
 import dev.freshet.sql.algebra.Plans;
 import dev.freshet.sql.bind.BoundQuery;
 import dev.freshet.sql.bind.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a filtered relation through the key or index that its conditions bind furthest. */
@@ -28,6 +32,9 @@ final class ChooseSeeks {
             return 2 * seek.equal().size() + used.size();
         }
     }
+
+    /** A longer list is left to a scan, since each value is checked against those before it. */
+    private static final int MAX_LISTED_VALUES = 256;
 
     private final BoundQuery query;
 
@@ -44,19 +51,73 @@ final class ChooseSeeks {
     }
 
     private Plan seek(Plan.Get get, List<Expression> conditions) {
+        Choice best = best(get, conditions);
+        for (Expression condition : conditions) {
+            if (condition instanceof Expression.In list && isSought(list)) {
+                List<Expression> others =
+                        conditions.stream().filter(other -> !other.equals(list)).toList();
+                List<List<Expression>> cases = distinctValues(list.candidates()).stream()
+                        .map(value -> Plans.concat(List.of(Conditions.operator(list.operand(), "=", value)), others))
+                        .toList();
+                if (!findsOneRow(get, best)
+                        && best(get, cases.get(0)).seek.equal().size()
+                                > best.seek.equal().size()) {
+                    return new Plan.Union(cases.stream()
+                            .map(each -> read(get, each, best(get, each)))
+                            .toList());
+                }
+            }
+        }
+        return read(get, conditions, best);
+    }
+
+    private static boolean isSought(Expression.In list) {
+        return !list.candidates().isEmpty()
+                && list.candidates().size() <= MAX_LISTED_VALUES
+                && list.candidates().stream()
+                        .allMatch(value -> Expressions.columns(value).isEmpty() && !Hazards.mayFail(value));
+    }
+
+    /** A value that equals an earlier one becomes NULL, so that no row is found twice. */
+    private static List<Expression> distinctValues(List<Expression> candidates) {
+        List<Expression> values = candidates.stream().distinct().toList();
+        if (values.stream()
+                .allMatch(value -> value instanceof Expression.Literal && Conditions.hasOneSpelling(value.type()))) {
+            return values;
+        }
+        return IntStream.range(0, values.size())
+                .mapToObj(index -> index == 0
+                        ? values.get(0)
+                        : Constants.fold(Conditions.onlyIf(
+                                Conditions.isNotTrue(new Expression.In(values.get(index), values.subList(0, index))),
+                                values.get(index))))
+                .toList();
+    }
+
+    private boolean findsOneRow(Plan.Get get, Choice choice) {
+        Table table = query.table(get);
+        return table.keyIsPrimary()
+                && choice.seek.key().equals(table.key())
+                && choice.seek.equal().size() == table.key().size();
+    }
+
+    private Choice best(Plan.Get get, List<Expression> conditions) {
         List<Bound> bounds = conditions.stream()
                 .flatMap(condition -> bound(condition, get.types()).stream())
                 .toList();
         Table table = query.table(get);
         Choice best = choose(table.key(), bounds);
-        boolean findsOneRow =
-                table.keyIsPrimary() && best.seek.equal().size() == table.key().size();
+
         for (List<Integer> index : table.indexes()) {
             Choice choice = choose(index, bounds);
-            if (!findsOneRow && choice.narrowness() > best.narrowness()) {
+            if (!findsOneRow(get, best) && choice.narrowness() > best.narrowness()) {
                 best = choice;
             }
         }
+        return best;
+    }
+
+    private static Plan read(Plan.Get get, List<Expression> conditions, Choice best) {
         List<Expression> rest = new ArrayList<>(conditions);
         best.used.forEach(bound -> rest.remove(bound.condition));
         return Plans.filter(best.used.isEmpty() ? get : new Plan.Get(get.relation(), get.types(), best.seek), rest);

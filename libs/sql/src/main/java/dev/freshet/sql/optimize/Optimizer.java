@@ -14,7 +14,7 @@ public final class Optimizer {
     private Optimizer() {}
 
     public static Plan forRead(BoundQuery query) {
-        return optimize(query, new Estimates(query, false), new ChooseSeeks(query)::rewrite);
+        return PushLimits.rewrite(optimize(query, new Estimates(query, false), new ChooseSeeks(query)::rewrite));
     }
 
     /** A view sees every change of its inputs, so it has nothing to seek; but its time moves. */
@@ -44,6 +44,7 @@ public final class Optimizer {
                 List.of(
                         ExtractJoinKeys::undo,
                         InlineLets::rewrite,
+                        InlineSingleRows::rewrite,
                         FoldConstants::rewrite,
                         FactorDisjunctions::rewrite,
                         StrengthenJoins::rewrite,

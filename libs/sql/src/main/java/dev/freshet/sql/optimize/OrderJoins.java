@@ -11,6 +11,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
 
 /**
  * Chooses the order of joins, greedily: of all the parts so far, it joins the two that give the fewest rows. Parts that
@@ -18,6 +19,8 @@ import java.util.List;
  */
 final class OrderJoins {
     private enum Link {
+        /** An equality with a key's column, which cannot multiply the rows of both sides, however the relations grow. */
+        KEY,
         EQUALITY,
         /** An equality that can fail, and is best tested once the others have dropped what they will. */
         RISKY_EQUALITY,
@@ -32,8 +35,10 @@ final class OrderJoins {
      * A condition that is still to be placed.
      *
      * @param sides the inputs that each side reads, if it is an equality
+     * @param link what it is to two parts that each have one of its sides
      */
-    private record Edge(Expression condition, BitSet inputs, List<BitSet> sides, double share, boolean mayFail) {}
+    private record Edge(
+            Expression condition, BitSet inputs, List<BitSet> sides, double share, Link link, boolean mayFail) {}
 
     private record Pair(Part left, Part right, List<Edge> edges, Link link, double rows) {}
 
@@ -78,11 +83,21 @@ final class OrderJoins {
         List<BitSet> sides = Comparison.match(condition)
                 .map(equality -> List.of(graph.inputsOf(equality.left()), graph.inputsOf(equality.right())))
                 .orElse(List.of());
-        double share = Estimates.share(condition, column -> {
+        IntToDoubleFunction keyValues = column -> {
             int input = graph.inputOf(column);
             return estimates.keyValues(graph.inputs().get(input), column - graph.firstColumn(input));
-        });
-        return new Edge(condition, graph.inputsOf(condition), sides, share, Hazards.mayFail(condition));
+        };
+        boolean readsKey =
+                Expressions.columns(condition).stream().anyMatch(column -> keyValues.applyAsDouble(column) > 0);
+        Link link =
+                Hazards.mayFailOnOrdinaryValues(condition) ? Link.RISKY_EQUALITY : readsKey ? Link.KEY : Link.EQUALITY;
+        return new Edge(
+                condition,
+                graph.inputsOf(condition),
+                sides,
+                Estimates.share(condition, keyValues),
+                link,
+                Hazards.mayFail(condition));
     }
 
     private static Pair bestPair(List<Part> parts, List<Edge> edges) {
@@ -104,9 +119,10 @@ final class OrderJoins {
                 .map(edge -> link(edge, one, other))
                 .min(Comparator.naturalOrder())
                 .orElse(Link.NONE);
-        boolean keyed = link == Link.EQUALITY || link == Link.RISKY_EQUALITY;
+        // Every equality that will be one of the join's keys.
+        Link weakestKey = link == Link.RISKY_EQUALITY ? link : Link.EQUALITY;
         List<Edge> placed = ready.stream()
-                .filter(edge -> last || !edge.mayFail || (keyed && link(edge, one, other) == link))
+                .filter(edge -> last || !edge.mayFail || link(edge, one, other).compareTo(weakestKey) <= 0)
                 .toList();
         double rows = one.rows * other.rows;
         for (Edge edge : placed) {
@@ -117,9 +133,7 @@ final class OrderJoins {
 
     private static Link link(Edge edge, Part one, Part other) {
         if (separates(edge, one, other) || separates(edge, other, one)) {
-            return edge.mayFail && Hazards.mayFailOnOrdinaryValues(edge.condition)
-                    ? Link.RISKY_EQUALITY
-                    : Link.EQUALITY;
+            return edge.link;
         }
         return edge.inputs.intersects(one.inputs) && edge.inputs.intersects(other.inputs) ? Link.OTHER : Link.NONE;
     }

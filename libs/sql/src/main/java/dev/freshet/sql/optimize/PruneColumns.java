@@ -36,6 +36,10 @@ final class PruneColumns {
             return pruneReduce(reduce, wanted);
         } else if (plan instanceof Plan.Window window) {
             return pruneWindow(window, wanted);
+        } else if (plan instanceof Plan.Expand expand
+                && expand.ordinality()
+                && !wanted.contains(Plans.width(plan) - 1)) {
+            return prune(new Plan.Expand(expand.input(), expand.calls(), false), wanted);
         } else if (plan instanceof Plan.Unary unary) {
             return pruneAround(unary, wanted, Plans.range(Plans.width(unary.input()), Plans.width(plan)));
         } else if (plan instanceof Plan.Join join) {

@@ -3,6 +3,7 @@ package dev.freshet.sql.optimize;
 import dev.freshet.dataflow.expression.Expressions;
 import dev.freshet.dataflow.plan.JoinKind;
 import dev.freshet.dataflow.plan.Plan;
+import dev.freshet.sql.algebra.Comparison;
 import dev.freshet.sql.algebra.Hazards;
 import dev.freshet.sql.algebra.Plans;
 import java.util.BitSet;
@@ -21,11 +22,16 @@ final class PushSemiJoins {
         estimates.learnSharedParts(root);
         return Plans.rewrite(
                 root,
-                plan -> plan instanceof Plan.Join join
-                                && !join.kind().showsRight()
-                                && !Hazards.mayFail(join.condition())
+                plan -> plan instanceof Plan.Join join && isMovable(join)
                         ? sink(join, estimates.rows(join.left())).orElse(plan)
                         : plan);
+    }
+
+    private static boolean isMovable(Plan.Join join) {
+        return !join.kind().showsRight()
+                && !Hazards.mayFail(join.condition())
+                && Expressions.conjuncts(join.condition()).stream()
+                        .anyMatch(condition -> Comparison.match(condition).isPresent());
     }
 
     private Optional<Plan> sink(Plan.Join test, double mostRows) {

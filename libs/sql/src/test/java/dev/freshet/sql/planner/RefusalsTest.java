@@ -71,7 +71,7 @@ class RefusalsTest {
             v AS SELECT id, →now() FROM orders ==> UNSUPPORTED ==> now() in the select list
             v AS SELECT →age(placed) FROM orders ==> UNSUPPORTED ==> age() of one value in the select list
             v AS SELECT count(*) FILTER (WHERE placed > →current_date) FROM orders ==> UNSUPPORTED ==> current_date in
-            v AS SELECT tax FROM regions LEFT JOIN orders ON placed > →now() ==> UNSUPPORTED ==> in outer JOIN conditions
+            v AS SELECT tax FROM regions FULL JOIN orders ON placed > →now() ==> UNSUPPORTED ==> in FULL JOIN conditions
             v (a, b) AS →SELECT 1 ==> INVALID_STATEMENT ==> more column names
             """)
     void refusesViews(String marked, ErrorCode code, String detail) {
