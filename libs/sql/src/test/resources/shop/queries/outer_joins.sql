@@ -9,3 +9,5 @@ SELECT c.id, o.id AS o FROM customers c LEFT JOIN LATERAL (SELECT id, total FROM
 SELECT r.region, x.n FROM regions r, customers c JOIN LATERAL (SELECT c.id + length(r.region) AS n) x ON x.n > 18;
 SELECT id, k, v FROM orders, LATERAL (VALUES ('total', total), ('id', id), ('none', NULL)) p(k, v);
 SELECT c.id, o.id AS o FROM customers c LEFT JOIN orders o ON o.id = (SELECT max(id) FROM orders WHERE customer_id = c.id);
+SELECT c.id, count(o.id) FROM customers c LEFT JOIN orders o ON o.customer_id = c.id AND o.placed > now() - interval '500 years' GROUP BY c.id;
+SELECT c.id, o.id AS late FROM orders o RIGHT JOIN customers c ON o.customer_id = c.id AND o.placed > now() + interval '500 years';

@@ -7,3 +7,5 @@ SELECT c.id, count(o), jsonb_agg(o ORDER BY o.id), count(o.*) AS n FROM customer
 SELECT (ARRAY[id, 2, 3])[id % 4], (ARRAY[id, 2, 3])[2:] AS rest, (ARRAY[id, 2])[:1] AS head, (notes::jsonb)['tags'][1], ('{{1,2},{3,4}}'::int[])[2][1] FROM customers;
 SELECT placed AT TIME ZONE 'Asia/Tokyo', (placed, interval '2 days') OVERLAPS ('2024-02-01'::timestamp, '2024-02-09'::timestamp), make_interval(1, days => (id % 50)::int) FROM orders;
 SELECT name COLLATE "C", name SIMILAR TO '(A|b)%' AS a, name NOT SIMILAR TO 'a#_b' ESCAPE '#' AS b, overlay(name PLACING 'x' FROM 2), substring(name SIMILAR '_#"%#"' ESCAPE '#') FROM customers;
+SELECT date(placed), count(*), text(min(id)), float8(max(id)), int4('7'), bool(1), date('2024-02-29') AS leap FROM orders GROUP BY date(placed);
+SELECT date_trunc('month', placed) + interval '1 month - 1 day', interval '- 1 day + 2 hours' AS a, interval '3 - 04:05' AS b, interval '- 1-2' AS c FROM orders;

@@ -15,14 +15,16 @@ import java.util.regex.Pattern;
  */
 final class IntervalReader {
     private static final String END = "(?:\\s++|$)";
-    private static final String NUMBER = "(?=[+-]?\\d|\\.\\d)(?<sign>[+-]?)(?<whole>\\d*+)(?<fraction>\\.\\d++)?";
+    // A sign may stand apart from its number, as in 1 month - 1 day.
+    private static final String SIGN = "(?<sign>[+-]?)\\s*+";
+    private static final String NUMBER = "(?=[+-]?\\s*+\\d|\\.\\d)" + SIGN + "(?<whole>\\d*+)(?<fraction>\\.\\d++)?";
     private static final Pattern INTRODUCTION = Pattern.compile("@\\s*+");
-    private static final Pattern YEARS_MONTHS = Pattern.compile("([+-]?)(\\d++)-(\\d++)" + END);
+    private static final Pattern YEARS_MONTHS = Pattern.compile(SIGN + "(\\d++)-(\\d++)" + END);
     // Units may touch the next number, as in 1h30m, only where PostgreSQL does not take the two for one word.
     private static final Pattern QUANTITY =
             Pattern.compile(NUMBER + "\\s*+(?!ago)(?<unit>[dhmsy](?=\\d)|[a-z]++(?=[\\s,]|$))[\\s,]*+");
-    private static final Pattern DAYS_BEFORE_CLOCK = Pattern.compile(NUMBER + "\\s++(?=[+-]?\\d++:)");
-    private static final Pattern CLOCK = Pattern.compile("([+-]?)(\\d++):(\\d++)(?::(\\d++))?(\\.\\d++)?" + END);
+    private static final Pattern DAYS_BEFORE_CLOCK = Pattern.compile(NUMBER + "\\s++(?=[+-]?\\s*+\\d++:)");
+    private static final Pattern CLOCK = Pattern.compile(SIGN + "(\\d++):(\\d++)(?::(\\d++))?(\\.\\d++)?" + END);
     private static final Pattern SECONDS = Pattern.compile(NUMBER + "$");
     private static final Pattern AGO = Pattern.compile("ago$");
     private static final Pattern ISO_QUANTITY =

@@ -12,7 +12,7 @@ final class MissingFunctions {
             jsonb_path_exists jsonb_path_match jsonb_path_query jsonb_path_query_array jsonb_path_query_first
             jsonb_populate_record jsonb_populate_recordset jsonb_set_lax jsonb_to_record jsonb_to_recordset lgamma
             parse_ident pg_size_pretty random random_normal row_to_json timeofday to_ascii to_tsquery to_tsvector unistr
-            uuidv4 uuidv7""".split("\\s"));
+            uuidv4 uuidv7 pg_typeof daterange int4range int8range numrange tsrange tstzrange""".split("\\s"));
 
     private MissingFunctions() {}
 

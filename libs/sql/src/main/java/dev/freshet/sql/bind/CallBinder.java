@@ -11,6 +11,7 @@ import dev.freshet.dataflow.plan.TableCall;
 import dev.freshet.sql.syntax.Term;
 import dev.freshet.sql.syntax.Window;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -20,6 +21,28 @@ record CallBinder(TermBinder terms) {
     private static final Set<String> VOLATILE = Set.of("""
         array_sample array_shuffle clock_timestamp currval gen_random_uuid lastval nextval pg_sleep random
         random_normal setseed setval timeofday txid_current uuid_generate_v4 uuidv4 uuidv7""".split("\\s"));
+    /** The types whose names, called with one value, are casts. */
+    private static final Map<String, Type> CASTS = Map.of(
+            "date",
+            Type.DATE,
+            "timestamptz",
+            Type.TIMESTAMPTZ,
+            "text",
+            Type.TEXT,
+            "bool",
+            Type.BOOLEAN,
+            "int2",
+            Type.SMALLINT,
+            "int4",
+            Type.INTEGER,
+            "int8",
+            Type.BIGINT,
+            "float4",
+            Type.REAL,
+            "float8",
+            Type.DOUBLE,
+            "uuid",
+            Type.UUID);
 
     Expression bind(Term.Call call) {
         String name = call.name();
@@ -101,6 +124,10 @@ record CallBinder(TermBinder terms) {
                 new RowValues(name.equals("coalesce") ? terms.in(terms.clause().conditional("COALESCE")) : terms);
         List<Operand> arguments = rows.arguments(call);
         Operand first = arguments.get(0);
+        Type target = CASTS.get(name);
+        if (arguments.size() == 1 && target != null) {
+            return Typing.cast(first, target);
+        }
         if (arguments.size() == 1 && name.equals("age")) {
             Expression today = clock("age() of one value", Type.DATE, call.position());
             Type type = first.type().filter(own -> own.kind() == Kind.TIMESTAMP).isPresent()

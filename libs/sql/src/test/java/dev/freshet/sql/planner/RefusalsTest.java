@@ -72,6 +72,7 @@ class RefusalsTest {
             v AS SELECT →age(placed) FROM orders ==> UNSUPPORTED ==> age() of one value in the select list
             v AS SELECT count(*) FILTER (WHERE placed > →current_date) FROM orders ==> UNSUPPORTED ==> current_date in
             v AS SELECT tax FROM regions FULL JOIN orders ON placed > →now() ==> UNSUPPORTED ==> in FULL JOIN conditions
+            v AS SELECT tax FROM orders LEFT JOIN regions ON placed > →now() ==> UNSUPPORTED ==> this use of now()
             v (a, b) AS →SELECT 1 ==> INVALID_STATEMENT ==> more column names
             """)
     void refusesViews(String marked, ErrorCode code, String detail) {
