@@ -10,7 +10,7 @@ tokens {
     // Every token from ALL on is a keyword, spelled as it is named. One that no rule lists as a name is reserved.
     ALL, ALTER, ANALYSE, ANALYZE, AND, ANY, ARRAY, AS, ASC, ASYMMETRIC, AT, BETWEEN, BIT, BOTH, BREADTH, BY, CASCADE,
     CASE, CAST, CHAR, CHARACTER, CHECK, COLLATE, COLUMN, CONSTRAINT, CREATE, CROSS, CUBE, CURRENT, CURRENT_CATALOG,
-    CURRENT_DATE, CURRENT_ROLE, CURRENT_SCHEMA, CURRENT_TIME, CURRENT_TIMESTAMP, CURRENT_USER, CYCLE, DAY, DEFAULT,
+    CURRENT_DATE, CURRENT_ROLE, CURRENT_SCHEMA, CURRENT_TIME, CURRENT_TIMESTAMP, CURRENT_USER, CYCLE, DATA, DAY, DEFAULT,
     DEFERRABLE, DEPTH, DESC, DISTINCT, DO, DOUBLE, DROP, ELSE, END, ESCAPE, EXCEPT, EXCLUDE, EXISTS, EXPLAIN, EXTRACT,
     FALSE, FETCH, FILE, FILTER, FIRST, FOLLOWING, FOR, FOREIGN, FROM, FULL, GRANT, GROUP, GROUPING, GROUPS, HAVING, HOUR, IF,
     ILIKE, IN, INDEX, INITIALLY, INNER, INTERSECT, INTERVAL, INTO, IS, ISNULL, JOIN, KEY, LAST, LATERAL, LEADING, LEFT,
@@ -29,7 +29,7 @@ singleStatement: statement EOF;
 
 statement
     : query                                                                                    # queryStatement
-    | EXPLAIN (ANALYZE | ANALYSE)? (query | MATERIALIZED VIEW qualifiedName)                   # explain
+    | EXPLAIN (analyze | OPEN analyze CLOSE)? (query | MATERIALIZED VIEW qualifiedName)        # explain
     | CREATE orReplace? SCHEMA ifNotExists? name                                               # createSchema
     | CREATE orReplace? SECRET ifNotExists? name (AS | FROM FILE) STRING                       # createSecret
     | CREATE orReplace? SOURCE ifNotExists? source=name FROM kind=name STRING optionList?
@@ -39,13 +39,15 @@ statement
     | CREATE orReplace? SUBSOURCE ifNotExists? qualifiedName optionList? AS query
         (TRANSFORM USING remainder)?                                                           # createSubsource
     | CREATE orReplace? MATERIALIZED VIEW ifNotExists? qualifiedName nameList? optionList? AS query
-                                                                                               # createView
+        (WITH DATA | noData)?                                                                  # createView
     | CREATE orReplace? INDEX (ifNotExists? index=name)? ON qualifiedName (USING name)?
         OPEN sortKey (COMMA sortKey)* CLOSE (WHERE expression)?                                # createIndex
     | DROP objectKind (IF EXISTS)? qualifiedName (CASCADE | RESTRICT)?                         # drop
     | SHOW CREATE (ALL | objectKind qualifiedName)                                             # showCreate
     ;
 
+analyze: ANALYZE | ANALYSE;
+noData: WITH NO DATA;
 orReplace: OR REPLACE;
 ifNotExists: IF NOT EXISTS;
 objectKind: SCHEMA | SECRET | SOURCE | SUBSOURCE | MATERIALIZED VIEW | INDEX;
@@ -228,7 +230,7 @@ nameList: OPEN name (COMMA name)* CLOSE;
 // May name anything, including a function or a type.
 word
     : IDENTIFIER | QUOTED_IDENTIFIER
-    | ALTER | AT | BREADTH | BY | CASCADE | CUBE | CURRENT | CYCLE | DAY | DEPTH | DOUBLE | DROP | ESCAPE | EXCLUDE
+    | ALTER | AT | BREADTH | BY | CASCADE | CUBE | CURRENT | CYCLE | DATA | DAY | DEPTH | DOUBLE | DROP | ESCAPE | EXCLUDE
     | EXPLAIN | FILE | FILTER | FIRST | FOLLOWING | GROUPS | HOUR | IF | INDEX | KEY | LAST | MATERIALIZED | MINUTE | MONTH | NEXT
     | NO | NULLS | ORDINALITY | OTHERS | OVER | PARTITION | PAUSE | PRECEDING | RANGE | RECURSIVE | REPLACE | RESTRICT | RESUME
     | ROLLUP | ROWS | SCHEMA | SEARCH | SECOND | SECRET | SET | SETS | SHARE | SHOW | SOURCE | SUBSOURCE | TABLES | TIES

@@ -51,7 +51,7 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitExplain(SqlParser.ExplainContext tree) {
-        boolean analyze = tree.ANALYZE() != null || tree.ANALYSE() != null;
+        boolean analyze = tree.analyze() != null;
         return tree.query() != null
                 ? new Statement.Explain(new QueryReader().read(tree.query()), null, analyze, position(tree))
                 : new Statement.Explain(null, qualified(tree.qualifiedName()), analyze, position(tree));
@@ -153,6 +153,9 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
     @Override
     public Statement visitCreateView(CreateViewContext tree) {
         refuseOptions(tree.optionList());
+        if (tree.noData() != null) {
+            throw Refusals.unsupported("WITH NO DATA", tree.noData());
+        }
         int start = tree.query().getStart().getStartIndex();
         String query = text.slice(start, tree.query().getStop().getStopIndex() + 1);
         return change(

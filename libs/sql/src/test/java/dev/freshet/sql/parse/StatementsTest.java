@@ -152,6 +152,19 @@ class StatementsTest {
     }
 
     @Test
+    void withDataIsNoPartOfAView() {
+        assertThat(Statements.parse("CREATE MATERIALIZED VIEW v AS SELECT data FROM f() data WITH DATA"))
+                .isEqualTo(Statements.parse("CREATE MATERIALIZED VIEW v AS SELECT data FROM f() data"));
+    }
+
+    @Test
+    void analyzeMayStandInParentheses() {
+        assertThat(Statements.parse("EXPLAIN (ANALYZE) (SELECT 1); EXPLAIN ANALYSE SELECT 1; EXPLAIN (SELECT 1)"))
+                .extracting(statement -> ((Statement.Explain) statement).analyze())
+                .containsExactly(true, true, false);
+    }
+
+    @Test
     void aViewKeepsItsQueryAsWrittenAndItsPlace() {
         Statement statement = Statements.parse("/*😀*/ CREATE MATERIALIZED VIEW v (a) AS Select /* one */ 1 -- end")
                 .get(0);

@@ -73,6 +73,7 @@ class RefusalsTest {
             v AS SELECT count(*) FILTER (WHERE placed > →current_date) FROM orders ==> UNSUPPORTED ==> current_date in
             v AS SELECT tax FROM regions FULL JOIN orders ON placed > →now() ==> UNSUPPORTED ==> in FULL JOIN conditions
             v AS SELECT tax FROM orders LEFT JOIN regions ON placed > →now() ==> UNSUPPORTED ==> this use of now()
+            v AS SELECT 1 AS data →WITH NO DATA ==> UNSUPPORTED ==> WITH NO DATA
             v (a, b) AS →SELECT 1 ==> INVALID_STATEMENT ==> more column names
             """)
     void refusesViews(String marked, ErrorCode code, String detail) {
