@@ -2,7 +2,6 @@ package dev.freshet.dataflow.aggregate;
 
 import dev.freshet.columns.type.Type;
 import dev.freshet.dataflow.plan.Aggregate;
-import dev.freshet.dataflow.plan.AggregateFunction;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,7 @@ record Accumulation(Kept kept, Feed feed) {
 
     /** Null for an aggregate that needs none, or only the number of all rows. */
     static @Nullable Accumulation of(Aggregate aggregate) {
-        if (aggregate.arguments().isEmpty() || aggregate.function() == AggregateFunction.ONLY_VALUE) {
+        if (aggregate.arguments().isEmpty()) {
             return aggregate.filter() == Aggregate.NO_FILTER
                     ? null
                     : new Accumulation(Kept.COUNT, Feed.ofRows(aggregate.filter()));

@@ -9,7 +9,7 @@ record Extreme(Feed feed, boolean greatest) {
     /** Null for an aggregate that reads none. */
     static @Nullable Extreme of(Aggregate aggregate) {
         return switch (aggregate.function()) {
-            case MIN, MAX, ANY_VALUE, ONLY_VALUE ->
+            case MIN, MAX, ANY_VALUE ->
                 new Extreme(
                         new Feed(aggregate.arguments(), aggregate.filter(), false),
                         aggregate.function() == AggregateFunction.MAX);

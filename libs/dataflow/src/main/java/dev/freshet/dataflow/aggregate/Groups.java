@@ -153,11 +153,6 @@ final class Groups {
     }
 
     /** @param accumulator negative for the count of all rows */
-    long count(int accumulator, int group) {
-        return accumulator < 0 ? rowCounts[group] : accumulators[accumulator].count(group);
-    }
-
-    /** @param accumulator negative for the count of all rows */
     void appendResult(AggregateFunction function, int accumulator, int group, ColumnBuilder out) {
         if (accumulator < 0) {
             ((LongColumn.Builder) out).appendLong(rowCounts[group]);

@@ -1,6 +1,5 @@
 package dev.freshet.dataflow.aggregate;
 
-import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.error.RowError;
 import dev.freshet.columns.type.Type;
@@ -9,7 +8,6 @@ import dev.freshet.columns.vector.Column;
 import dev.freshet.columns.vector.ColumnBuilder;
 import dev.freshet.dataflow.operator.Step;
 import dev.freshet.dataflow.plan.Aggregate;
-import dev.freshet.dataflow.plan.AggregateFunction;
 import dev.freshet.dataflow.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
@@ -91,13 +89,6 @@ final class Results {
             return (group, out) -> groups.appendResult(aggregate.function(), accumulation, group, out);
         }
         Column values = states.column(grouping.extremeColumn(grouping.extremes().indexOf(extreme)));
-        return (group, out) -> {
-            if (aggregate.function() == AggregateFunction.ONLY_VALUE && groups.count(accumulation, group) > 1) {
-                throw new FreshetException(
-                        ErrorCode.CARDINALITY_VIOLATION,
-                        "more than one row returned by a subquery used as an expression");
-            }
-            out.append(values, group);
-        };
+        return (group, out) -> out.append(values, group);
     }
 }

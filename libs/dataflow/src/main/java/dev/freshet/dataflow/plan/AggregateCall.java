@@ -75,7 +75,7 @@ public record AggregateCall(AggregateFunction function, List<Expression> argumen
                 List.of(List.of(typed(NUMBERS)), List.of(typed(Set.of(Kind.INTERVAL, Kind.TIME), Type.INTERVAL)));
             case MIN, MAX ->
                 List.of(List.of(any(type -> Types.isOrdered(type) && !WITHOUT_EXTREMES.contains(type.kind()))));
-            case ANY_VALUE, ONLY_VALUE, ARRAY_AGG, JSON_AGG, JSONB_AGG -> List.of(List.of(any));
+            case ANY_VALUE, ARRAY_AGG, JSON_AGG, JSONB_AGG -> List.of(List.of(any));
             case BOOL_AND, BOOL_OR -> List.of(List.of(cast(Type.BOOLEAN)));
             case BIT_AND, BIT_OR, BIT_XOR -> List.of(List.of(typed(INTEGERS)));
             case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> List.of(List.of(typed(NUMBERS)), List.of(number));

@@ -17,8 +17,6 @@ public enum AggregateFunction {
     MAX,
     /** The least value, so that the answer depends on the rows alone. */
     ANY_VALUE,
-    /** A scalar subquery's value: that of the only row, NULL for none, and an error for more. SQL cannot name it. */
-    ONLY_VALUE,
     BOOL_AND,
     BOOL_OR,
     BIT_AND,
@@ -63,7 +61,7 @@ public enum AggregateFunction {
     public static Optional<AggregateFunction> named(String sqlName) {
         String name = ALIASES.getOrDefault(sqlName, sqlName);
         for (AggregateFunction function : values()) {
-            if (function != ONLY_VALUE && function.sqlName().equals(name)) {
+            if (function.sqlName().equals(name)) {
                 return Optional.of(function);
             }
         }
@@ -113,7 +111,6 @@ public enum AggregateFunction {
                     default -> Type.NUMERIC;
                 };
             case MIN, MAX -> first.kind() == Kind.VARCHAR ? Type.TEXT : first;
-            case ONLY_VALUE -> arguments.get(0);
             case ANY_VALUE, BOOL_AND, BOOL_OR, BIT_AND, BIT_OR, BIT_XOR, STRING_AGG, MODE -> first;
             case ARRAY_AGG -> first.kind() == Kind.ARRAY ? first : Type.arrayOf(first);
             case JSON_AGG, JSON_OBJECT_AGG -> Type.JSON;

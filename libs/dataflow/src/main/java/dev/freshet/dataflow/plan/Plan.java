@@ -248,7 +248,7 @@ public sealed interface Plan {
 
     /**
      * The base's rows and then, round after round until there are none, the step's, in which a {@link Ref} to {@code id}
-     * reads the round before. There is at most one such reference, and the step has no rows when it has none.
+     * reads the round before. The step has no rows when that round has none.
      *
      * @param distinct whether a row equal to an earlier one is left out
      */

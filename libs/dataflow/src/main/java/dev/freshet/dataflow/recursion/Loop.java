@@ -8,9 +8,11 @@ import dev.freshet.dataflow.expression.Expressions;
 import dev.freshet.dataflow.operator.Chain;
 import dev.freshet.dataflow.plan.JoinKind;
 import dev.freshet.dataflow.plan.Plan;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -19,7 +21,8 @@ import java.util.stream.Stream;
  * operator mixes the rows of two rounds.
  */
 final class Loop {
-    private final int id;
+    /** The references whose rows have a round: to this recursion, and to those within it that depend on it. */
+    private final Set<Integer> roundIds = new HashSet<>();
 
     /** Parts that do not depend on the round, by the id of the reference that stands for each. They run outside. */
     private final Map<Integer, Plan> invariants = new LinkedHashMap<>();
@@ -27,7 +30,7 @@ final class Loop {
     private final Plan body;
 
     Loop(Plan.Recursive recursive) {
-        id = recursive.id();
+        roundIds.add(recursive.id());
         body = withRounds(inline(recursive.step()));
     }
 
@@ -65,15 +68,32 @@ final class Loop {
 
     private Plan withRounds(Plan plan) {
         if (plan instanceof Plan.Ref reference) {
-            return new Plan.Ref(id, plus(reference.types(), Type.BIGINT));
+            return new Plan.Ref(reference.id(), plus(reference.types(), Type.BIGINT));
+        } else if (plan instanceof Plan.Recursive inner && hasRounds(inner.base())) {
+            return withRounds(inner);
         } else if (plan instanceof Plan.Join join) {
             return withRounds(join);
-        } else if (plan instanceof Plan.Union union && union.inputs().stream().allMatch(input -> reads(input, id))) {
+        } else if (plan instanceof Plan.Union union && union.inputs().stream().allMatch(this::hasRounds)) {
             return new Plan.Union(union.inputs().stream().map(this::withRounds).toList());
         } else if (plan instanceof Plan.Unary unary) {
             return withRounds(unary, withRounds(unary.input()));
         }
         throw unsupported("a set operation or another recursive query");
+    }
+
+    /** To the inner recursion, the outer one's round is a column like any other. */
+    private Plan withRounds(Plan.Recursive inner) {
+        Plan base = withRounds(inner.base());
+        roundIds.add(inner.id());
+        boolean hasNoRows = inner.step() instanceof Plan.Constant constant
+                && constant.rows().isEmpty();
+        Plan step = hasNoRows ? new Plan.Constant(base.types(), List.of()) : withRounds(inner.step());
+        roundIds.remove(inner.id());
+        return new Plan.Recursive(inner.id(), base, step, inner.distinct());
+    }
+
+    private boolean hasRounds(Plan plan) {
+        return roundIds.stream().anyMatch(id -> reads(plan, id));
     }
 
     private static Plan withRounds(Plan.Unary plan, Plan input) {
@@ -100,8 +120,8 @@ final class Loop {
     }
 
     private Plan withRounds(Plan.Join join) {
-        boolean onLeft = reads(join.left(), id);
-        boolean onRight = reads(join.right(), id);
+        boolean onLeft = hasRounds(join.left());
+        boolean onRight = hasRounds(join.right());
         if (join.kind() == JoinKind.FULL || (!onLeft && join.kind() != JoinKind.INNER)) {
             throw unsupported("the nullable side of an outer join, or a subquery");
         }

@@ -47,7 +47,7 @@ public final class Recursion implements Operator {
     private final List<Integer> valueColumns;
     private final Operator base;
     private final Map<Feed, Operator> invariants = new LinkedHashMap<>();
-    private final Feed roundBefore = new Feed();
+    private final Round roundBefore;
     private final Operator body;
     private final List<Spine> spines = new ArrayList<>();
     private final Admission admission;
@@ -60,6 +60,7 @@ public final class Recursion implements Operator {
                         .filter(column -> Types.isOrdered(types.get(column)))
                         .boxed()
                         .toList());
+        roundBefore = new Round(order);
         valueColumns = IntStream.range(0, types.size() - 1).boxed().toList();
         base = wiring.compile(recursive.base());
         Loop loop = new Loop(recursive);
@@ -122,8 +123,9 @@ public final class Recursion implements Operator {
             return Run.empty(order);
         }
         if (!admitted.isEmpty()) {
-            roundBefore.offer(Rows.of(admitted));
+            roundBefore.change = admitted;
             derive(step.inner(Step.Mode.CHANGE, new Settled(step.relations())), derived, step);
+            roundBefore.change = Run.empty(order);
         }
         return admitted;
     }
@@ -147,6 +149,25 @@ public final class Recursion implements Operator {
 
     private long retainedBytes() {
         return spines.stream().mapToLong(spine -> spine.trace().retainedBytes()).sum();
+    }
+
+    /** How the round before changes. A step with a correlated subquery reads it in several places. */
+    private static final class Round implements Operator {
+        private Run change;
+
+        Round(RowOrder order) {
+            change = Run.empty(order);
+        }
+
+        @Override
+        public Rows open(Step step) {
+            return Rows.of(change);
+        }
+
+        @Override
+        public long estimatedRows(Step step) {
+            return 0;
+        }
     }
 
     /** Gives the loop what it was offered, once. */

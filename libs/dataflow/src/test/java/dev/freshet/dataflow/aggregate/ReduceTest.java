@@ -125,10 +125,7 @@ class ReduceTest {
             List<Integer> arguments =
                     call.arguments().stream().map(columns::indexOf).toList();
             AggregateFunction function = call.function();
-            boolean distinct = random.nextInt(3) == 0
-                    && !arguments.isEmpty()
-                    && !function.isOrderedSet()
-                    && function != AggregateFunction.ONLY_VALUE;
+            boolean distinct = random.nextInt(3) == 0 && !arguments.isEmpty() && !function.isOrderedSet();
             List<Integer> sorted =
                     function.isOrderedSet() || distinct ? arguments.subList(0, 1) : values.columns(filter, 2);
             List<SortKey> order = sorted.stream()
@@ -146,9 +143,6 @@ class ReduceTest {
 
     /** Null if the function does not take the arguments that were drawn for it. */
     private static AggregateCall call(AggregateFunction function, List<Expression> choices, RandomValues values) {
-        if (function == AggregateFunction.ONLY_VALUE) {
-            return new AggregateCall(function, List.of(values.any(choices)));
-        }
         List<Operand> operands = new ArrayList<>();
         for (int left = values.random().nextInt(3); left > 0; left--) {
             boolean isFraction = function.isOrderedSet() && !operands.isEmpty();

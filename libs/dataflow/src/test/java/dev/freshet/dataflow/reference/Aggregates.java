@@ -36,14 +36,6 @@ final class Aggregates {
         Bag rows = taken(aggregate, group);
         return switch (aggregate.function()) {
             case COUNT, SUM, AVG, MIN, MAX, ANY_VALUE -> ofValues(aggregate, rows);
-            case ONLY_VALUE -> {
-                if (rows.counts().values().stream().mapToLong(Long::longValue).sum() > 1) {
-                    throw new FreshetException(
-                            ErrorCode.CARDINALITY_VIOLATION,
-                            "more than one row returned by a subquery used as an expression");
-                }
-                yield ofValues(aggregate, rows);
-            }
             case MODE, PERCENTILE_DISC, PERCENTILE_CONT -> ofOrderedSet(aggregate, rows);
             default -> afresh(aggregate, rows);
         };
@@ -135,7 +127,7 @@ final class Aggregates {
         }
         Type type = group.types().get(aggregate.column());
         String result = switch (aggregate.function()) {
-            case MIN, ANY_VALUE, ONLY_VALUE ->
+            case MIN, ANY_VALUE ->
                 Collections.min(values.keySet(), Orders.sql(type).thenComparing(Orders.exact(type)));
             case MAX ->
                 Collections.min(values.keySet(), Orders.sql(type).reversed().thenComparing(Orders.exact(type)));

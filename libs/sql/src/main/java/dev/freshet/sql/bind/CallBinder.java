@@ -95,9 +95,10 @@ record CallBinder(TermBinder terms) {
     private Expression aggregate(Term.Call call) {
         Environment environment = terms.environment();
         Runnable forgetCaptures = environment.closure().checkpoint();
+        int mentions = environment.closure().mentions();
         AggregateUse use = AggregateUse.bind(call, terms.in(Clause.perRow("the argument of an aggregate")), terms);
         TermBinder outer = environment.outer();
-        if (outer != null && use.belongsFurtherOut()) {
+        if (outer != null && environment.closure().mentions() != mentions && use.belongsFurtherOut()) {
             forgetCaptures.run();
             return environment
                     .closure()

@@ -45,7 +45,7 @@ final class WithClause {
         Output output = bind(table, home);
         if (home.closure().reads() != reads) {
             // What it captures depends on how deep the place lies that reads it.
-            return (reference, place) -> bind(table, home.through(place.closure()));
+            return (reference, place) -> place.closure().unmentioned(() -> bind(table, home.through(place.closure())));
         }
         if (table.references() < 2) {
             // BETWEEN and its like bind a term more than once, and no two parts of a plan may share an id.
