@@ -57,6 +57,11 @@ class CatalogApplicationTest {
         }
 
         @Override
+        public Mono<Relocation> relocate(RelocateRequest request) {
+            return new FakeIngest().relocate(request);
+        }
+
+        @Override
         public Mono<Long> awaitUpstream(AwaitRequest request) {
             return upstream.awaitUpstream(request);
         }

@@ -71,6 +71,24 @@ public final class FakeIngest implements IngestApi {
     }
 
     @Override
+    public Mono<Relocation> relocate(RelocateRequest request) {
+        return Mono.fromSupplier(() ->
+                new Relocation(request.tables().stream().map(this::relocate).toList()));
+    }
+
+    private Relocated relocate(UpstreamTable known) {
+        return tables.stream()
+                .filter(known::isSameTableAs)
+                .findAny()
+                .or(() -> tables.stream()
+                        .filter(table -> table.schema().equals(known.schema())
+                                && table.name().equals(known.name()))
+                        .findAny())
+                .map(table -> new Relocated(table, null))
+                .orElseGet(() -> new Relocated(null, "upstream table " + known.name() + " was dropped"));
+    }
+
+    @Override
     public Mono<Long> awaitUpstream(AwaitRequest request) {
         return Mono.error(new AssertionError("the catalog never waits for an upstream"));
     }

@@ -19,6 +19,11 @@ final class IngestController implements IngestApi {
     }
 
     @Override
+    public Mono<Relocation> relocate(RelocateRequest request) {
+        return service.relocate(request);
+    }
+
+    @Override
     public Mono<Long> awaitUpstream(AwaitRequest request) {
         return service.awaitUpstream(request);
     }

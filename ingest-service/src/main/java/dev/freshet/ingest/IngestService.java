@@ -21,6 +21,11 @@ final class IngestService implements IngestApi {
     }
 
     @Override
+    public Mono<Relocation> relocate(RelocateRequest request) {
+        return Mono.error(new UnsupportedOperationException("relocate"));
+    }
+
+    @Override
     public Mono<Long> awaitUpstream(AwaitRequest request) {
         return waiter.await(request.sourceId(), request.timeout());
     }

@@ -191,6 +191,11 @@ final class ServedStore {
                 }
 
                 @Override
+                public Mono<Relocation> relocate(RelocateRequest request) {
+                    return Mono.error(new AssertionError("only the catalog relocates tables"));
+                }
+
+                @Override
                 public Mono<Long> awaitUpstream(AwaitRequest request) {
                     return upstreamSequence;
                 }

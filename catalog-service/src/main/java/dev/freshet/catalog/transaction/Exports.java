@@ -42,13 +42,7 @@ final class Exports {
 
         List<UpstreamColumn> key =
                 table.key().stream().map(table.columns()::get).toList();
-        List<UpstreamColumn> mirrored = table.columns().stream()
-                .filter(column -> read.contains(column) || key.contains(column))
-                .toList();
-        Mirror mirror = draft.add(id -> new Mirror(
-                id,
-                source.id(),
-                new UpstreamTable(table.id(), table.schema(), table.name(), mirrored, positions(key, mirrored))));
+        Mirror mirror = Mirrors.holding(draft, source, table, read);
         draft.add(id -> new Subsource(
                 id,
                 name,

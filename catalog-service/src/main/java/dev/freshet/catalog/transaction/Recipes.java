@@ -74,7 +74,15 @@ final class Recipes {
         String secret =
                 secretId == null ? null : catalog.get(Secret.class, secretId).name();
         Command create = new Command.CreateSource(
-                source.name(), source.kind(), source.url(), secret, false, List.of(), null, IfTaken.FAIL);
+                source.name(),
+                source.kind(),
+                source.url(),
+                secret,
+                source.publication(),
+                false,
+                List.of(),
+                null,
+                IfTaken.FAIL);
         return source.paused() ? List.of(create, new Command.SetSourcePaused(source.name(), true)) : List.of(create);
     }
 

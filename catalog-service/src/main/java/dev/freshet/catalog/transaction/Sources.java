@@ -52,7 +52,8 @@ final class Sources {
                 url.withoutPassword(),
                 password == null ? null : password.sealed(),
                 command.allTables() ? null : named,
-                null);
+                null,
+                command.publication());
         Description upstream = inputs.description(request).orElse(null);
         if (upstream == null) {
             return Optional.of(request);
@@ -63,7 +64,13 @@ final class Sources {
             draft.redefine(password);
         }
         Source source = draft.add(id -> new Source(
-                id, command.name(), command.kind(), request.url(), password == null ? null : password.id(), false));
+                id,
+                command.name(),
+                command.kind(),
+                request.url(),
+                password == null ? null : password.id(),
+                false,
+                command.publication()));
         if (command.intoSchema() != null) {
             draft.ensureSchema(command.intoSchema());
         }
@@ -92,7 +99,8 @@ final class Sources {
                         ? null
                         : draft.catalog().get(Secret.class, secretId).sealed(),
                 List.of(tableName(command.table())),
-                base.find(Source.class, source.id()).map(Source::id).orElse(null));
+                base.find(Source.class, source.id()).map(Source::id).orElse(null),
+                source.publication());
         Description upstream = inputs.description(request).orElse(null);
         if (upstream == null) {
             return Optional.of(request);
@@ -110,6 +118,7 @@ final class Sources {
                 command.kind(),
                 url.withoutPassword(),
                 url.password() == null ? command.passwordSecret() : ObjectNames.passwordSecret(command.name()),
+                command.publication(),
                 command.allTables(),
                 command.tables(),
                 command.intoSchema(),

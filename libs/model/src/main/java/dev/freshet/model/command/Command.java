@@ -16,11 +16,15 @@ public sealed interface Command {
         }
     }
 
+    /** Makes a secret of what a file in the secrets folder holds. */
+    record CreateSecretFromFile(String name, String file, IfTaken ifTaken) implements Command {}
+
     /**
      * Makes a source, and a subsource for each table that it asks for, which may be none.
      *
      * @param url as it was written, so it may hold a password
      * @param passwordSecret the name of the secret that holds the password
+     * @param publication the name of a publication that the upstream's owner keeps
      * @param allTables whether to follow every table of today; then {@code tables} is empty
      * @param intoSchema the schema to make if need be, in which {@code allTables} puts every subsource
      */
@@ -29,6 +33,7 @@ public sealed interface Command {
             SourceKind kind,
             String url,
             @Nullable String passwordSecret,
+            @Nullable String publication,
             boolean allTables,
             List<TableExport> tables,
             @Nullable String intoSchema,
@@ -49,6 +54,24 @@ public sealed interface Command {
 
     /** Pauses or resumes a source. */
     record SetSourcePaused(String name, boolean paused) implements Command {}
+
+    /** Copies a source's tables again. Only the difference shows. */
+    record ResyncSource(String name) implements Command {}
+
+    /**
+     * Moves a source to another address.
+     *
+     * @param url as it was written, so it may hold a password
+     */
+    record SetSourceUrl(String name, String url) implements Command {
+        @Override
+        public String toString() {
+            return "SetSourceUrl[name=" + name + "]";
+        }
+    }
+
+    /** Drops a subsource, which must be of this source. */
+    record DropSourceTable(String source, QualifiedName subsource, boolean cascade) implements Command {}
 
     /**
      * Makes one more export of an upstream table.

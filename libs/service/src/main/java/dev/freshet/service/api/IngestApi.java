@@ -17,6 +17,13 @@ public interface IngestApi {
     @PostExchange("/describe")
     Mono<Description> describe(@RequestBody DescribeRequest request);
 
+    /**
+     * What tables that were described earlier are today. Each is sought by its id if the upstream is of the same origin,
+     * and otherwise, or if no table has that id, by its last known name. It changes nothing upstream.
+     */
+    @PostExchange("/relocate")
+    Mono<Relocation> relocate(@RequestBody RelocateRequest request);
+
     /** The change-log sequence that holds everything which the source's upstream had committed at the call. */
     @PostExchange("/await-upstream")
     Mono<Long> awaitUpstream(@RequestBody AwaitRequest request);
@@ -41,13 +48,50 @@ public interface IngestApi {
      * @param tables the tables to describe, each of which must be usable; null for all that are, with a notice for each
      *     that is not; empty to check only the connection and the server
      * @param sourceId the source that already follows this upstream, and so has its slot; null for a new one
+     * @param publication the publication that the source is given; null if it keeps its own
      */
     record DescribeRequest(
             SourceKind kind,
             String url,
             @Nullable String sealedPassword,
             @Nullable List<TableName> tables,
-            @Nullable Long sourceId) {}
+            @Nullable Long sourceId,
+            @Nullable String publication) {
+        public DescribeRequest(
+                SourceKind kind,
+                String url,
+                @Nullable String sealedPassword,
+                @Nullable List<TableName> tables,
+                @Nullable Long sourceId) {
+            this(kind, url, sealedPassword, tables, sourceId, null);
+        }
+    }
+
+    /**
+     * Tables to find again.
+     *
+     * @param upstream where to look; it names no tables
+     */
+    record RelocateRequest(DescribeRequest upstream, List<UpstreamTable> tables) {
+        public RelocateRequest {
+            tables = List.copyOf(tables);
+        }
+    }
+
+    /** One answer for each table of the request, in its order. */
+    record Relocation(List<Relocated> tables) {
+        public Relocation {
+            tables = List.copyOf(tables);
+        }
+    }
+
+    /**
+     * A table of today with all its columns, or else why there is none.
+     *
+     * @param problem a message that names the table: it is gone, or can no longer be followed
+     */
+    record Relocated(
+            @Nullable UpstreamTable table, @Nullable String problem) {}
 
     /**
      * What an upstream holds.

@@ -60,6 +60,11 @@ class ProblemsTest {
         }
 
         @Override
+        public Mono<Relocation> relocate(RelocateRequest request) {
+            return Mono.error(new AssertionError("only the catalog relocates tables"));
+        }
+
+        @Override
         public Mono<Long> awaitUpstream(AwaitRequest request) {
             if (request.sourceId() < 0) {
                 throw new IllegalStateException("hunter2");

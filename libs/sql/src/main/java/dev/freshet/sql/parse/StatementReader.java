@@ -33,7 +33,9 @@ import dev.freshet.sql.syntax.Query;
 import dev.freshet.sql.syntax.Statement;
 import dev.freshet.sql.syntax.Term;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a statement from its parse tree. */
@@ -65,16 +67,20 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitCreateSecret(CreateSecretContext tree) {
-        refuse(tree.FROM(), "CREATE SECRET FROM FILE");
+        String name = tree.name().getText();
+        String given = tree.STRING().getText();
+        IfTaken ifTaken = ifTaken(tree.orReplace(), tree.ifNotExists());
         return change(
                 tree,
-                new Command.CreateSecret(
-                        tree.name().getText(), tree.STRING().getText(), ifTaken(tree.orReplace(), tree.ifNotExists())));
+                tree.FILE() == null
+                        ? new Command.CreateSecret(name, given, ifTaken)
+                        : new Command.CreateSecretFromFile(name, given, ifTaken));
     }
 
     @Override
     public Statement visitCreateSource(CreateSourceContext tree) {
         refuseReplace(tree.orReplace(), "SOURCE");
+        Map<String, OptionContext> options = options(tree.optionList(), "password", "publication");
         String into = tree.schema == null ? null : tree.schema.getText();
         return change(
                 tree,
@@ -82,7 +88,8 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
                         tree.source.getText(),
                         sourceKind(tree.kind),
                         tree.STRING().getText(),
-                        passwordSecret(tree.optionList()),
+                        passwordSecret(options.get("password")),
+                        publication(options.get("publication")),
                         tree.ALL() != null,
                         tree.tableExport().stream()
                                 .map(export -> tableExport(export, into))
@@ -100,22 +107,34 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
                         .withHint("The kinds of source are " + Arrays.toString(SourceKind.values()) + "."));
     }
 
-    private static @Nullable String passwordSecret(@Nullable OptionListContext options) {
-        String secret = null;
-        for (OptionContext option : options == null ? List.<OptionContext>of() : options.option()) {
-            if (!option.label().getText().equals("password")) {
+    private static Map<String, OptionContext> options(@Nullable OptionListContext list, String... known) {
+        Map<String, OptionContext> options = new HashMap<>();
+        for (OptionContext option : list == null ? List.<OptionContext>of() : list.option()) {
+            String name = option.label().getText();
+            if (!List.of(known).contains(name)) {
                 throw unsupported(option);
             }
-            if (secret != null) {
-                throw Refusals.invalid("the option \"password\" is given twice", position(option));
+            if (options.put(name, option) != null) {
+                throw Refusals.invalid("the option \"" + name + "\" is given twice", position(option));
             }
-            if (option.SECRET() == null) {
-                throw Refusals.invalid("the option \"password\" must name a secret", position(option))
-                        .withHint("Run CREATE SECRET name AS '...', then write password = SECRET name.");
-            }
-            secret = option.name().getText();
         }
-        return secret;
+        return options;
+    }
+
+    private static @Nullable String passwordSecret(@Nullable OptionContext option) {
+        if (option != null && option.SECRET() == null) {
+            throw Refusals.invalid("the option \"password\" must name a secret", position(option))
+                    .withHint("Run CREATE SECRET name AS '...', then write password = SECRET name.");
+        }
+        return option == null ? null : option.name().getText();
+    }
+
+    private static @Nullable String publication(@Nullable OptionContext option) {
+        if (option != null
+                && (option.STRING() == null || option.STRING().getText().isEmpty())) {
+            throw Refusals.invalid("the option \"publication\" must be a name in single quotes", position(option));
+        }
+        return option == null ? null : option.STRING().getText();
     }
 
     private static TableExport tableExport(TableExportContext export, @Nullable String into) {
@@ -127,15 +146,51 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
     }
 
     @Override
+    public Statement visitPauseSource(SqlParser.PauseSourceContext tree) {
+        return change(tree, new Command.SetSourcePaused(tree.name().getText(), tree.PAUSE() != null));
+    }
+
+    @Override
+    public Statement visitResyncSource(SqlParser.ResyncSourceContext tree) {
+        return change(tree, new Command.ResyncSource(tree.name().getText()));
+    }
+
+    @Override
+    public Statement visitSetSourceUrl(SqlParser.SetSourceUrlContext tree) {
+        return change(
+                tree,
+                new Command.SetSourceUrl(tree.name().getText(), tree.STRING().getText()));
+    }
+
+    @Override
+    public Statement visitAddSourceTable(SqlParser.AddSourceTableContext tree) {
+        TableExport export = tableExport(tree.tableExport(), null);
+        return change(
+                tree,
+                new Command.CreateSubsource(
+                        export.subsource(), tree.name().getText(), export.table(), List.of(), IfTaken.FAIL));
+    }
+
+    @Override
+    public Statement visitDropSourceTable(SqlParser.DropSourceTableContext tree) {
+        return change(
+                tree,
+                new Command.DropSourceTable(
+                        tree.name().getText(), qualified(tree.qualifiedName()), tree.CASCADE() != null));
+    }
+
+    @Override
+    public Statement visitVerify(SqlParser.VerifyContext tree) {
+        return new Statement.Verify(qualified(tree.qualifiedName()), position(tree));
+    }
+
+    @Override
     public Statement visitAlterSource(AlterSourceContext tree) {
-        if (tree.other == null) {
-            return change(tree, new Command.SetSourcePaused(tree.name().getText(), tree.PAUSE() != null));
-        }
         if (!Keywords.isWord(tree.other)) {
             throw Refusals.syntax(tree.other);
         }
         throw Refusals.unsupported("ALTER SOURCE ... " + Trees.upper(tree.other), position(tree.other))
-                .withHint("ALTER SOURCE takes PAUSE or RESUME.");
+                .withHint("ALTER SOURCE takes PAUSE, RESUME, RESYNC, SET URL, ADD TABLE or DROP TABLE.");
     }
 
     @Override

@@ -31,11 +31,25 @@ public final class CommandText {
         if (command instanceof Command.CreateSecret secret) {
             return secret(secret, secret.value());
         }
+        if (command instanceof Command.CreateSecretFromFile secret) {
+            return create("SECRET", secret.ifTaken()) + identifier(secret.name()) + " FROM FILE "
+                    + Quoting.literal(secret.file());
+        }
         if (command instanceof Command.CreateSource source) {
             return source(source, source.url());
         }
         if (command instanceof Command.SetSourcePaused alter) {
-            return "ALTER SOURCE " + identifier(alter.name()) + (alter.paused() ? " PAUSE" : " RESUME");
+            return alterSource(alter.name(), alter.paused() ? "PAUSE" : "RESUME");
+        }
+        if (command instanceof Command.ResyncSource resync) {
+            return alterSource(resync.name(), "RESYNC");
+        }
+        if (command instanceof Command.SetSourceUrl move) {
+            return alterSource(move.name(), "SET URL " + Quoting.literal(move.url()));
+        }
+        if (command instanceof Command.DropSourceTable drop) {
+            return alterSource(
+                    drop.source(), "DROP TABLE " + Quoting.name(drop.subsource()) + (drop.cascade() ? " CASCADE" : ""));
         }
         if (command instanceof Command.CreateSubsource subsource) {
             return subsource(subsource);
@@ -60,7 +74,14 @@ public final class CommandText {
         if (command instanceof Command.CreateSource source) {
             return source(source, redact(source.url()));
         }
+        if (command instanceof Command.SetSourceUrl move) {
+            return render(new Command.SetSourceUrl(move.name(), redact(move.url())));
+        }
         return render(command);
+    }
+
+    private static String alterSource(String name, String action) {
+        return "ALTER SOURCE " + identifier(name) + " " + action;
     }
 
     /** Takes too much rather than too little, since the URL may be malformed and its password not escaped. */
@@ -85,8 +106,15 @@ public final class CommandText {
         StringJoiner sql = new StringJoiner(" ");
         sql.add(create("SOURCE", source.ifTaken()) + identifier(source.name()));
         sql.add("FROM " + source.kind() + " " + Quoting.literal(url));
+        StringJoiner options = new StringJoiner(", ", "WITH (", ")").setEmptyValue("");
         if (source.passwordSecret() != null) {
-            sql.add("WITH (password = SECRET " + identifier(source.passwordSecret()) + ")");
+            options.add("password = SECRET " + identifier(source.passwordSecret()));
+        }
+        if (source.publication() != null) {
+            options.add("publication = " + Quoting.literal(source.publication()));
+        }
+        if (options.length() > 0) {
+            sql.add(options.toString());
         }
         if (source.allTables()) {
             sql.add("FOR ALL TABLES");

@@ -7,7 +7,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One statement of a request. */
 public sealed interface Statement
-        permits Query, Statement.Explain, Statement.Change, Statement.ShowCreate, Statement.ShowCreateAll {
+        permits Query,
+                Statement.Explain,
+                Statement.Change,
+                Statement.ShowCreate,
+                Statement.ShowCreateAll,
+                Statement.Verify {
     int position();
 
     /** A change to the catalog. */
@@ -20,4 +25,7 @@ public sealed interface Statement
     record ShowCreate(ObjectName object, int position) implements Statement {}
 
     record ShowCreateAll(int position) implements Statement {}
+
+    /** Compares a subsource with its upstream table. */
+    record Verify(QualifiedName subsource, int position) implements Statement {}
 }
