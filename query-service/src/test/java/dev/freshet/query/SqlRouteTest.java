@@ -151,8 +151,8 @@ class SqlRouteTest {
     void aFailedTableFailsItsReadsFromThenOn() {
         Subsource table = newSubsource("broken", ID);
         long before = insert(table, "SELECT 1");
-        STORE.statuses()
-                .failMirror(
+        STORE.marks()
+                .markStale(
                         LEASE, table.mirrorId(), new FreshetException(ErrorCode.UPSTREAM_CHANGED, "its column is gone"))
                 .block();
 

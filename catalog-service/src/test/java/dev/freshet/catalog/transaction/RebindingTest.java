@@ -199,7 +199,7 @@ class RebindingTest {
             long end = entry.object() instanceof View && entry.phase() instanceof Phase.Retired
                     ? entry.changedAt()
                     : NEVER;
-            collections.put(entry.id(), new CollectionFrontier(0, since, upper, end, since, false, null));
+            collections.put(entry.id(), new CollectionFrontier(0, since, upper, end, since, false, 0, 0, null));
         }
         return new Frontiers(clock, catalog.time(), collections, Map.of());
     }

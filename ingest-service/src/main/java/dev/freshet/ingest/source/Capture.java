@@ -90,8 +90,8 @@ final class Capture {
     private Mono<Void> storeFailures(Verdict verdict) {
         return Flux.fromIterable(verdict.failures().entrySet())
                 .filter(failure -> !failed.contains(failure.getKey()))
-                .concatMap(failure -> store.statuses()
-                        .failMirror(lease, failure.getKey(), failure.getValue())
+                .concatMap(failure -> store.marks()
+                        .markStale(lease, failure.getKey(), failure.getValue())
                         .doOnSuccess(done -> {
                             LOG.warn(
                                     "Source {}: {}",

@@ -14,6 +14,7 @@ import dev.freshet.store.lease.Leases;
 import dev.freshet.store.payload.Payloads;
 import dev.freshet.store.payload.PostgresBlobs;
 import dev.freshet.store.source.ChangeLog;
+import dev.freshet.store.source.Marks;
 import dev.freshet.store.source.Snapshots;
 import dev.freshet.store.source.SourceStatuses;
 import dev.freshet.store.timeline.Timeline;
@@ -53,6 +54,7 @@ public final class Store implements AutoCloseable {
     private final ChangeLog log;
     private final Snapshots snapshots;
     private final SourceStatuses statuses;
+    private final Marks marks;
 
     private Store(UUID identity, Database database, Session session) {
         this.identity = identity;
@@ -67,6 +69,7 @@ public final class Store implements AutoCloseable {
         log = new ChangeLog(database);
         snapshots = new Snapshots(database);
         statuses = new SourceStatuses(database);
+        marks = new Marks(database);
     }
 
     /**
@@ -118,6 +121,10 @@ public final class Store implements AutoCloseable {
 
     public Snapshots snapshots() {
         return snapshots;
+    }
+
+    public Marks marks() {
+        return marks;
     }
 
     public SourceStatuses statuses() {

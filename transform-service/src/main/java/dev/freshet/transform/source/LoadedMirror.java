@@ -22,6 +22,7 @@ final class LoadedMirror {
     private final Mirror mirror;
     private final MirrorRows rows;
     private final long snapshotPosition;
+    private final long afterSequence;
     private long sequence;
 
     private LoadedMirror(Store store, Mirror mirror, Snapshot snapshot, Run contents) {
@@ -29,7 +30,8 @@ final class LoadedMirror {
         this.mirror = mirror;
         rows = new MirrorRows(mirror, contents);
         snapshotPosition = snapshot.position().orElseThrow();
-        sequence = snapshot.afterSequence();
+        afterSequence = snapshot.afterSequence();
+        sequence = afterSequence;
     }
 
     /**
@@ -57,7 +59,8 @@ final class LoadedMirror {
 
     /** Whether a stream that is at this boundary has passed all that the snapshot holds. */
     boolean canJoin(long streamSequence, long streamPosition) {
-        return streamSequence >= sequence && streamPosition >= snapshotPosition;
+        // The entry at afterSequence may be of an earlier epoch, whose positions say nothing of this one's.
+        return streamSequence > afterSequence && streamSequence >= sequence && streamPosition >= snapshotPosition;
     }
 
     Mono<Void> catchUp(long through, Workers workers) {

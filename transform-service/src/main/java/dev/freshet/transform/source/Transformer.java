@@ -72,8 +72,8 @@ public final class Transformer implements AutoCloseable {
         }
         if (failure instanceof DivergenceException divergence) {
             // The next owner leaves a failed mirror out, so the source's other tables go on.
-            return store.statuses()
-                    .failMirror(lease, divergence.mirrorId(), divergence.explain())
+            return store.marks()
+                    .markStale(lease, divergence.mirrorId(), divergence.explain())
                     .then(Mono.error(divergence.explain()));
         }
         FreshetException explained = Failures.explain(failure);

@@ -2,6 +2,7 @@ package dev.freshet.store.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Phase;
 import dev.freshet.model.catalog.Source;
@@ -12,6 +13,7 @@ import dev.freshet.store.timeline.Frontiers;
 import dev.freshet.store.timeline.Timeline;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,13 @@ public final class CatalogStore {
     private static final Logger LOG = LoggerFactory.getLogger(CatalogStore.class);
 
     private record Line(long time, long nextId, long id, long validFrom, String kind, String definition, Phase phase) {}
+
+    record Resync(
+            long id, String code, String detail, @Nullable String hint) {
+        static Resync of(long sourceId, FreshetException reason) {
+            return new Resync(sourceId, reason.code().wireName(), reason.detail(), reason.hint());
+        }
+    }
 
     private final Database database;
     private final Timeline timeline;
@@ -74,9 +83,19 @@ public final class CatalogStore {
      * @param statements for the command log, with no secret in them
      */
     public Mono<Catalog> commit(Catalog base, Catalog draft, List<String> statements, String who) {
+        return commit(base, draft, statements, who, Map.of());
+    }
+
+    /**
+     * Commits likewise, and at the same time marks stale the mirrors that some sources had before.
+     *
+     * @param resyncs the reason, by the id of each such source
+     */
+    public Mono<Catalog> commit(
+            Catalog base, Catalog draft, List<String> statements, String who, Map<Long, FreshetException> resyncs) {
         return database.compute(() -> new Difference(base, draft))
                 .flatMap(difference -> database.row(
-                                "SELECT commit_catalog($1, $2, $3, $4, $5::jsonb, $6::jsonb, $7, $8::jsonb) AS time",
+                                "SELECT commit_catalog($1, $2, $3, $4, $5::jsonb, $6::jsonb, $7, $8::jsonb, $9::jsonb) AS time",
                                 row -> row.number("time"),
                                 UUID.randomUUID(),
                                 base.time(),
@@ -87,7 +106,10 @@ public final class CatalogStore {
                                         .toList()),
                                 difference.writtenJson(),
                                 difference.droppedIds(),
-                                difference.retiredJson())
+                                difference.retiredJson(),
+                                Records.json(resyncs.entrySet().stream()
+                                        .map(resync -> Resync.of(resync.getKey(), resync.getValue()))
+                                        .toList()))
                         .map(difference::committedAt))
                 .doOnNext(this::remember);
     }

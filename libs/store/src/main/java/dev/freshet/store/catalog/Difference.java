@@ -2,10 +2,12 @@ package dev.freshet.store.catalog;
 
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
+import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Phase;
 import dev.freshet.model.catalog.Secret;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Stored;
+import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.View;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -56,6 +58,9 @@ final class Difference {
         columns.put("kind", Records.kind(object));
         columns.put("definition", Records.json(object));
         columns.put("inputs", object instanceof View view ? view.inputs() : List.of());
+        if (object instanceof Mirror mirror) {
+            columns.put("source_id", mirror.sourceId());
+        }
         return columns;
     }
 
@@ -101,7 +106,8 @@ final class Difference {
         if (old instanceof Stored before && redefined instanceof Stored after) {
             if (!before.types().equals(after.types())
                     || !before.key().equals(after.key())
-                    || !before.dependencies().equals(after.dependencies())) {
+                    // Transform moves a subsource to another mirror.
+                    || (!(before instanceof Subsource) && !before.dependencies().equals(after.dependencies()))) {
                 return false;
             }
         }

@@ -12,6 +12,7 @@ import dev.freshet.store.timeline.Cursor;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -58,7 +59,7 @@ public final class CollectionStore {
                 .flatMap(batches -> database.row(
                         """
                         SELECT applied_sequence, applied_position, applied_at
-                        FROM commit_source($1, $2, $3, $4, $5, $6, $7::jsonb, $8)""",
+                        FROM commit_source($1, $2, $3, $4, $5, $6, $7::jsonb, $8::jsonb, $9)""",
                         row -> new Cursor(
                                 row.number("applied_sequence"),
                                 row.number("applied_position"),
@@ -69,6 +70,7 @@ public final class CollectionStore {
                         commit.expected().time(),
                         commit.sequence(),
                         commit.starting().toArray(Long[]::new),
+                        json(commit.feeds()),
                         NewBatch.json(batches),
                         NewBatch.inlineBytes(batches)));
     }
@@ -153,6 +155,12 @@ public final class CollectionStore {
                         wakeTime,
                         NewBatch.json(batches),
                         NewBatch.inlineBytes(batches)));
+    }
+
+    private static String json(Map<Long, Long> feeds) {
+        return feeds.entrySet().stream()
+                .map(feed -> "\"" + feed.getKey() + "\":" + feed.getValue())
+                .collect(Collectors.joining(",", "{", "}"));
     }
 
     private Mono<NewBatch> write(long collectionId, List<TimedDelta> deltas) {

@@ -12,11 +12,24 @@ import java.util.Set;
  * @param sequence the last log entry that they include, which ends on a transaction boundary; it may be the expected one
  * @param deltas for the source's mirrors and subsources, each in its collection's order; empty ones cost nothing
  * @param starting the ids of the collections that become readable now, with their whole contents as their deltas. A
- *     mirror among them must have a finished snapshot whose position and {@code afterSequence} the entry at
- *     {@code sequence} has reached; the commit deletes that snapshot.
+ *     mirror among them must have a finished snapshot whose position the entry at {@code sequence} has reached, and
+ *     whose {@code afterSequence} it has passed; the commit deletes that snapshot.
+ * @param feeds by subsource, the mirror that feeds it from now on, or 0 for none
  */
-public record SourceCommit(long sourceId, Cursor expected, long sequence, Map<Long, Delta> deltas, Set<Long> starting) {
+public record SourceCommit(
+        long sourceId,
+        Cursor expected,
+        long sequence,
+        Map<Long, Delta> deltas,
+        Set<Long> starting,
+        Map<Long, Long> feeds) {
+    /** A commit that changes no feed. */
+    public SourceCommit(long sourceId, Cursor expected, long sequence, Map<Long, Delta> deltas, Set<Long> starting) {
+        this(sourceId, expected, sequence, deltas, starting, Map.of());
+    }
+
     public SourceCommit {
+        feeds = Map.copyOf(feeds);
         deltas = Map.copyOf(deltas);
         starting = Set.copyOf(starting);
         if (sequence < expected.sequence()) {

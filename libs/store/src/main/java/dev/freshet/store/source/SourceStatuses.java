@@ -4,7 +4,6 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.store.database.Database;
 import dev.freshet.store.database.Fields;
 import dev.freshet.store.lease.Lease;
-import dev.freshet.store.timeline.CollectionFrontier;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
@@ -39,21 +38,6 @@ public final class SourceStatuses {
 
     public Mono<Void> reportRetainedLog(Lease lease, long sourceId, long bytes) {
         return database.run("SELECT report_retained_log($1, $2, $3)", lease.epoch(), sourceId, bytes);
-    }
-
-    /**
-     * Records for good that a mirror's table can no longer be followed, from the next time on, and deletes its snapshot.
-     * Call it before logging or committing anything that leaves the table's changes out. The first failure is kept, and
-     * shows in {@link CollectionFrontier#failure()}.
-     */
-    public Mono<Void> failMirror(Lease lease, long mirrorId, FreshetException failure) {
-        return database.run(
-                "SELECT fail_mirror($1, $2, $3, $4, $5)",
-                lease.epoch(),
-                mirrorId,
-                failure.code().wireName(),
-                failure.detail(),
-                failure.hint());
     }
 
     /** The status of every source, by id. */

@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param end when a view was retired, which its upper never passes; else {@link Long#MAX_VALUE}
  * @param lastChange the last time at which it changed, its start included
  * @param snapshotFinished whether this is a mirror with a finished snapshot waiting for transform
- * @param failure set on a mirror whose table can no longer be followed, and on a view whose owner cannot go on
+ * @param fedBy the mirror whose changes a subsource gets; 0 until it starts, and from the commit that shows it broken
+ * @param driftedAt when a mirror's names were last seen to be out of date, or 0 if they have been refreshed since
+ * @param failure why a mirror is stale, or why a view's owner cannot go on
  */
 public record CollectionFrontier(
         long createdAt,
@@ -19,12 +21,19 @@ public record CollectionFrontier(
         long end,
         long lastChange,
         boolean snapshotFinished,
+        long fedBy,
+        long driftedAt,
         @Nullable Failure failure) {
-    /** Reads of the mirror's subsources, and of views on them, must fail with {@code error} from {@code time} on. */
+    /** What went wrong, and the time from which it holds. */
     public record Failure(long time, FreshetException error) {}
 
     public boolean started() {
         return upper > 0;
+    }
+
+    /** Whether this mirror no longer equals its table. That is for good: a successor takes its place. */
+    public boolean stale() {
+        return failure != null;
     }
 
     /** Whether this is a retired view with nothing more to write. One that has not started never will. */

@@ -18,7 +18,7 @@ final class Reading {
             SELECT k.time, k.catalog_time, c.id, c.kind, c.inputs, c.created_at, c.since, c.last_change, c.view_upper,
                    c.ends_at, least(next_input_change(c.inputs, c.view_upper), c.wake_at) AS next_change,
                    s.upstream_position IS NOT NULL AS snapshot_finished,
-                   c.failed_at, c.failure_code, c.failure_detail, c.failure_hint,
+                   c.fed_by, c.drifted_at, c.failed_at, c.failure_code, c.failure_detail, c.failure_hint,
                    l.source_id, l.logged_sequence, l.logged_position, l.applied_sequence, l.applied_position, l.applied_at
             FROM clock k LEFT JOIN (
                 (collection c LEFT JOIN snapshot s ON s.mirror_id = c.id)
@@ -70,6 +70,8 @@ final class Reading {
                 stored.end(),
                 stored.lastChange(),
                 stored.snapshotFinished(),
+                stored.fedBy(),
+                stored.driftedAt(),
                 stored.failure());
     }
 
@@ -136,6 +138,8 @@ final class Reading {
                         orElse(row, "ends_at", Long.MAX_VALUE),
                         orElse(row, "last_change", 0),
                         row.get("snapshot_finished", Boolean.class),
+                        orElse(row, "fed_by", 0),
+                        orElse(row, "drifted_at", 0),
                         failure == null ? null : new CollectionFrontier.Failure(row.number("failed_at"), failure)));
     }
 

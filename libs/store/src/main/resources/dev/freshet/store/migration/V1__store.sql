@@ -55,7 +55,9 @@ CREATE TABLE retired_source (
 CREATE TABLE collection (
     id             bigint PRIMARY KEY,
     kind           text NOT NULL CHECK (kind IN ('mirror', 'subsource', 'view')),
+    source_id      bigint, -- of a mirror
     inputs         bigint[] NOT NULL,
+    fed_by         bigint, -- the mirror that a subsource follows; null until it starts, and while it is broken
     created_at     bigint NOT NULL,
     since          bigint, -- null until it starts
     exact_from     bigint, -- its start, or the last change that was folded: no earlier time can be told apart
@@ -68,7 +70,8 @@ CREATE TABLE collection (
     update_count   bigint NOT NULL DEFAULT 0,
     batch_count    bigint NOT NULL DEFAULT 0,
     byte_count     bigint NOT NULL DEFAULT 0,
-    failed_at      bigint,
+    drifted_at     bigint, -- when a mirror's names were last seen to be out of date
+    failed_at      bigint, -- when a view failed, or a mirror went stale
     failure_code   text,
     failure_detail text,
     failure_hint   text
@@ -297,7 +300,7 @@ END $$;
 
 CREATE FUNCTION commit_source(
     p_epoch bigint, p_token uuid, p_source bigint, p_expected_time bigint, p_sequence bigint, p_starting bigint[],
-    p_batches jsonb, p_bytes bytea
+    p_feeds jsonb, p_batches jsonb, p_bytes bytea
 ) RETURNS log_cursor LANGUAGE plpgsql AS $$
 DECLARE
     v         log_cursor;
@@ -328,8 +331,9 @@ BEGIN
             PERFORM conflict(format('collection %s has started already', v_start.id));
         END IF;
         IF v_start.kind = 'mirror' THEN
+            -- The entry at after_sequence may be of an earlier epoch, whose positions say nothing of this one's.
             DELETE FROM snapshot
-            WHERE mirror_id = v_start.id AND upstream_position <= v.applied_position AND after_sequence <= p_sequence;
+            WHERE mirror_id = v_start.id AND upstream_position <= v.applied_position AND after_sequence < p_sequence;
             IF NOT FOUND THEN
                 PERFORM conflict(format('mirror %s has no snapshot that the cursor has reached', v_start.id));
             END IF;
@@ -337,6 +341,7 @@ BEGIN
         UPDATE collection SET since = v.applied_at, exact_from = v.applied_at, last_change = v.applied_at
         WHERE id = v_start.id;
     END LOOP;
+    UPDATE collection SET fed_by = nullif(feed.value::bigint, 0) FROM jsonb_each(p_feeds) feed WHERE id = feed.key::bigint;
     PERFORM add_batches(p_batches, p_bytes, v.applied_at);
 
     SELECT least(p_sequence, min(after_sequence)) INTO v_trimmed FROM snapshot WHERE source_id = p_source;
@@ -434,7 +439,7 @@ END $$;
 
 CREATE FUNCTION commit_catalog(
     p_token uuid, p_base bigint, p_next_id bigint, p_who text, p_statements jsonb, p_written jsonb, p_dropped bigint[],
-    p_retired jsonb
+    p_retired jsonb, p_resyncs jsonb
 ) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     v_current bigint;
@@ -467,15 +472,19 @@ BEGIN
     INSERT INTO retired_source
     SELECT * FROM jsonb_to_recordset(p_retired) AS x(id bigint, definition text, sealed_password text);
 
+    PERFORM make_stale(id, v_time, code, detail, hint)
+    FROM jsonb_to_recordset(p_resyncs) AS x(id bigint, code text, detail text, hint text);
+
     FOR o IN SELECT * FROM jsonb_to_recordset(p_written) AS x(
-        id bigint, kind text, definition text, inputs bigint[], phase text, lifetime bigint, successor bigint)
+        id bigint, kind text, definition text, source_id bigint, inputs bigint[], phase text, lifetime bigint, successor bigint)
     LOOP
         UPDATE catalog_record SET valid_to = v_time WHERE id = o.id AND valid_to IS NULL;
         IF FOUND THEN
             -- A redefined object keeps its state.
             UPDATE collection SET ends_at = v_time WHERE id = o.id AND kind = 'view' AND o.phase = 'retired';
         ELSIF o.kind IN ('mirror', 'subsource', 'view') THEN
-            INSERT INTO collection (id, kind, inputs, created_at) VALUES (o.id, o.kind, o.inputs, v_time);
+            INSERT INTO collection (id, kind, source_id, inputs, created_at)
+            VALUES (o.id, o.kind, o.source_id, o.inputs, v_time);
         ELSIF o.kind = 'source' THEN
             INSERT INTO log (source_id) VALUES (o.id);
             INSERT INTO log_cursor (source_id, applied_at) VALUES (o.id, v_time);
@@ -595,15 +604,36 @@ BEGIN
     UPDATE source_status SET retained_log_bytes = p_bytes WHERE source_id = p_source AND stage = 'ingest';
 END $$;
 
-CREATE FUNCTION fail_mirror(p_epoch bigint, p_mirror bigint, p_code text, p_detail text, p_hint text)
+-- Marks ---------------------------------------------------------------------------------------------------------------
+
+-- p_id is a mirror, or a source for all of its mirrors. The caller holds the clock.
+CREATE FUNCTION make_stale(p_id bigint, p_time bigint, p_code text, p_detail text, p_hint text)
 RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE collection SET failed_at = p_time, failure_code = p_code, failure_detail = p_detail, failure_hint = p_hint
+    WHERE kind = 'mirror' AND p_id IN (id, source_id) AND failed_at IS NULL;
+    -- A stale mirror never starts, and its snapshot would keep the log from being trimmed.
+    DELETE FROM snapshot WHERE p_id IN (mirror_id, source_id);
+END $$;
+
+CREATE FUNCTION mark_stale(p_epoch bigint, p_id bigint, p_code text, p_detail text, p_hint text)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM hold_lease(p_epoch);
+    PERFORM make_stale(p_id, take_time(), p_code, p_detail, p_hint);
+END $$;
+
+CREATE FUNCTION mark_drifted(p_epoch bigint, p_mirror bigint) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     v_time bigint;
 BEGIN
     PERFORM hold_lease(p_epoch);
     v_time := take_time();
-    UPDATE collection SET failed_at = v_time, failure_code = p_code, failure_detail = p_detail, failure_hint = p_hint
-    WHERE id = p_mirror AND failed_at IS NULL;
-    -- It will never start from this snapshot, which would keep the log from being trimmed.
-    DELETE FROM snapshot WHERE mirror_id = p_mirror;
+    UPDATE collection SET drifted_at = v_time WHERE id = p_mirror;
+END $$;
+
+CREATE FUNCTION clear_drift(p_mirror bigint, p_drifted_at bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE collection SET drifted_at = NULL WHERE id = p_mirror AND drifted_at = p_drifted_at;
+    NOTIFY freshet;
 END $$;

@@ -95,7 +95,7 @@ class LeasesTest {
                         store.snapshots().begin(old, MIRROR, 0),
                         snapshot.finish(1),
                         snapshot.append(delta(1).rows().batches()),
-                        store.statuses().failMirror(old, MIRROR.id(), error),
+                        store.marks().markStale(old, MIRROR.id(), error),
                         store.statuses().reportRetainedLog(old, SOURCE.id(), 1),
                         store.statuses().reportFailure(old, SOURCE.id(), SourceStatus.Stage.INGEST, error)))
                 .allSatisfy(write -> assertThatThrownBy(write::block).isInstanceOf(LeaseLostException.class));

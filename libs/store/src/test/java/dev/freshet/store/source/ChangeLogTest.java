@@ -157,7 +157,7 @@ class ChangeLogTest {
         long before = shop.frontiers().clock();
         for (String detail : List.of("first", "second")) {
             FreshetException error = new FreshetException(ErrorCode.UPSTREAM_CHANGED, detail);
-            shop.store.statuses().failMirror(shop.lease, MIRROR.id(), error).block();
+            shop.store.marks().markStale(shop.lease, MIRROR.id(), error).block();
         }
         assertThat(shop.frontier(MIRROR).failure().time()).isGreaterThan(before);
         assertThat(shop.frontier(MIRROR).failure().error()).satisfies(failure(ErrorCode.UPSTREAM_CHANGED, "first"));
