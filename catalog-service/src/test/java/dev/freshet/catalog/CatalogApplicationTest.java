@@ -12,6 +12,9 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.api.IngestApi;
+import dev.freshet.service.api.IngestApi.AwaitRequest;
+import dev.freshet.service.api.IngestApi.DescribeRequest;
+import dev.freshet.service.api.IngestApi.Description;
 import dev.freshet.service.api.ServiceClients;
 import dev.freshet.service.problem.Problem;
 import dev.freshet.service.run.ServiceRunner;
@@ -83,7 +86,8 @@ class CatalogApplicationTest {
                 "--logging.level.org.springframework.http.codec=debug");
         URI url = URI.create("http://127.0.0.1:" + ServiceRunner.port(service));
         catalog = new ServiceClients(
-                        new Settings(null, "", "127.0.0.1", 0, null, Duration.ZERO, url, null, null),
+                        new Settings(
+                                null, "", "127.0.0.1", 0, null, Duration.ZERO, Duration.ofSeconds(15), url, null, null),
                         service.getBean(ReactorResourceFactory.class))
                 .connect(CatalogApi.class, Role.CATALOG);
         captureLog();

@@ -7,6 +7,7 @@ import dev.freshet.ingest.source.UpstreamWaiter;
 import dev.freshet.ingest.source.Upstreams;
 import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.lease.LeaseLoop;
+import dev.freshet.service.lease.LeaseTiming;
 import dev.freshet.service.secret.SecretCipher;
 import dev.freshet.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -36,8 +37,8 @@ public class IngestConfiguration {
     }
 
     @Bean
-    LeaseLoop<Assignment> ingestLeases(Store store, Upstreams upstreams, MeterRegistry registry) {
+    LeaseLoop<Assignment> ingestLeases(Store store, LeaseTiming timing, Upstreams upstreams, MeterRegistry registry) {
         SourceWork work = new SourceWork(store, upstreams, registry);
-        return new LeaseLoop<>(store.leases(), work.wanted(), work::run);
+        return new LeaseLoop<>(store.leases(), timing, work.wanted(), work::run);
     }
 }

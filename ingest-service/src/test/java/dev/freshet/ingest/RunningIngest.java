@@ -10,6 +10,7 @@ import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.SourceKind;
 import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.api.IngestApi.AwaitRequest;
+import dev.freshet.service.lease.LeaseTiming;
 import dev.freshet.service.secret.SecretCipher;
 import dev.freshet.store.Store;
 import dev.freshet.store.source.Snapshot;
@@ -47,6 +48,7 @@ final class RunningIngest implements AutoCloseable {
         service.registerBean(Store.class, () -> Store.open(storeUrl));
         service.registerBean(SecretCipher.class, () -> cipher);
         service.registerBean(SimpleMeterRegistry.class, () -> new SimpleMeterRegistry());
+        service.registerBean(LeaseTiming.class, () -> LeaseTiming.of(Duration.ofSeconds(15)));
         service.register(IngestConfiguration.class);
         service.refresh();
     }

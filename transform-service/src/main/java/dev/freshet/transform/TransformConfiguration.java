@@ -1,6 +1,7 @@
 package dev.freshet.transform;
 
 import dev.freshet.service.lease.LeaseLoop;
+import dev.freshet.service.lease.LeaseTiming;
 import dev.freshet.store.Store;
 import dev.freshet.transform.source.Transformer;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -16,7 +17,7 @@ public class TransformConfiguration {
     }
 
     @Bean
-    LeaseLoop<Transformer.Assignment> transformLeases(Store store, Transformer transformer) {
-        return new LeaseLoop<>(store.leases(), transformer.wanted(), transformer::run);
+    LeaseLoop<Transformer.Assignment> transformLeases(Store store, LeaseTiming timing, Transformer transformer) {
+        return new LeaseLoop<>(store.leases(), timing, transformer.wanted(), transformer::run);
     }
 }

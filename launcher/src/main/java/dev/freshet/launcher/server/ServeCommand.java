@@ -88,6 +88,14 @@ public final class ServeCommand implements Runnable {
         properties.put("freshet.retain", value);
     }
 
+    @Option(
+            names = "--lease",
+            paramLabel = "TIME",
+            description = "How long a silent replica keeps its work before another takes over. Default: 15s.")
+    void lease(String value) {
+        properties.put("freshet.lease", value);
+    }
+
     @Option(names = "--catalog-url", paramLabel = "URL", description = "The catalog service, when it runs apart.")
     void catalogUrl(String value) {
         properties.put("freshet.catalog-url", value);

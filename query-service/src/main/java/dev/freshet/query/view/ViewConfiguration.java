@@ -5,6 +5,7 @@ import dev.freshet.model.catalog.View;
 import dev.freshet.query.memory.MemoryBudget;
 import dev.freshet.query.replica.Replicas;
 import dev.freshet.service.lease.LeaseLoop;
+import dev.freshet.service.lease.LeaseTiming;
 import dev.freshet.service.work.Workers;
 import dev.freshet.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -32,6 +33,7 @@ public class ViewConfiguration {
     @Bean
     LeaseLoop<View> viewOwners(
             Store store,
+            LeaseTiming timing,
             Replicas replicas,
             @Qualifier("viewWorkers") Workers workers,
             MemoryBudget memory,
@@ -39,6 +41,7 @@ public class ViewConfiguration {
         StepTimers timers = new StepTimers(meters);
         return new LeaseLoop<>(
                 store.leases(),
+                timing,
                 store.catalog().updates().map(ViewConfiguration::byLease),
                 (lease, view) -> Mono.using(
                         () -> timers.acquire(view),

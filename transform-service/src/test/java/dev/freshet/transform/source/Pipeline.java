@@ -15,6 +15,7 @@ import dev.freshet.model.catalog.SourceKind;
 import dev.freshet.model.catalog.Stored;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.service.lease.LeaseLoop;
+import dev.freshet.service.lease.LeaseTiming;
 import dev.freshet.store.Store;
 import dev.freshet.store.lease.Lease;
 import dev.freshet.store.source.Boundary;
@@ -56,7 +57,8 @@ final class Pipeline implements AutoCloseable {
                 .block();
         log = store.log().open(ingest, source.id()).block();
         transformer = new Transformer(store, new SimpleMeterRegistry());
-        loop = new LeaseLoop<>(store.leases(), transformer.wanted(), transformer::run);
+        loop = new LeaseLoop<>(
+                store.leases(), LeaseTiming.of(Duration.ofSeconds(15)), transformer.wanted(), transformer::run);
         loop.start();
     }
 

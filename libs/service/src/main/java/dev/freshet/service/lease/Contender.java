@@ -20,7 +20,7 @@ import reactor.core.scheduler.Schedulers;
  */
 final class Contender {
     private static final Logger log = LoggerFactory.getLogger(Contender.class);
-    private static final int RENEWALS_PER_TERM = 3;
+    static final int RENEWALS_PER_TERM = 3;
 
     private final Leases leases;
     private final LeaseTiming timing;

@@ -47,10 +47,6 @@ public final class LeaseLoop<D> implements SmartLifecycle {
      * @param wanted each element is every wanted resource's definition, by the name of its lease
      * @param work must not block the thread that subscribes to it or cancels it
      */
-    public LeaseLoop(Leases leases, Flux<Map<String, D>> wanted, BiFunction<Lease, D, Mono<Void>> work) {
-        this(leases, LeaseTiming.DEFAULT, wanted, work);
-    }
-
     public LeaseLoop(
             Leases leases, LeaseTiming timing, Flux<Map<String, D>> wanted, BiFunction<Lease, D, Mono<Void>> work) {
         this.leases = leases;

@@ -10,6 +10,17 @@ import java.time.Duration;
  * @param firstBackoff the wait after a failure, which doubles with each further one up to {@code longestBackoff}
  */
 public record LeaseTiming(Duration term, Duration poll, Duration firstBackoff, Duration longestBackoff) {
-    public static final LeaseTiming DEFAULT = new LeaseTiming(
-            Duration.ofSeconds(15), Duration.ofSeconds(1), Duration.ofMillis(100), Duration.ofSeconds(5));
+    /** The usual pace, which a short term quickens. */
+    public static LeaseTiming of(Duration term) {
+        Duration renewal = term.dividedBy(Contender.RENEWALS_PER_TERM);
+        return new LeaseTiming(
+                term,
+                least(renewal, Duration.ofSeconds(1)),
+                Duration.ofMillis(100),
+                least(renewal, Duration.ofSeconds(5)));
+    }
+
+    private static Duration least(Duration one, Duration other) {
+        return one.compareTo(other) < 0 ? one : other;
+    }
 }

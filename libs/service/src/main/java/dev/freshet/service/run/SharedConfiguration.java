@@ -1,6 +1,7 @@
 package dev.freshet.service.run;
 
 import dev.freshet.service.api.ServiceClients;
+import dev.freshet.service.lease.LeaseTiming;
 import dev.freshet.service.problem.ProblemHandler;
 import dev.freshet.service.secret.SecretCipher;
 import dev.freshet.service.settings.Settings;
@@ -25,6 +26,11 @@ class SharedConfiguration {
     @Bean
     Clock clock() {
         return Clock.systemUTC();
+    }
+
+    @Bean
+    LeaseTiming leaseTiming(Settings settings) {
+        return LeaseTiming.of(settings.lease());
     }
 
     /** Lazy, so that a role which handles no secrets makes no key. */

@@ -17,6 +17,7 @@ import org.springframework.boot.convert.DurationUnit;
  * @param port 0 for any free port
  * @param secretKey what secrets are encrypted under; without it, the file {@code secret.key} in {@code dataDir}
  * @param retain how far back a relation can be read
+ * @param lease how long a process may be silent before another takes over its work
  */
 public record Settings(
         @Nullable String store,
@@ -27,6 +28,9 @@ public record Settings(
 
         @DefaultValue("10m") @DurationUnit(ChronoUnit.SECONDS)
         Duration retain,
+
+        @DefaultValue("15s") @DurationUnit(ChronoUnit.SECONDS)
+        Duration lease,
 
         @Nullable URI catalogUrl,
         @Nullable URI ingestUrl,
@@ -43,6 +47,9 @@ public record Settings(
         }
         if (retain.isNegative()) {
             throw invalid("freshet.retain must not be negative");
+        }
+        if (lease.toSeconds() < 1) {
+            throw invalid("freshet.lease must be at least 1s");
         }
         checkUrl("freshet.catalog-url", catalogUrl);
         checkUrl("freshet.ingest-url", ingestUrl);

@@ -11,6 +11,9 @@ import dev.freshet.model.catalog.SourceKind;
 import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.service.api.IngestApi;
+import dev.freshet.service.api.IngestApi.AwaitRequest;
+import dev.freshet.service.api.IngestApi.DescribeRequest;
+import dev.freshet.service.api.IngestApi.Description;
 import dev.freshet.service.api.ServiceClients;
 import dev.freshet.service.run.ServiceRunner;
 import dev.freshet.service.settings.Role;
@@ -187,7 +190,8 @@ class ProblemsTest {
 
     private static IngestApi proxy(int port) {
         URI url = URI.create("http://127.0.0.1:" + port);
-        Settings settings = new Settings(null, "", "127.0.0.1", 0, null, Duration.ZERO, null, url, null);
+        Settings settings =
+                new Settings(null, "", "127.0.0.1", 0, null, Duration.ZERO, Duration.ofSeconds(15), null, url, null);
         return new ServiceClients(settings, server.getBean(ReactorResourceFactory.class))
                 .connect(IngestApi.class, Role.INGEST);
     }

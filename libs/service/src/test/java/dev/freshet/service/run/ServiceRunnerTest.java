@@ -36,6 +36,7 @@ class ServiceRunnerTest {
             --freshet.port=hunter2,                          the value of freshet.port is not valid
             --freshet.retain=hunter2,                        the value of freshet.retain is not valid
             --freshet.retain=-1s,                            freshet.retain must not be negative
+            --freshet.lease=500ms,                           freshet.lease must be at least 1s
             --freshet.query-url=http://a:hunter2@127.0.0.1,  freshet.query-url must have the form
             --freshet.port=0,                                this service needs a store
             """)
