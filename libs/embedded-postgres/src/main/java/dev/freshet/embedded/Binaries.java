@@ -4,12 +4,15 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
@@ -39,6 +42,17 @@ record Binaries(Path home) {
 
     Path program(String name) {
         return home.resolve("bin").resolve(name);
+    }
+
+    int majorVersion() throws IOException {
+        Process postgres = new ProcessBuilder(program("postgres").toString(), "--version").start();
+        try (InputStream output = postgres.getInputStream()) {
+            Matcher number = Pattern.compile("\\d+").matcher(new String(output.readAllBytes(), StandardCharsets.UTF_8));
+            if (!number.find()) {
+                throw new EmbeddedPostgresException(program("postgres") + " does not run here, or is not PostgreSQL.");
+            }
+            return Integer.parseInt(number.group());
+        }
     }
 
     private static Path userCache() {

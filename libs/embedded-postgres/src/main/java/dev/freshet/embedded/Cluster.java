@@ -63,7 +63,6 @@ record Cluster(Path folder, Binaries binaries, Account account) {
     }
 
     private void runInitdb(Path into, Path passwordFile, boolean durable) throws IOException, InterruptedException {
-        // The built-in locale sorts by code point and follows Unicode's case rules, on every system alike.
         List<String> command = new ArrayList<>(List.of(
                 binaries.program("initdb").toString(),
                 "--pgdata=" + into,
@@ -72,9 +71,11 @@ record Cluster(Path folder, Binaries binaries, Account account) {
                 "--auth=scram-sha-256",
                 "--encoding=UTF8",
                 "--locale=C",
-                "--locale-provider=builtin",
-                "--builtin-locale=C.UTF-8",
                 "--no-instructions"));
+        if (binaries.majorVersion() >= 17) {
+            // The built-in locale sorts by code point and follows Unicode's case rules, on every system alike.
+            command.addAll(List.of("--locale-provider=builtin", "--builtin-locale=C.UTF-8"));
+        }
         if (!durable) {
             command.add("--no-sync");
         }

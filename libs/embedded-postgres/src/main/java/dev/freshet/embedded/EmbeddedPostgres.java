@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** A running PostgreSQL server on loopback: durable, with password authentication, and private to its folder. */
 public final class EmbeddedPostgres implements AutoCloseable {
@@ -52,14 +53,24 @@ public final class EmbeddedPostgres implements AutoCloseable {
         return start(folder, settings, Account.FOR_ROOT);
     }
 
+    /** Runs an installed PostgreSQL, version 14 or later, whose programs are in {@code home}'s folder {@code bin}. */
+    public static EmbeddedPostgres startInstalled(Path home, Path folder, Map<String, String> settings) {
+        return start(folder, settings, Account.FOR_ROOT, new Binaries(home));
+    }
+
     static EmbeddedPostgres start(Path folder, Map<String, String> settings, List<Account> forRoot) {
+        return start(folder, settings, forRoot, null);
+    }
+
+    private static EmbeddedPostgres start(
+            Path folder, Map<String, String> settings, List<Account> forRoot, @Nullable Binaries installed) {
         try {
             Folders.create(folder.toAbsolutePath(), "rwx--x--x");
             Path real = folder.toRealPath();
             FolderLock lock = FolderLock.acquire(real);
             try {
                 int userId = Account.currentUserId();
-                Binaries binaries = Binaries.install(userId, real);
+                Binaries binaries = installed == null ? Binaries.install(userId, real) : installed;
                 Account account = Account.choose(userId, forRoot, binaries, real);
                 return start(lock, new Cluster(real, binaries, account), settings);
             } catch (IOException | InterruptedException | RuntimeException e) {

@@ -21,6 +21,7 @@ import dev.freshet.store.lease.Lease;
 import dev.freshet.store.source.Boundary;
 import dev.freshet.store.source.LogWriter;
 import dev.freshet.store.timeline.Cursor;
+import dev.freshet.testkit.FaultyProxy;
 import dev.freshet.testkit.TestDatabase;
 import dev.freshet.testkit.TestPostgres;
 import java.io.IOException;
@@ -125,10 +126,10 @@ class StoreTest {
     }
 
     @Test
-    void aWriteWhoseAnswerIsLostLandsOnce() throws IOException {
+    void aWriteWhoseAnswerIsLostLandsOnce() {
         try (Shop shop = new Shop();
-                LossyProxy proxy = new LossyProxy(shop.database);
-                Store store = Store.open(proxy.url())) {
+                FaultyProxy proxy = new FaultyProxy(shop.database);
+                Store store = Store.open(proxy.url(shop.database.url()) + "?sslmode=disable")) {
             proxy.loseAnswerTo("acquire_lease");
             Lease lease = store.leases().acquire("lossy", TERM).block();
 
@@ -153,7 +154,7 @@ class StoreTest {
                     .startView(lease, view.id(), cursor.time(), delta(7), Long.MAX_VALUE)
                     .block();
 
-            assertThat(proxy.lostAnswers()).isEqualTo(5);
+            assertThat(proxy.strikes()).isEqualTo(5);
             assertThat(shop.frontiers().catalogTime()).isEqualTo(catalog.time());
             assertThat(store.catalog().commands().block()).hasSize(2);
             assertThat(shop.cursor())

@@ -7,9 +7,13 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** The embedded binaries, in a temporary folder. */
+/** The embedded binaries, or those that {@link #PROGRAMS} names, in a temporary folder. */
 final class LocalServer implements Server {
+    /** The folder {@code bin} of another PostgreSQL to test on. */
+    static final @Nullable String PROGRAMS = System.getenv("FRESHET_TEST_PG_BIN");
+
     private final Path folder;
     private final Map<String, String> settings;
     private volatile EmbeddedPostgres postgres;
@@ -21,7 +25,7 @@ final class LocalServer implements Server {
             throw new UncheckedIOException(e);
         }
         try {
-            this.postgres = EmbeddedPostgres.start(folder, settings);
+            this.postgres = start(folder, settings);
         } catch (RuntimeException e) {
             deleteFolder();
             throw e;
@@ -51,13 +55,20 @@ final class LocalServer implements Server {
 
     void restart() {
         postgres.close();
-        postgres = EmbeddedPostgres.start(folder, settings);
+        postgres = start(folder, settings);
     }
 
     @Override
     public void close() {
         postgres.close();
         deleteFolder();
+    }
+
+    private static EmbeddedPostgres start(Path folder, Map<String, String> settings) {
+        return PROGRAMS == null
+                ? EmbeddedPostgres.start(folder, settings)
+                : EmbeddedPostgres.startInstalled(
+                        Path.of(PROGRAMS, "..").toAbsolutePath().normalize(), folder, settings);
     }
 
     private void deleteFolder() {

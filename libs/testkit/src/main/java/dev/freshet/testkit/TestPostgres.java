@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A real PostgreSQL server with logical decoding and password authentication. Text sorts by code point and letter
- * case follows Unicode. Nothing is synced to disk.
+ * case follows Unicode. Nothing is synced to disk. The variable {@code FRESHET_TEST_PG_BIN} chooses another installation.
  */
 public final class TestPostgres implements AutoCloseable {
     private static final Map<String, String> SETTINGS = Map.of(
@@ -26,6 +26,7 @@ public final class TestPostgres implements AutoCloseable {
     private final boolean isShared;
     private final AtomicInteger databaseCount = new AtomicInteger();
     private final IdleConnection idle = new IdleConnection();
+    private volatile int majorVersion;
 
     private TestPostgres(Server server, boolean isShared) {
         this.server = server;
@@ -38,7 +39,9 @@ public final class TestPostgres implements AutoCloseable {
      */
     public static synchronized TestPostgres shared() {
         if (shared == null) {
-            Server server = ContainerServer.dockerAnswers() ? new ContainerServer(SETTINGS) : new LocalServer(SETTINGS);
+            Server server = LocalServer.PROGRAMS == null && ContainerServer.dockerAnswers()
+                    ? new ContainerServer(SETTINGS)
+                    : new LocalServer(SETTINGS);
             Runtime.getRuntime().addShutdownHook(new Thread(server::close, "stop-test-postgres"));
             shared = new TestPostgres(server, true);
         }
@@ -57,10 +60,23 @@ public final class TestPostgres implements AutoCloseable {
 
     /** Makes an empty database with a name of its own. */
     public TestDatabase newDatabase() {
+        return newDatabase("");
+    }
+
+    /** Makes one with options of {@code CREATE DATABASE}. */
+    public TestDatabase newDatabase(String options) {
         String name = "test_" + databaseCount.incrementAndGet();
-        // Copying files keeps the template's pages out of the log that every slot has to decode.
-        maintenance().execute("CREATE DATABASE " + name + " TEMPLATE template0 STRATEGY file_copy");
+        // Copying files keeps the template's pages out of the log that every slot has to decode. 14 has no other way.
+        String strategy = majorVersion() >= 15 ? " STRATEGY file_copy " : " ";
+        maintenance().execute("CREATE DATABASE " + name + " TEMPLATE template0" + strategy + options);
         return new TestDatabase(server, idle, name);
+    }
+
+    public int majorVersion() {
+        if (majorVersion == 0) {
+            majorVersion = Integer.parseInt(String.valueOf(maintenance().value("SHOW server_version_num"))) / 10_000;
+        }
+        return majorVersion;
     }
 
     /** Stops a private server, keeping its data for {@link #restart()}. */
