@@ -45,7 +45,7 @@ public final class FaultyProxy implements AutoCloseable {
         this.targetHost = targetHost;
         this.targetPort = targetPort;
         try {
-            listener = new ServerSocket(0, 200, InetAddress.getByName(HOST));
+            listener = new ServerSocket(0, 200, InetAddress.getLoopbackAddress());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
