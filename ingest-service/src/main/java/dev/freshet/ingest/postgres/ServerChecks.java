@@ -22,7 +22,7 @@ final class ServerChecks {
 
     private static final String OTHERS_SENDERS = """
             SELECT count(*) FROM pg_stat_replication
-            WHERE application_name <> ?
+            WHERE NOT starts_with(application_name, ?)
               AND NOT EXISTS (SELECT FROM pg_replication_slots WHERE slot_name = ? AND active_pid = pid)""";
 
     /** One for the stream and one for a snapshot. */

@@ -34,11 +34,18 @@ public final class FaultyProxy implements AutoCloseable {
     private final AtomicReference<@Nullable Trap> trap = new AtomicReference<>();
     private final AtomicInteger sprung = new AtomicInteger();
     private volatile boolean partitioned;
+    private volatile boolean refusing;
+    private boolean stalled;
 
     private record Trap(String text, boolean silences) {}
 
     public FaultyProxy(TestDatabase database) {
         this(database.host(), database.port());
+    }
+
+    /** Stands before a port on loopback. */
+    public FaultyProxy(int targetPort) {
+        this(HOST, targetPort);
     }
 
     public FaultyProxy(String targetHost, int targetPort) {
@@ -86,8 +93,23 @@ public final class FaultyProxy implements AutoCloseable {
         silence();
     }
 
-    public void heal() {
+    /** Closes every connection, and each new one at once until {@link #heal()}. */
+    public void refuse() {
+        refusing = true;
+        cut();
+    }
+
+    /** Holds back all bytes until {@link #heal()}, and loses none. */
+    public synchronized void stall() {
+        stalled = true;
+    }
+
+    /** Ends a partition, a refusal or a stall. */
+    public synchronized void heal() {
         partitioned = false;
+        refusing = false;
+        stalled = false;
+        notifyAll();
     }
 
     /** Silences the next connection that sends this text, before the server sees it. */
@@ -109,6 +131,13 @@ public final class FaultyProxy implements AutoCloseable {
     public void close() {
         closeQuietly(listener);
         cut();
+        heal();
+    }
+
+    private synchronized void awaitFlow() throws InterruptedException {
+        while (stalled) {
+            wait();
+        }
     }
 
     private void accept() {
@@ -138,6 +167,10 @@ public final class FaultyProxy implements AutoCloseable {
 
         void start() {
             relays.add(this);
+            if (refusing) {
+                close();
+                return;
+            }
             if (partitioned) {
                 silent = true;
             }
@@ -191,12 +224,15 @@ public final class FaultyProxy implements AutoCloseable {
                 int length;
                 while ((length = in.read(bytes)) > 0
                         && passes.test(new String(bytes, 0, length, StandardCharsets.ISO_8859_1))) {
+                    awaitFlow();
                     if (!silent) {
                         to.getOutputStream().write(bytes, 0, length);
                     }
                 }
             } catch (IOException closed) {
                 // One of the ways in which a connection ends.
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
             }
             if (openDirections.decrementAndGet() == 0 || !silent) {
                 close();

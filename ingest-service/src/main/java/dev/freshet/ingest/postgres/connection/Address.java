@@ -6,6 +6,7 @@ import io.r2dbc.postgresql.PostgresqlConnectionConfiguration;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -14,6 +15,10 @@ import org.postgresql.PGProperty;
 
 /** A database to connect to, and the settings of every connection to it. */
 public final class Address {
+    static final int OLDEST_VERSION = 14;
+
+    private static final int CONNECT_TIMEOUTS_PER_SILENCE = 3;
+
     /** Whatever the database or the role has set. Both drivers ask for UTF8 themselves. */
     private static final Map<String, String> SETTINGS = Map.ofEntries(
             Map.entry("timezone", "UTC"),
@@ -23,6 +28,7 @@ public final class Address {
             Map.entry("extra_float_digits", "3"),
             Map.entry("search_path", "pg_catalog"),
             Map.entry("quote_all_identifiers", "off"),
+            Map.entry("standard_conforming_strings", "on"),
             Map.entry("statement_timeout", "0"),
             Map.entry("lock_timeout", "0"),
             Map.entry("idle_in_transaction_session_timeout", "0"),
@@ -33,7 +39,18 @@ public final class Address {
             Map.entry("row_security", "off"),
             // Only flushed commits are streamed, and ours need not wait for a standby.
             Map.entry("synchronous_commit", "local"),
+            // If we vanish, the server lets go of our locks and snapshots within a minute.
+            Map.entry("tcp_keepalives_idle", "30"),
+            Map.entry("tcp_keepalives_interval", "10"),
+            Map.entry("tcp_keepalives_count", "3"),
+            // A snapshot's range is read by one process, from its own blocks only.
+            Map.entry("enable_tidscan", "on"),
+            Map.entry("max_parallel_workers_per_gather", "0"),
             Map.entry("jit", "off"));
+
+    static {
+        DroppedErrors.quietenDriver();
+    }
 
     private final PostgresUrl url;
 
@@ -60,9 +77,15 @@ public final class Address {
         return url.address();
     }
 
+    /** How long an answer that is due may take before the connection counts as lost. */
+    public Duration silence() {
+        return Duration.ofSeconds((long) url.connectTimeoutSeconds() * CONNECT_TIMEOUTS_PER_SILENCE);
+    }
+
     /** The forced settings that a server of this major version knows. */
-    static Map<String, String> settings(int majorVersion) {
+    Map<String, String> settings(int majorVersion) {
         Map<String, String> settings = new HashMap<>(SETTINGS);
+        settings.put("wal_sender_timeout", Long.toString(silence().toMillis()));
         if (majorVersion >= 17) {
             settings.put("transaction_timeout", "0");
         }

@@ -3,19 +3,35 @@ package dev.freshet.ingest.postgres.connection;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import io.r2dbc.spi.R2dbcException;
+import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLHandshakeException;
 
 /** Turns what the drivers throw into failures that say what to do. */
 public final class DriverFailures {
     private static final String UNKNOWN_DATABASE = "3D000";
+    private static final String INVALID_BYTES = "22021";
+    private static final String UNTRANSLATABLE = "22P05";
+
+    /** The drivers have no class for a server without TLS, nor pgjdbc for a wrong name. */
+    private static final Pattern NO_TLS = Pattern.compile("does not support SSL|support for SSL|could not be verified");
 
     private DriverFailures() {}
 
     /** It holds also for a failure that has been explained. */
     public static boolean isUnknownDatabase(Throwable failure) {
         return sqlState(failure).equals(UNKNOWN_DATABASE);
+    }
+
+    /** Whether the server could not send a value as UTF-8. It holds also for a failure that has been explained. */
+    public static boolean isUnreadableText(Throwable failure) {
+        return Set.of(INVALID_BYTES, UNTRANSLATABLE).contains(sqlState(failure));
     }
 
     public static FreshetException explain(Address address, Throwable failure) {
@@ -35,7 +51,23 @@ public final class DriverFailures {
                     .withHint(
                             "Check the role's name, and give its password in the URL or WITH (password = SECRET name).");
         }
+        if (causedBy(failure, SSLHandshakeException.class)
+                || causedBy(failure, CertificateException.class)
+                || NO_TLS.matcher(message).find()) {
+            return new FreshetException(ErrorCode.UPSTREAM_UNREACHABLE, "TLS with " + address + " failed: " + message)
+                    .withHint(
+                            "The server needs ssl = on. To be verified, its certificate must come from an authority in the "
+                                    + "URL's sslrootcert, and for verify-full it must name the URL's host.");
+        }
         return switch (state) {
+            case INVALID_BYTES, UNTRANSLATABLE ->
+                new FreshetException(
+                                ErrorCode.UPSTREAM_CONFIGURATION,
+                                "database \"" + address.database() + "\" holds text that cannot be read as UTF-8: "
+                                        + message,
+                                failure)
+                        .withHint(
+                                "Correct the value upstream. A database with the encoding SQL_ASCII must hold valid UTF-8.");
             case "28000" ->
                 new FreshetException(
                                 ErrorCode.UPSTREAM_AUTHENTICATION, address + " does not admit " + role + ": " + message)
@@ -70,6 +102,11 @@ public final class DriverFailures {
         };
     }
 
+    private static boolean causedBy(Throwable failure, Class<? extends Throwable> kind) {
+        Throwable cause = failure.getCause();
+        return kind.isInstance(failure) || (cause != null && causedBy(cause, kind));
+    }
+
     private static String sqlState(Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof SQLException jdbc && jdbc.getSQLState() != null) {
@@ -87,6 +124,9 @@ public final class DriverFailures {
         Throwable root = failure;
         while (root.getCause() != null) {
             root = root.getCause();
+        }
+        if (root instanceof TimeoutException || root instanceof SocketTimeoutException) {
+            return "it does not answer";
         }
         if (root instanceof UnknownHostException) {
             return "the host's name is not known";

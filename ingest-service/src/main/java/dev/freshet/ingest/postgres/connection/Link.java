@@ -4,7 +4,6 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
@@ -19,7 +18,8 @@ import reactor.core.scheduler.Schedulers;
 
 /**
  * A pgjdbc connection and the one thread that uses it. It connects at the first call and never again, so whatever a
- * call leaves in the session, such as a lock, is there for the next one or that one fails.
+ * call leaves in the session, such as a lock, is there for the next one or that one fails. A call fails when the
+ * server is {@linkplain Address#silence() silent}; work that may wait for a lock goes through {@link Waits}.
  */
 public final class Link implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Link.class);
@@ -37,18 +37,16 @@ public final class Link implements AutoCloseable {
     private final Address address;
     private final String purpose;
     private final boolean replication;
-    private final Duration answerTimeout;
     private final ExecutorService thread;
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile @Nullable Connection connection;
     private volatile int processId;
     private volatile boolean busy;
 
-    private Link(Address address, String purpose, boolean replication, Duration answerTimeout) {
+    private Link(Address address, String purpose, boolean replication) {
         this.address = address;
         this.purpose = purpose;
         this.replication = replication;
-        this.answerTimeout = answerTimeout;
         this.thread = Executors.newSingleThreadExecutor(task -> {
             Thread created = new Thread(task, "upstream-" + purpose);
             created.setDaemon(true);
@@ -56,31 +54,34 @@ public final class Link implements AutoCloseable {
         });
     }
 
-    /** For work that waits for no lock, so that long silence means a dead connection. */
+    /** An ordinary connection. */
     public static Link prompt(Address address, String purpose) {
-        return new Link(address, purpose, false, Duration.ofMinutes(1));
+        return new Link(address, purpose, false);
     }
 
-    /** For work that may wait as long as the upstream's own transactions last. */
     public static Link patient(Address address, String purpose) {
-        return new Link(address, purpose, false, Duration.ZERO);
+        return prompt(address, purpose);
     }
 
     /** A WAL sender, which takes replication commands. */
     public static Link replication(Address address, String purpose) {
-        return new Link(address, purpose, true, Duration.ZERO);
+        return new Link(address, purpose, true);
     }
 
     /** Runs after all earlier calls. Cancelling does not stop it; {@link #close()} does. */
     public <T> Mono<T> call(Work<T> work) {
         return Mono.create(sink -> {
+            AtomicBoolean cancelled = new AtomicBoolean();
+            sink.onCancel(() -> cancelled.set(true));
             try {
                 thread.execute(() -> {
                     T result;
                     try {
                         result = perform(work);
                     } catch (SQLException e) {
-                        sink.error(DriverFailures.explain(address, e));
+                        if (!cancelled.get()) {
+                            sink.error(DriverFailures.explain(address, e));
+                        }
                         return;
                     } catch (RuntimeException | Error e) {
                         sink.error(e);
@@ -100,6 +101,10 @@ public final class Link implements AutoCloseable {
                     return true;
                 })
                 .then();
+    }
+
+    Address address() {
+        return address;
     }
 
     /** The server's process for this connection, or 0 before it is made. */
@@ -143,16 +148,16 @@ public final class Link implements AutoCloseable {
         connection = open;
         processId = open.unwrap(PGConnection.class).getBackendPID();
         Sql sql = new Sql(open);
-        if (sql.majorVersion() < 14) {
+        if (sql.majorVersion() < Address.OLDEST_VERSION) {
             throw new FreshetException(
                             ErrorCode.UPSTREAM_CONFIGURATION,
                             address + " runs PostgreSQL " + sql.majorVersion() + ", and Freshet needs 14 or later")
                     .withHint("Upgrade the server.");
         }
-        sql.execute(Address.settings(sql.majorVersion()).entrySet().stream()
+        sql.execute(address.settings(sql.majorVersion()).entrySet().stream()
                 .map(setting -> "SET " + setting.getKey() + " = '" + setting.getValue() + "'")
                 .collect(Collectors.joining(";")));
-        open.setNetworkTimeout(Runnable::run, (int) answerTimeout.toMillis());
+        sql.limitSilence(address.silence());
         return open;
     }
 

@@ -5,6 +5,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -75,6 +76,13 @@ public final class Sql {
 
     public boolean test(String query, Object... parameters) throws SQLException {
         return one(query, row -> row.getBoolean(1), parameters);
+    }
+
+    /** Zero for no limit. */
+    void limitSilence(Duration longest) throws SQLException {
+        if (!connection.isClosed()) {
+            connection.setNetworkTimeout(Runnable::run, Math.toIntExact(longest.toMillis()));
+        }
     }
 
     public CopyOut copyOut(String statement) throws SQLException {

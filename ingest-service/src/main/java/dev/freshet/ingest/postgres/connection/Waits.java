@@ -5,10 +5,14 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.ingest.upstream.Obstacles;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Says which upstream transactions our statements are waiting for. */
+/**
+ * Lets statements wait as long as the upstream's own transactions last. A second connection says which those are, and
+ * tells a wait from a half-open connection.
+ */
 public final class Waits {
     private static final Duration INTERVAL = Duration.ofSeconds(1);
     private static final String BLOCKERS = """
@@ -16,6 +20,12 @@ public final class Waits {
                         ELSE concat('process ', blocker, ' of role ' || usename,
                                     ', open since ' || date_trunc('second', xact_start)) END
             FROM unnest(pg_blocking_pids(?)) blocker LEFT JOIN pg_stat_activity ON pid = blocker""";
+
+    /** The server has ended the connection, or has long been waiting for us while we wait for it. */
+    private static final String IS_LOST = """
+            SELECT NOT EXISTS (
+                SELECT FROM pg_stat_activity WHERE pid = ? AND (
+                    wait_event = 'ClientRead' AND state_change < clock_timestamp() - ? * interval '1 ms') IS NOT TRUE)""";
 
     private final Link observer;
     private final Obstacles obstacles;
@@ -25,14 +35,32 @@ public final class Waits {
         this.obstacles = obstacles;
     }
 
-    /** Runs work on a link, reporting what blocks it for as long as it lasts. */
+    /** Runs work on a link, reporting what blocks it for as long as it lasts. After a lost connection, close the link. */
     public <T> Mono<T> call(String activity, Link link, Link.Work<T> work) {
+        Mono<T> working = link.call(sql -> {
+            sql.limitSilence(Duration.ZERO);
+            try {
+                return work.run(sql);
+            } finally {
+                sql.limitSilence(link.address().silence());
+            }
+        });
         Mono<T> watching = Flux.interval(INTERVAL)
                 .onBackpressureDrop()
-                .concatMap(tick -> observer.call(sql -> sql.strings(BLOCKERS, link.processId())), 0)
-                .doOnNext(blockers -> report(activity, link, blockers))
-                .then(Mono.never());
-        return Mono.firstWithSignal(link.call(work), watching).doFinally(signal -> obstacles.clear(link));
+                .filter(tick -> link.processId() != 0)
+                .concatMap(
+                        tick -> observer.call(sql -> sql.strings(BLOCKERS, link.processId()))
+                                .doOnNext(blockers -> report(activity, link, blockers))
+                                .then(observer.call(sql -> sql.test(
+                                        IS_LOST,
+                                        link.processId(),
+                                        link.address().silence().toMillis()))),
+                        0)
+                // Twice, so that an answer or an error that is on its way comes first.
+                .scan(0, (times, lost) -> lost ? times + 1 : 0)
+                .takeUntil(times -> times == 2)
+                .then(Mono.error(() -> DriverFailures.explain(link.address(), new TimeoutException())));
+        return Mono.firstWithSignal(working, watching).doFinally(signal -> obstacles.clear(link));
     }
 
     private void report(String activity, Link link, List<String> blockers) {

@@ -6,6 +6,7 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import io.r2dbc.postgresql.PostgresqlConnectionConfiguration;
 import io.r2dbc.postgresql.client.SSLMode;
+import java.io.File;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.time.Duration;
@@ -19,6 +20,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.ssl.DefaultJavaSSLFactory;
+import org.postgresql.ssl.PGjdbcHostnameVerifier;
 
 /**
  * A URL of the form {@code postgresql://user:password@host:port/database?sslmode=require}, with libpq's defaults and
@@ -41,6 +44,8 @@ public record PostgresUrl(
             List.of("sslmode", "sslrootcert", "connect_timeout", "application_name");
     private static final List<String> SSL_MODES =
             List.of("disable", "allow", "prefer", "require", "verify-ca", "verify-full");
+
+    private static final String SYSTEM_AUTHORITIES = "system";
 
     public PostgresUrl {
         options = Collections.unmodifiableMap(new TreeMap<>(options));
@@ -78,8 +83,9 @@ public record PostgresUrl(
 
     /** Settings for r2dbc-postgresql, to which the caller may add. */
     public PostgresqlConnectionConfiguration.Builder r2dbc() {
+        String bareHost = host.startsWith("[") ? host.substring(1, host.length() - 1) : host;
         PostgresqlConnectionConfiguration.Builder builder = PostgresqlConnectionConfiguration.builder()
-                .host(host.startsWith("[") ? host.substring(1, host.length() - 1) : host)
+                .host(bareHost)
                 .port(port)
                 .database(database)
                 .username(user)
@@ -89,8 +95,11 @@ public record PostgresUrl(
                 .tcpKeepAlive(true)
                 .tcpNoDelay(true)
                 .autodetectExtensions(false)
-                .sslMode(SSLMode.fromValue(sslMode()));
-        String rootCertificate = options.get("sslrootcert");
+                .sslMode(SSLMode.fromValue(sslMode()))
+                // Netty would check the name in every mode. This is pgjdbc's check, made for verify-full alone.
+                .sslContextBuilderCustomizer(context -> context.endpointIdentificationAlgorithm(null))
+                .sslHostnameVerifier((peer, session) -> PGjdbcHostnameVerifier.INSTANCE.verify(bareHost, session));
+        String rootCertificate = rootCertificate();
         return rootCertificate == null ? builder : builder.sslRootCert(rootCertificate);
     }
 
@@ -111,9 +120,14 @@ public record PostgresUrl(
         properties.setProperty("loginTimeout", String.valueOf(connectTimeoutSeconds()));
         properties.setProperty("tcpKeepAlive", "true");
         properties.setProperty("sslmode", sslMode());
-        String rootCertificate = options.get("sslrootcert");
+        // Left alone, pgjdbc looks for keys and certificates in the home folder, where the other driver does not.
+        properties.setProperty("sslcert", "");
+        properties.setProperty("sslkey", "");
+        String rootCertificate = rootCertificate();
         if (rootCertificate != null) {
             properties.setProperty("sslrootcert", rootCertificate);
+        } else if (verifiesCertificate()) {
+            properties.setProperty("sslfactory", DefaultJavaSSLFactory.class.getName());
         }
         return properties;
     }
@@ -128,15 +142,38 @@ public record PostgresUrl(
                 + (query.isEmpty() ? "" : "?" + query);
     }
 
+    /** As in libpq, naming the authorities makes {@code require} check the certificate. */
     private String sslMode() {
-        return options.getOrDefault("sslmode", "prefer");
+        String authorities = options.get("sslrootcert");
+        if (SYSTEM_AUTHORITIES.equals(authorities)) {
+            return "verify-full";
+        }
+        String mode = options.getOrDefault("sslmode", "prefer");
+        return mode.equals("require") && authorities != null ? "verify-ca" : mode;
+    }
+
+    private boolean verifiesCertificate() {
+        return sslMode().startsWith("verify-");
+    }
+
+    /** The file of the authorities to trust; null for the JVM's, or if nothing is checked. */
+    private @Nullable String rootCertificate() {
+        String file = options.get("sslrootcert");
+        if (file == null || file.equals(SYSTEM_AUTHORITIES) || !verifiesCertificate()) {
+            return null;
+        }
+        if (!new File(file).isFile() || !new File(file).canRead()) {
+            throw new FreshetException(ErrorCode.INVALID_PARAMETER, "the sslrootcert file " + file + " cannot be read")
+                    .withHint("It must be a PEM file at this path on every machine that makes the connection.");
+        }
+        return file;
     }
 
     private String applicationName() {
         return options.getOrDefault("application_name", "freshet");
     }
 
-    private int connectTimeoutSeconds() {
+    public int connectTimeoutSeconds() {
         return Integer.parseInt(options.getOrDefault("connect_timeout", "10"));
     }
 
@@ -163,6 +200,11 @@ public record PostgresUrl(
         }
         if (!SSL_MODES.contains(options.getOrDefault("sslmode", "prefer"))) {
             throw invalid("has an unknown sslmode").withHint("Use one of " + String.join(", ", SSL_MODES) + ".");
+        }
+        if (SYSTEM_AUTHORITIES.equals(options.get("sslrootcert"))
+                && !options.getOrDefault("sslmode", "verify-full").equals("verify-full")) {
+            throw invalid("has sslrootcert=system with a weak sslmode")
+                    .withHint("Use sslmode=verify-full, since anyone can get a certificate from a public authority.");
         }
         if (!options.getOrDefault("connect_timeout", "1").matches("[1-9]\\d{0,3}")) {
             throw invalid("has a bad connect_timeout").withHint("Give it in seconds, from 1 to 9999.");

@@ -1,48 +1,53 @@
 package dev.freshet.ingest.postgres.snapshot;
 
 import dev.freshet.columns.vector.Batch;
+import dev.freshet.ingest.postgres.connection.Link;
 import dev.freshet.ingest.postgres.connection.Sql;
 import dev.freshet.ingest.postgres.table.FollowedTable;
-import dev.freshet.ingest.postgres.table.RelationShape;
 import dev.freshet.model.catalog.Mirror;
 import java.sql.SQLException;
-import java.util.Iterator;
+import java.util.Queue;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyOut;
+import reactor.core.publisher.Flux;
 
-/** Reads a table's members one after another, a piece at a time. */
-final class TableCopy {
+/** One connection's share of a table: it takes ranges from a common queue until none is left. */
+final class RangeReader {
     private static final int PIECE_BYTES = 2 << 20;
 
     private final Mirror mirror;
     private final String columns;
-    private final Iterator<RelationShape> members;
+    private final Queue<Range> ranges;
     private @Nullable CopyOut copy;
     private long memberOid;
 
-    TableCopy(FollowedTable table) {
-        mirror = table.mirror();
-        columns = table.shape().columnNames(mirror.table()).stream()
+    private RangeReader(FollowedTable table, Queue<Range> ranges) {
+        this.mirror = table.mirror();
+        this.columns = table.shape().columnNames(mirror.table()).stream()
                 .map(Sql::quote)
                 .collect(Collectors.joining(", "));
-        members = table.shape().members().iterator();
+        this.ranges = ranges;
+    }
+
+    /** Reads at most one piece ahead of demand, on a link that has the snapshot and the table's locks. */
+    static Flux<Batch> rows(Link link, FollowedTable table, Queue<Range> ranges) {
+        return link.call(new RangeReader(table, ranges)::read).repeat().takeWhile(batch -> !batch.isEmpty());
     }
 
     /** The next rows; none at the end. */
-    Batch read(Sql sql) throws SQLException {
+    private Batch read(Sql sql) throws SQLException {
         CopyParser parser = new CopyParser(mirror);
         long overheadPerRow = 4L * mirror.memberColumn() + 16;
         long bytes = 0;
         while (bytes < PIECE_BYTES) {
             if (copy == null) {
-                if (!members.hasNext()) {
+                Range range = ranges.poll();
+                if (range == null) {
                     break;
                 }
-                RelationShape member = members.next();
-                memberOid = member.oid();
-                // The plain form of COPY refuses generated columns.
-                copy = sql.copyOut("COPY (SELECT " + columns + " FROM ONLY " + member.sqlName() + ") TO STDOUT");
+                memberOid = range.member().oid();
+                copy = sql.copyOut(range.copy(columns));
             }
             byte[] line = copy.readFromCopy();
             if (line == null) {

@@ -1,0 +1,87 @@
+package dev.freshet.ingest.postgres.connection;
+
+import static java.util.Objects.requireNonNull;
+
+import io.r2dbc.pool.ConnectionPool;
+import io.r2dbc.pool.ConnectionPoolConfiguration;
+import io.r2dbc.postgresql.PostgresqlConnectionFactory;
+import io.r2dbc.spi.Connection;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/**
+ * A few connections for short queries. When one goes unanswered all are given up, since what silenced it has most likely
+ * silenced the others, and a half-open connection looks sound to a pool.
+ */
+public final class PromptPool implements AutoCloseable {
+    private static final int SIZE = 4;
+
+    private final Address address;
+    private final String purpose;
+    private @Nullable ConnectionPool pool;
+    private boolean closed;
+
+    public PromptPool(Address address, String purpose) {
+        this.address = address;
+        this.purpose = purpose;
+    }
+
+    /** The only value of a query. It runs on if the caller gives up first, so that silence is still noticed. */
+    public Mono<Long> number(String query) {
+        return Mono.fromFuture(
+                        () -> Mono.fromCallable(this::pool)
+                                .flatMap(used -> run(used, query))
+                                .toFuture(),
+                        true)
+                .onErrorMap(failure -> DriverFailures.explain(address, failure));
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        if (pool != null) {
+            discard(pool);
+        }
+    }
+
+    private Mono<Long> run(ConnectionPool used, String query) {
+        return Mono.usingWhen(
+                        used.create(),
+                        connection -> Flux.from(
+                                        connection.createStatement(query).execute())
+                                .concatMap(result -> result.map(row -> requireNonNull(row.get(0, Long.class))))
+                                .single(),
+                        Connection::close)
+                .timeout(address.silence())
+                .doOnError(TimeoutException.class, silence -> discard(used));
+    }
+
+    private synchronized ConnectionPool pool() throws IOException {
+        if (closed) {
+            throw new IOException("the connection was closed");
+        }
+        if (pool == null) {
+            PostgresqlConnectionFactory connections = new PostgresqlConnectionFactory(
+                    address.reactive(purpose, Address.OLDEST_VERSION).build());
+            pool = new ConnectionPool(ConnectionPoolConfiguration.builder(connections)
+                    .initialSize(0)
+                    .maxSize(SIZE)
+                    .maxIdleTime(Duration.ofMinutes(1))
+                    .maxCreateConnectionTime(address.silence())
+                    .build());
+        }
+        return pool;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A late failure must not discard the pool's successor.
+    private synchronized void discard(ConnectionPool used) {
+        if (pool == used) {
+            pool = null;
+            used.disposeLater().onErrorComplete().subscribe();
+        }
+    }
+}
