@@ -3,6 +3,11 @@ package dev.freshet.ingest;
 import dev.freshet.ingest.source.UpstreamWaiter;
 import dev.freshet.ingest.source.Upstreams;
 import dev.freshet.service.api.IngestApi;
+import dev.freshet.service.api.IngestApi.AwaitRequest;
+import dev.freshet.service.api.IngestApi.DescribeRequest;
+import dev.freshet.service.api.IngestApi.Description;
+import dev.freshet.service.api.IngestApi.RelocateRequest;
+import dev.freshet.service.api.IngestApi.Relocation;
 import reactor.core.publisher.Mono;
 
 /** Answers the other services' calls. */
@@ -22,7 +27,7 @@ final class IngestService implements IngestApi {
 
     @Override
     public Mono<Relocation> relocate(RelocateRequest request) {
-        return Mono.error(new UnsupportedOperationException("relocate"));
+        return upstreams.relocate(request);
     }
 
     @Override

@@ -166,9 +166,10 @@ class IngestServiceTest {
     @CsvSource(delimiter = '|', textBlock = """
             replication slot OURS was dropped | SELECT pg_drop_replication_slot('OURS')
             publication OURS was dropped      | DROP PUBLICATION OURS
+            publication OURS was altered      | ALTER PUBLICATION OURS SET (publish = 'insert'); DELETE FROM t WHERE id = 1; ALTER PUBLICATION OURS SET (publish = 'insert, update, delete, truncate')
             is ahead of Freshet               | UPDATE t SET n = 1; SELECT pg_replication_slot_advance('OURS', pg_current_wal_lsn())
             """)
-    void aGapInTheStreamFailsTheSource(String why, String damage) {
+    void aGapInTheStreamBeginsANewEpoch(String why, String damage) {
         createSource();
         String name = upstream.value("SELECT pubname FROM pg_publication");
         ingest.setPaused(source, true);
@@ -176,7 +177,11 @@ class IngestServiceTest {
                 .until(() -> upstream.rows("SELECT" + OUR_SLOTS + " AND active").isEmpty());
         upstream.execute(damage.replace("OURS", name));
         ingest.setPaused(source, false);
-        assertThat(awaitFailure(ErrorCode.UPSTREAM_CHANGED).detail()).contains(why.replace("OURS", name));
+        assertThat(ingest.awaitStale(mirror)).contains(why.replace("OURS", name));
+        mirror = ingest.succeed(mirror);
+        ingest.awaitSnapshot(mirror);
+        upstream.execute("UPDATE t SET n = 2 WHERE id < 10");
+        assertCaughtUp();
     }
 
     @Test
@@ -187,15 +192,7 @@ class IngestServiceTest {
         ingest.awaitSnapshot(broken);
         upstream.execute("ALTER TABLE u DROP CONSTRAINT u_pkey; UPDATE t SET n = 3");
         assertCaughtUp();
-        assertThat(ingest.store
-                        .timeline()
-                        .fresh()
-                        .block()
-                        .collections()
-                        .get(broken.id())
-                        .failure()
-                        .error())
-                .hasMessageContainingAll("public.u", "replica identity");
+        assertThat(ingest.awaitStale(broken)).contains("public.u", "replica identity");
         eventually().until(() -> published().equals(List.of(List.of("t"))));
         upstream.execute("DELETE FROM u");
     }

@@ -8,13 +8,18 @@ import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Secret;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.api.IngestApi.AwaitRequest;
+import dev.freshet.service.api.IngestApi.DescribeRequest;
+import dev.freshet.service.api.IngestApi.RelocateRequest;
+import dev.freshet.service.api.IngestApi.Relocated;
 import dev.freshet.service.lease.LeaseTiming;
 import dev.freshet.service.secret.SecretCipher;
 import dev.freshet.store.Store;
 import dev.freshet.store.source.Snapshot;
 import dev.freshet.store.source.SourceStatus;
+import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.testkit.TestDatabase;
 import dev.freshet.testkit.TestPostgres;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -69,6 +74,37 @@ final class RunningIngest implements AutoCloseable {
 
     Mirror follow(Source source, TestDatabase upstream, String table) {
         return create(id -> new Mirror(id, source.id(), TestUpstreams.describe(upstream, table)));
+    }
+
+    /** Waits until a mirror is stale, and says why. */
+    String awaitStale(Mirror mirror) {
+        return eventually()
+                .until(() -> frontier(mirror), CollectionFrontier::stale)
+                .failure()
+                .error()
+                .detail();
+    }
+
+    CollectionFrontier frontier(Mirror mirror) {
+        return store.timeline().fresh().block().collections().get(mirror.id());
+    }
+
+    Relocated relocate(Mirror mirror) {
+        Catalog catalog = store.catalog().current().block();
+        Source source = catalog.get(Source.class, mirror.sourceId());
+        String password = catalog.get(Secret.class, source.passwordSecretId()).sealed();
+        DescribeRequest upstream = new DescribeRequest(source.kind(), source.url(), password, List.of(), source.id());
+        return api().relocate(new RelocateRequest(upstream, List.of(mirror.table())))
+                .block()
+                .tables()
+                .get(0);
+    }
+
+    /** Replaces a mirror by one of its table as it is today. */
+    Mirror succeed(Mirror mirror) {
+        UpstreamTable today = relocate(mirror).table();
+        change(catalog -> catalog.without(mirror.id()));
+        return create(id -> new Mirror(id, mirror.sourceId(), today));
     }
 
     void setPaused(Source source, boolean paused) {

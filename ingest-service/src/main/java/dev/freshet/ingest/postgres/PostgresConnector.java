@@ -6,7 +6,9 @@ import dev.freshet.ingest.upstream.Connector;
 import dev.freshet.ingest.upstream.Endpoint;
 import dev.freshet.ingest.upstream.Upstream;
 import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.service.api.IngestApi.Description;
+import dev.freshet.service.api.IngestApi.Relocated;
 import dev.freshet.service.api.IngestApi.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,14 @@ public final class PostgresConnector implements Connector {
                                     ? TableFinder.describeAll(sql, role)
                                     : TableFinder.describe(sql, role, tables);
                         })));
+    }
+
+    @Override
+    public Mono<List<Relocated>> relocate(Endpoint endpoint, List<UpstreamTable> tables) {
+        return Mono.fromSupplier(() -> new Address(endpoint))
+                .flatMap(address -> Mono.using(
+                        () -> Link.prompt(address, "relocate"),
+                        link -> link.call(sql -> Relocator.relocate(sql, address, tables))));
     }
 
     @Override

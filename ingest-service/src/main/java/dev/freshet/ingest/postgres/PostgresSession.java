@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
-import dev.freshet.ingest.postgres.ResumeState.History;
 import dev.freshet.ingest.postgres.connection.Address;
 import dev.freshet.ingest.postgres.connection.Link;
 import dev.freshet.ingest.postgres.connection.Sql;
@@ -13,19 +12,20 @@ import dev.freshet.ingest.postgres.snapshot.PostgresSnapshot;
 import dev.freshet.ingest.postgres.stream.ChangeStream;
 import dev.freshet.ingest.postgres.table.FollowedTable;
 import dev.freshet.ingest.postgres.table.FollowedTables;
+import dev.freshet.ingest.postgres.table.Pin;
 import dev.freshet.ingest.upstream.Changes;
 import dev.freshet.ingest.upstream.Obstacles;
 import dev.freshet.ingest.upstream.Session;
+import dev.freshet.ingest.upstream.StreamGap;
 import dev.freshet.ingest.upstream.UpstreamSnapshot;
 import dev.freshet.ingest.upstream.Verdict;
+import dev.freshet.ingest.upstream.Verdict.Drift;
 import dev.freshet.model.catalog.Mirror;
+import dev.freshet.store.source.Boundary;
 import dev.freshet.store.source.LogWriter;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -39,7 +39,7 @@ final class PostgresSession implements Session {
             SELECT coalesce(sum(CASE WHEN reltuples > 0 THEN reltuples::int8 ELSE pg_stat_get_live_tuples(oid) END), 0)
             FROM pg_class WHERE oid = ANY (?::oid[])""";
 
-    private record Started(History history, ChangeStream stream) {}
+    private record Started(String run, Epoch epoch, ChangeStream stream) {}
 
     private final Address address;
     private final String name;
@@ -52,6 +52,7 @@ final class PostgresSession implements Session {
     // Used on the catalog link's thread only.
     private @Nullable Map<Long, FollowedTable> formattedTables;
     private String formattedState = "";
+    private Map<Long, Drift> drifts = Map.of();
 
     PostgresSession(Address address, String name, Obstacles obstacles) {
         this.address = address;
@@ -73,21 +74,21 @@ final class PostgresSession implements Session {
     @Override
     public Mono<Void> start(LogWriter.@Nullable Resume resume, List<Mirror> mirrors) {
         ResumeState stored = resume == null ? null : ResumeState.parse(resume.state());
-        Mono<Started> prepared = waits.call("making the replication slot", control, sql -> {
-            History history = History.read(sql);
-            long from = resume == null || stored == null
-                    ? create(sql)
-                    : checkContinuity(
-                            sql, stored.history(), history, resume.boundary().position());
-            return new Started(history, new ChangeStream(address, sql.majorVersion(), name, from, tables));
-        });
-        return prepared.doOnNext(ready -> started = ready)
-                .then(catalog.run(sql -> tables.restore(sql, mirrors, stored == null ? Map.of() : stored.pins())));
+        Map<Long, Pin> pins = stored == null ? Map.of() : stored.pins();
+        boolean goesOn = mirrors.stream().anyMatch(mirror -> pins.containsKey(mirror.id()));
+        return waits.call(
+                        "making the replication slot",
+                        control,
+                        sql -> resume != null && stored != null && goesOn
+                                ? goOn(sql, stored.epoch(), resume.boundary())
+                                : beginEpoch(sql))
+                .doOnNext(ready -> started = ready)
+                .then(catalog.run(sql -> tables.restore(sql, mirrors, pins)));
     }
 
     @Override
     public Mono<Void> follow(List<Mirror> mirrors) {
-        Set<Long> ids = mirrors.stream().map(Mirror::id).collect(Collectors.toSet());
+
         Mono<Boolean> unpublish = waits.call("unpublishing a table", control, sql -> {
             new Publication(sql, name).retain(tables.memberOids());
             return true;
@@ -95,8 +96,9 @@ final class PostgresSession implements Session {
         Flux<Void> publish = Flux.fromIterable(mirrors)
                 .filter(mirror -> !tables.knows(mirror.id()))
                 .concatMap(this::publish, 0);
-        return catalog.run(sql -> tables.retain(ids))
-                .then(unpublish)
+        return catalog.run(sql -> tables.retain(mirrors))
+                // The guard may have been first to a table.
+                .then(unpublish.retry(1))
                 .thenMany(publish)
                 .then();
     }
@@ -113,10 +115,12 @@ final class PostgresSession implements Session {
             tables.verify(sql);
             Map<Long, FollowedTable> followed = tables.current();
             if (followed != formattedTables) {
+                started().epoch().check(sql, address, name);
                 formattedTables = followed;
-                formattedState = new ResumeState(started().history(), tables.pins()).format();
+                formattedState = new ResumeState(started().run(), started().epoch(), tables.pins()).format();
+                drifts = tables.drifts();
             }
-            return new Verdict(followed.keySet(), tables.failures(), formattedState);
+            return new Verdict(followed.keySet(), tables.failures(), drifts, formattedState);
         });
     }
 
@@ -165,51 +169,38 @@ final class PostgresSession implements Session {
                                 : Mono.error(failure));
     }
 
-    /** Nothing has been stored yet, so whatever an earlier attempt made will do. */
-    private long create(Sql sql) throws SQLException {
+    private Started beginEpoch(Sql sql) throws SQLException {
         Publication publication = new Publication(sql, name);
         Slot slot = new Slot(sql, name);
-        Optional<Slot.State> state = slot.state();
-        if (publication.exists() && state.isPresent() && state.get().usable()) {
-            return state.get().confirmedPosition();
-        }
         // Decoding reads the catalog as it was, so the publication must be older than the slot.
         slot.drop();
-        if (!publication.exists()) {
-            publication.create();
-        }
-        return slot.create();
+        publication.drop();
+        publication.create();
+        return ready(sql, Epoch.read(sql, name), slot.create(), null);
     }
 
-    /** In each of these cases PostgreSQL would stream on, or let us make a new slot, and changes would be missing. */
-    private long checkContinuity(Sql sql, History stored, History now, long position) throws SQLException {
-        if (stored.systemIdentifier() != now.systemIdentifier()) {
-            throw broken(address + " is now another database cluster");
+    private Started goOn(Sql sql, Epoch epoch, Boundary stored) throws SQLException {
+        epoch.check(sql, address, name);
+        if (stored.position() > sql.number("SELECT (pg_current_wal_lsn() - '0/0')::int8")) {
+            throw new StreamGap(address + " was restored to an earlier state than Freshet has read");
         }
-        if (stored.timeline() != now.timeline()) {
-            throw broken(address + " was restored or failed over, from timeline " + stored.timeline() + " to "
-                    + now.timeline());
-        }
-        if (position > sql.number("SELECT (pg_current_wal_lsn() - '0/0')::int8")) {
-            throw broken(address + " was restored to an earlier state than Freshet has read");
-        }
-        Slot.State slot =
-                new Slot(sql, name).state().orElseThrow(() -> broken("the replication slot " + name + " was dropped"));
+        String subject = "the replication slot " + name;
+        Slot.State slot = new Slot(sql, name).state().orElseThrow(() -> new StreamGap(subject + " was dropped"));
         if (!slot.usable()) {
-            throw broken("the replication slot " + name + " was invalidated, as by max_slot_wal_keep_size");
+            throw new StreamGap(subject + " was invalidated, as by max_slot_wal_keep_size");
         }
-        if (slot.confirmedPosition() > position) {
-            throw broken("the replication slot " + name + " is ahead of Freshet's store: the store was restored, "
+        long confirmed = slot.confirmedPosition();
+        if (confirmed > stored.position()) {
+            throw new StreamGap(subject + " is ahead of Freshet's store: the store was restored, "
                     + "or something else has read the slot");
         }
-        if (!new Publication(sql, name).exists()) {
-            throw broken("the publication " + name + " was dropped");
-        }
-        return position;
+        return ready(sql, epoch, confirmed, confirmed < stored.position() ? stored : null);
     }
 
-    private static FreshetException broken(String why) {
-        return new FreshetException(ErrorCode.UPSTREAM_CHANGED, "the change stream cannot go on without a gap: " + why)
-                .withHint("Drop the source and create it again.");
+    private Started ready(Sql sql, Epoch epoch, long from, @Nullable Boundary stored) throws SQLException {
+        return new Started(
+                sql.strings("SELECT " + ResumeState.RUN).get(0),
+                epoch,
+                new ChangeStream(address, sql.majorVersion(), name, from, stored, tables));
     }
 }

@@ -1,10 +1,13 @@
 package dev.freshet.ingest.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.freshet.ingest.postgres.connection.Address;
 import dev.freshet.ingest.postgres.connection.DriverFailures;
 import dev.freshet.ingest.postgres.connection.Link;
 import dev.freshet.ingest.postgres.connection.PromptPool;
 import dev.freshet.ingest.postgres.snapshot.PostgresSnapshot;
+import dev.freshet.ingest.upstream.Marker;
 import dev.freshet.ingest.upstream.Obstacles;
 import dev.freshet.ingest.upstream.Session;
 import dev.freshet.ingest.upstream.Upstream;
@@ -13,7 +16,8 @@ import reactor.core.publisher.Mono;
 /** One source's database, and the few connections that write markers to it. */
 final class PostgresUpstream implements Upstream {
     /** The message is in the WAL after every earlier commit, and before its own. */
-    private static final String MARK = "SELECT (pg_logical_emit_message(true, 'freshet', '') - '0/0')::int8";
+    private static final String MARK =
+            "SELECT " + ResumeState.RUN + ", (pg_logical_emit_message(true, 'freshet', '') - '0/0')::int8";
 
     private final Address address;
     private final String name;
@@ -26,8 +30,20 @@ final class PostgresUpstream implements Upstream {
     }
 
     @Override
-    public Mono<Long> mark() {
-        return markers.number(MARK);
+    public Mono<Marker> mark() {
+        return markers.one(
+                MARK,
+                row -> new Marker(requireNonNull(row.get(0, String.class)), requireNonNull(row.get(1, Long.class))));
+    }
+
+    @Override
+    public String runOf(String state) {
+        return ResumeState.parse(state).run();
+    }
+
+    @Override
+    public Mono<Void> protect() {
+        return WriteGuard.run(address, name);
     }
 
     @Override

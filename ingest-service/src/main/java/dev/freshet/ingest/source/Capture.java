@@ -2,7 +2,9 @@ package dev.freshet.ingest.source;
 
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.ingest.upstream.Changes;
+import dev.freshet.ingest.upstream.Marker;
 import dev.freshet.ingest.upstream.Session;
+import dev.freshet.ingest.upstream.StreamGap;
 import dev.freshet.ingest.upstream.Upstream;
 import dev.freshet.ingest.upstream.Verdict;
 import dev.freshet.model.catalog.Catalog;
@@ -12,21 +14,17 @@ import dev.freshet.store.Store;
 import dev.freshet.store.lease.Lease;
 import dev.freshet.store.source.Boundary;
 import dev.freshet.store.source.LogWriter;
+import dev.freshet.store.timeline.CollectionFrontier;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.Sinks;
 
 /** Drives one session: its stream into the change log, its mirrors after the catalog, their snapshots, and heartbeats. */
 final class Capture {
-    private static final Logger LOG = LoggerFactory.getLogger(Capture.class);
 
     /** A heartbeat advances an idle source's position, shows its lag, and has its tables checked. */
     private static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(3);
@@ -39,10 +37,7 @@ final class Capture {
     private final StatusReporter status;
     private final SourceMeters meters;
 
-    /** The mirrors whose failure the store holds. */
-    private final Set<Long> failed = ConcurrentHashMap.newKeySet();
-
-    private final Sinks.Many<Integer> failedCount = Sinks.many().replay().latestOrDefault(0);
+    private final MirrorMarks marks;
 
     Capture(
             Store store,
@@ -59,22 +54,17 @@ final class Capture {
         this.session = session;
         this.status = status;
         this.meters = meters;
+        this.marks = new MirrorMarks(store.marks(), lease, source);
     }
 
     /** Ends only with an error. */
     Mono<Void> run(LogWriter log) {
         Snapshotter snapshotter = new Snapshotter(store, lease, upstream, session, status, meters);
         // The catalog is read after the log is ours, so it has every mirror that an earlier owner followed.
-        return store.timeline()
-                .fresh()
-                .doOnNext(frontiers -> frontiers.collections().forEach((id, collection) -> {
-                    if (collection.failure() != null) {
-                        failed.add(id);
-                    }
-                }))
-                .flatMap(frontiers -> store.catalog().at(frontiers.catalogTime()))
-                .flatMap(catalog -> session.start(log.resume().orElse(null), withoutFailed(mirrorsIn(catalog))))
-                .then(Mono.defer(() -> Mono.when(snapshotter.run(logChanges(log)), followCatalog(), heartbeats())));
+        return soundMirrors()
+                .flatMap(mirrors -> session.start(log.resume().orElse(null), mirrors))
+                .then(Mono.defer(() -> Mono.when(snapshotter.run(logChanges(log)), followCatalog(), heartbeats())))
+                .onErrorResume(StreamGap.class, marks::endEpoch);
     }
 
     /** Gives the followed mirrors of each boundary once it is stored. */
@@ -83,24 +73,8 @@ final class Capture {
         return session.changes()
                 .concatMap(
                         changes -> session.verify()
-                                .flatMap(verdict -> storeFailures(verdict).then(append(log, changes, verdict))),
+                                .flatMap(verdict -> marks.store(verdict).then(append(log, changes, verdict))),
                         0);
-    }
-
-    private Mono<Void> storeFailures(Verdict verdict) {
-        return Flux.fromIterable(verdict.failures().entrySet())
-                .filter(failure -> !failed.contains(failure.getKey()))
-                .concatMap(failure -> store.marks()
-                        .markStale(lease, failure.getKey(), failure.getValue())
-                        .doOnSuccess(done -> {
-                            LOG.warn(
-                                    "Source {}: {}",
-                                    source.name(),
-                                    failure.getValue().detail());
-                            failed.add(failure.getKey());
-                            failedCount.emitNext(failed.size(), Sinks.EmitFailureHandler.FAIL_FAST);
-                        }))
-                .then();
     }
 
     private Mono<Set<Long>> append(LogWriter log, Changes changes, Verdict verdict) {
@@ -119,17 +93,16 @@ final class Capture {
                 });
     }
 
-    private Flux<Long> followCatalog() {
-        Flux<List<Mirror>> mirrors =
-                store.catalog().updates().map(this::mirrorsIn).distinctUntilChanged();
-        return Flux.combineLatest(mirrors, failedCount.asFlux(), (all, count) -> withoutFailed(all))
+    private Flux<Marker> followCatalog() {
+        return Flux.<Object>merge(
+                        store.catalog().updates().map(this::mirrorsIn).distinctUntilChanged(), marks.changes())
                 .onBackpressureLatest()
                 // The marker brings a boundary, with which the outcome is stored.
-                .concatMap(wanted -> session.follow(wanted).then(upstream.mark()), 0);
+                .concatMap(change -> soundMirrors().flatMap(session::follow).then(upstream.mark()), 0);
     }
 
     /** A failed heartbeat ends the session. PostgreSQL, for one, cannot finish shutting down while we are connected. */
-    private Flux<Long> heartbeats() {
+    private Flux<Marker> heartbeats() {
         return Flux.interval(HEARTBEAT_INTERVAL).onBackpressureDrop().concatMap(tick -> upstream.mark(), 0);
     }
 
@@ -137,7 +110,16 @@ final class Capture {
         return catalog.dependents(Mirror.class, source.id());
     }
 
-    private List<Mirror> withoutFailed(List<Mirror> mirrors) {
-        return mirrors.stream().filter(mirror -> !failed.contains(mirror.id())).toList();
+    private Mono<List<Mirror>> soundMirrors() {
+        return store.timeline()
+                .fresh()
+                .flatMap(frontiers -> store.catalog()
+                        .at(frontiers.catalogTime())
+                        .map(catalog -> mirrorsIn(catalog).stream()
+                                .filter(mirror -> frontiers
+                                        .collection(mirror.id())
+                                        .filter(CollectionFrontier::stale)
+                                        .isEmpty())
+                                .toList()));
     }
 }

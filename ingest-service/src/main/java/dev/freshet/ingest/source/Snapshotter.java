@@ -1,5 +1,6 @@
 package dev.freshet.ingest.source;
 
+import dev.freshet.ingest.upstream.Marker;
 import dev.freshet.ingest.upstream.Session;
 import dev.freshet.ingest.upstream.Upstream;
 import dev.freshet.ingest.upstream.UpstreamSnapshot;
@@ -108,7 +109,7 @@ final class Snapshotter {
                         .then()));
     }
 
-    private Mono<Long> copy(UpstreamSnapshot snapshot, long position, Registered table) {
+    private Mono<Marker> copy(UpstreamSnapshot snapshot, long position, Registered table) {
         return snapshot.rows(table.mirror())
                 .doOnNext(rows -> meters.copied(rows.size()))
                 .flatMap(rows -> table.writer().append(List.of(rows)), APPENDS_AT_ONCE)

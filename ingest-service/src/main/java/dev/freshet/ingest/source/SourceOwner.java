@@ -42,7 +42,10 @@ final class SourceOwner {
                 () -> upstreams.open(assignment),
                 upstream -> Flux.merge(
                         Mono.delay(HEALTHY_AFTER),
-                        Mono.when(reportRetainedLog(upstream), source.paused() ? Mono.never() : capture(upstream))
+                        Mono.when(
+                                        protect(upstream),
+                                        reportRetainedLog(upstream),
+                                        source.paused() ? Mono.never() : capture(upstream))
                                 .cast(Long.class)));
         return Mono.when(
                 status.publish(),
@@ -62,6 +65,11 @@ final class SourceOwner {
                         // This is the check that must follow a take-over: it fails without the lease or the source.
                         .then(store.log().open(lease, source.id()))
                         .flatMap(log -> new Capture(store, lease, source, upstream, session, status, meters).run(log)));
+    }
+
+    /** An upstream that is away is the session's to report. */
+    private Mono<Void> protect(Upstream upstream) {
+        return upstream.protect().retryWhen(Backoff.upTo(LONGEST_RETRY_DELAY));
     }
 
     /** It matters most when the stream is paused, and no failure of it should interrupt one that is not. */

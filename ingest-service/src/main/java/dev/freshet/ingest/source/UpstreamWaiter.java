@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.ingest.upstream.Marker;
 import dev.freshet.ingest.upstream.Upstream;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.store.Store;
+import dev.freshet.store.source.LogWriter;
 import dev.freshet.store.source.SourceStatus;
 import dev.freshet.store.timeline.Frontiers;
 import dev.freshet.store.timeline.SourceFrontier;
@@ -23,6 +25,7 @@ import reactor.core.publisher.Mono;
 /** Waits until a source's change log holds all that its upstream has committed, whichever replica owns the source. */
 public final class UpstreamWaiter implements AutoCloseable {
     private static final Duration LONGEST_RETRY_DELAY = Duration.ofSeconds(1);
+    private static final Duration MARK_AGAIN_AFTER = Duration.ofSeconds(1);
     private static final Duration STATUS_TIMEOUT = Duration.ofSeconds(1);
 
     private final Store store;
@@ -40,8 +43,12 @@ public final class UpstreamWaiter implements AutoCloseable {
     public Mono<Long> await(long sourceId, Duration timeout) {
         return Mono.defer(() -> {
             Wait wait = new Wait(sourceId);
+            // A marker is never reached if the upstream is replaced before the stream gets to it.
             return wait.mark()
-                    .flatMap(wait::untilLogged)
+                    .repeatWhen(marked -> marked.delayElements(MARK_AGAIN_AFTER))
+                    .distinctUntilChanged(goal -> goal.marker().run())
+                    .switchMap(wait::untilLogged)
+                    .next()
                     .timeout(timeout, Mono.defer(() -> wait.explainTimeout(timeout)));
         });
     }
@@ -62,12 +69,13 @@ public final class UpstreamWaiter implements AutoCloseable {
         outdated.forEach(assignment -> requireNonNull(open.remove(assignment)).close());
     }
 
-    /**
-     * A marker in an upstream's stream.
-     *
-     * @param afterSequence the log's head before the marker was written
-     */
-    private record Marker(long position, long afterSequence) {}
+    /** A marker, and the upstream that it was written to. */
+    private record Goal(Upstream upstream, Marker marker) {
+        boolean isReachedAt(LogWriter.Resume logged) {
+            return logged.boundary().position() >= marker.position()
+                    && upstream.runOf(logged.state()).equals(marker.run());
+        }
+    }
 
     /** One call, and how far it has come. */
     private final class Wait {
@@ -81,16 +89,14 @@ public final class UpstreamWaiter implements AutoCloseable {
             this.name = Long.toString(sourceId);
         }
 
-        Mono<Marker> mark() {
+        Mono<Goal> mark() {
             return store.timeline()
                     .fresh()
                     .flatMap(before -> store.catalog().at(before.catalogTime()).flatMap(catalog -> {
-                        long head = frontier(before).loggedSequence();
                         Source source = catalog.find(Source.class, sourceId).orElseThrow(this::dropped);
                         name = source.name();
-                        return upstream(Assignment.of(catalog, source))
-                                .mark()
-                                .map(position -> new Marker(position, head));
+                        Upstream upstream = upstream(Assignment.of(catalog, source));
+                        return upstream.mark().map(marker -> new Goal(upstream, marker));
                     }))
                     .doOnError(FreshetException.class, failure -> markFailure = failure)
                     .retryWhen(Backoff.upTo(LONGEST_RETRY_DELAY)
@@ -99,16 +105,19 @@ public final class UpstreamWaiter implements AutoCloseable {
         }
 
         /** The position alone would not do: an upstream that was restored writes markers at positions long passed. */
-        Mono<Long> untilLogged(Marker marker) {
+        Mono<Long> untilLogged(Goal goal) {
             marked = true;
             markFailure = null;
             return store.timeline()
                     .updates()
                     .map(this::frontier)
-                    .filter(log ->
-                            log.loggedSequence() > marker.afterSequence() && log.loggedPosition() >= marker.position())
+                    .filter(log -> log.loggedPosition() >= goal.marker().position())
+                    .distinctUntilChanged(SourceFrontier::loggedSequence)
+                    .onBackpressureLatest()
+                    .concatMap(log -> store.log().resume(sourceId), 0)
+                    .filter(goal::isReachedAt)
                     .next()
-                    .map(SourceFrontier::loggedSequence);
+                    .map(LogWriter.Resume::sequence);
         }
 
         Mono<Long> explainTimeout(Duration timeout) {

@@ -9,6 +9,8 @@ import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.SourceKind;
 import dev.freshet.service.api.IngestApi.DescribeRequest;
 import dev.freshet.service.api.IngestApi.Description;
+import dev.freshet.service.api.IngestApi.RelocateRequest;
+import dev.freshet.service.api.IngestApi.Relocation;
 import dev.freshet.service.secret.SecretCipher;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +39,13 @@ public final class Upstreams {
                         endpoint(request.url(), request.sealedPassword()),
                         request.tables(),
                         sourceId == null ? null : name(sourceId)));
+    }
+
+    public Mono<Relocation> relocate(RelocateRequest request) {
+        DescribeRequest upstream = request.upstream();
+        return Mono.defer(() -> connector(upstream.kind())
+                        .relocate(endpoint(upstream.url(), upstream.sealedPassword()), request.tables()))
+                .map(Relocation::new);
     }
 
     /** A handle, which the caller closes. */

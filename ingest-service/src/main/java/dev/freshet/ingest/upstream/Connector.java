@@ -1,7 +1,9 @@
 package dev.freshet.ingest.upstream;
 
 import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.service.api.IngestApi.Description;
+import dev.freshet.service.api.IngestApi.Relocated;
 import dev.freshet.service.api.IngestApi.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,9 @@ public interface Connector {
      * @param name the {@linkplain #open name} of the source, if it exists already
      */
     Mono<Description> describe(Endpoint endpoint, @Nullable List<TableName> tables, @Nullable String name);
+
+    /** What tables that were described earlier are today, one answer for each. It changes nothing upstream. */
+    Mono<List<Relocated>> relocate(Endpoint endpoint, List<UpstreamTable> tables);
 
     /**
      * A handle on one source's upstream, which connects only when it is used.

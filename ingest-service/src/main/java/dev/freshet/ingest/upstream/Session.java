@@ -22,14 +22,16 @@ public interface Session extends AutoCloseable {
     Mono<Void> takeOver();
 
     /**
-     * Makes what a new source needs upstream, or fails unless the stream can go on from {@code resume} without a gap.
+     * Goes on from {@code resume} if any of the mirrors was followed then. Otherwise nothing can be lost, and it begins a
+     * new epoch at the upstream's present, making anew what it needs there. This, {@link #changes()} and
+     * {@link #verify()} fail with {@link StreamGap} when the epoch cannot go on.
      *
      * @param resume the last stored boundary, with its {@link Verdict#state()}
-     * @param mirrors the mirrors to go on with, if an earlier session followed them
+     * @param mirrors those that are not stale
      */
     Mono<Void> start(LogWriter.@Nullable Resume resume, List<Mirror> mirrors);
 
-    /** Follows exactly these mirrors from now on, beside the running stream. One call at a time. */
+    /** Follows exactly these mirrors from now on, as they are now recorded, beside the running stream. One call at a time. */
     Mono<Void> follow(List<Mirror> mirrors);
 
     /**

@@ -61,7 +61,7 @@ final class Capture implements AutoCloseable {
         if (stream.get() == null) {
             stream.update(session.changes().subscribe(delivered::add));
         }
-        long mark = upstream.mark().block();
+        long mark = upstream.mark().block().position();
         await().pollInterval(Duration.ofMillis(5))
                 .until(() -> delivered.stream()
                         .anyMatch(changes ->

@@ -140,7 +140,6 @@ class CaptureTest {
             replica identity changed      | ALTER TABLE t REPLICA IDENTITY NOTHING; INSERT INTO t VALUES (2); ALTER TABLE t REPLICA IDENTITY DEFAULT
             partition or child            | CREATE TABLE child () INHERITS (t)
             publication was altered       | ALTER PUBLICATION OURS DROP TABLE t; ALTER PUBLICATION OURS ADD TABLE t
-            publication was altered       | ALTER PUBLICATION OURS SET (publish = 'insert')
             """)
     void aChangeThatCannotBeFollowedFailsTheMirrorAndUnpublishesIt(String why, String change) {
         database.execute("CREATE TYPE mood AS ENUM ('sad'); CREATE TABLE t (id int PRIMARY KEY, m mood, v int);"

@@ -6,9 +6,11 @@ import io.r2dbc.pool.ConnectionPool;
 import io.r2dbc.pool.ConnectionPoolConfiguration;
 import io.r2dbc.postgresql.PostgresqlConnectionFactory;
 import io.r2dbc.spi.Connection;
+import io.r2dbc.spi.Readable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -30,11 +32,16 @@ public final class PromptPool implements AutoCloseable {
         this.purpose = purpose;
     }
 
-    /** The only value of a query. It runs on if the caller gives up first, so that silence is still noticed. */
+    /** The only value of a query. */
     public Mono<Long> number(String query) {
+        return one(query, row -> requireNonNull(row.get(0, Long.class)));
+    }
+
+    /** The only row of a query. It runs on if the caller gives up first, so that silence is still noticed. */
+    public <T> Mono<T> one(String query, Function<Readable, T> reader) {
         return Mono.fromFuture(
                         () -> Mono.fromCallable(this::pool)
-                                .flatMap(used -> run(used, query))
+                                .flatMap(used -> run(used, query, reader))
                                 .toFuture(),
                         true)
                 .onErrorMap(failure -> DriverFailures.explain(address, failure));
@@ -48,12 +55,12 @@ public final class PromptPool implements AutoCloseable {
         }
     }
 
-    private Mono<Long> run(ConnectionPool used, String query) {
+    private <T> Mono<T> run(ConnectionPool used, String query, Function<Readable, T> reader) {
         return Mono.usingWhen(
                         used.create(),
                         connection -> Flux.from(
                                         connection.createStatement(query).execute())
-                                .concatMap(result -> result.map(row -> requireNonNull(row.get(0, Long.class))))
+                                .concatMap(result -> result.map(reader))
                                 .single(),
                         Connection::close)
                 .timeout(address.silence())

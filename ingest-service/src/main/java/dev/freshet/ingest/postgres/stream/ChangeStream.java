@@ -4,6 +4,7 @@ import dev.freshet.ingest.postgres.connection.Address;
 import dev.freshet.ingest.postgres.connection.DriverFailures;
 import dev.freshet.ingest.postgres.table.FollowedTables;
 import dev.freshet.ingest.upstream.Changes;
+import dev.freshet.store.source.Boundary;
 import io.netty.buffer.ByteBuf;
 import io.netty.util.ReferenceCounted;
 import io.r2dbc.postgresql.PostgresqlConnectionFactory;
@@ -42,6 +43,7 @@ public final class ChangeStream {
     private final Address address;
     private final int majorVersion;
     private final ReplicationRequest request;
+    private final @Nullable Boundary stored;
     private final FollowedTables tables;
     private volatile @Nullable ReplicationStream stream;
 
@@ -49,9 +51,17 @@ public final class ChangeStream {
      * A stream that has not connected.
      *
      * @param name of both the slot and the publication
-     * @param from a position that has been stored, or the slot's own
+     * @param from the slot's position
+     * @param stored a later boundary that has been stored, if any: the stream is passed over until it comes again
      */
-    public ChangeStream(Address address, int majorVersion, String name, long from, FollowedTables tables) {
+    public ChangeStream(
+            Address address,
+            int majorVersion,
+            String name,
+            long from,
+            @Nullable Boundary stored,
+            FollowedTables tables) {
+        this.stored = stored;
         this.address = address;
         this.majorVersion = majorVersion;
         this.tables = tables;
@@ -81,7 +91,7 @@ public final class ChangeStream {
     /** Confined to the connection's event loop: the driver hands messages over on whichever thread asks for them. */
     private final class Reader extends BaseSubscriber<Boolean> {
         private final FluxSink<Changes> sink;
-        private final PgOutputDecoder decoder = new PgOutputDecoder(tables);
+        private final PgOutputDecoder decoder = new PgOutputDecoder(tables, stored);
         private final LoopResources loops = LoopResources.create("upstream-stream", 1, true);
         private final Executor loop =
                 loops.onClient(LoopResources.DEFAULT_NATIVE).next();

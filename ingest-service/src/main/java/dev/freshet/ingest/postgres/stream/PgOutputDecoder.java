@@ -1,11 +1,14 @@
 package dev.freshet.ingest.postgres.stream;
 
 import dev.freshet.ingest.postgres.stream.Router.Route;
+import dev.freshet.ingest.postgres.table.Commits;
 import dev.freshet.ingest.postgres.table.FollowedTables;
 import dev.freshet.ingest.upstream.Changes;
+import dev.freshet.ingest.upstream.StreamGap;
 import dev.freshet.store.source.Boundary;
 import dev.freshet.store.source.Operations;
 import io.netty.buffer.ByteBuf;
+import org.jspecify.annotations.Nullable;
 
 /** Turns messages into operations, and collects them until they are taken. */
 final class PgOutputDecoder {
@@ -18,6 +21,7 @@ final class PgOutputDecoder {
     private static final long MICROS_FROM_1970_TO_2000 = 946_684_800_000_000L;
 
     private final Router router;
+    private final Commits commits;
     private final Message message = new Message();
     private final Tuple oldRow = new Tuple();
     private final Tuple newRow = new Tuple();
@@ -27,13 +31,24 @@ final class PgOutputDecoder {
     private long boundaryPosition;
     private long boundaryMicros;
 
-    PgOutputDecoder(FollowedTables tables) {
+    /** The last boundary that an earlier session stored, until the stream has come to it again. */
+    private @Nullable Boundary awaited;
+
+    PgOutputDecoder(FollowedTables tables, @Nullable Boundary stored) {
+        awaited = stored;
+        commits = tables.commits();
         router = new Router(tables);
     }
 
     void decode(ByteBuf buffer) {
         message.load(buffer);
         byte kind = message.readByte();
+        if (awaited != null && kind != 'R') {
+            if (kind == 'C') {
+                passCommit(awaited);
+            }
+            return;
+        }
         switch (kind) {
             case 'B' -> begin();
             case 'C' -> commit();
@@ -67,8 +82,24 @@ final class PgOutputDecoder {
 
     private void begin() {
         commitPosition = message.readLong();
+        // The time, which comes again with the commit.
+        message.skip(Long.BYTES);
+        commits.add(message.readInt());
+        collectedBytes += Integer.BYTES;
         atBoundary = false;
         router.refresh();
+    }
+
+    /** A server whose files were put back writes other transactions at the positions that we have read. */
+    private void passCommit(Boundary stored) {
+        commit();
+        atBoundary = false;
+        if (boundaryPosition >= stored.position()) {
+            if (!stored.equals(new Boundary(boundaryPosition, boundaryMicros))) {
+                throw new StreamGap("the upstream was restored: it lacks the last transaction that Freshet read");
+            }
+            awaited = null;
+        }
     }
 
     private void commit() {

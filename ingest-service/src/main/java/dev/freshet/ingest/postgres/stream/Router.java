@@ -24,17 +24,19 @@ final class Router {
         final int[] places;
         final OperationBuffer buffer;
         private final FollowedTable table;
+        private final long[] types;
         private @Nullable FreshetException mismatch;
 
-        private Route(FollowedTable table, int[] places, OperationBuffer buffer) {
+        private Route(FollowedTable table, RelationShape member, OperationBuffer buffer) {
             this.table = table;
-            this.places = places;
+            this.places = table.places(member);
+            this.types = table.typeOids(member);
             this.buffer = buffer;
         }
     }
 
-    /** A Relation message: for each column, whether it is sent to identify an old row. */
-    private record Layout(boolean wholeRows, boolean[] identifying) {}
+    /** A Relation message: for each column, whether it is sent to identify an old row, and its type. */
+    private record Layout(boolean wholeRows, boolean[] identifying, long[] types) {}
 
     private final FollowedTables tables;
     private final IntObjectMap<Layout> layouts = new IntObjectHashMap<>();
@@ -61,7 +63,7 @@ final class Router {
                     id, absent -> new OperationBuffer(table.mirror().memberColumn()));
             for (RelationShape member : table.shape().members()) {
                 int oid = (int) member.oid();
-                Route route = new Route(table, table.places(member), buffer);
+                Route route = new Route(table, member, buffer);
                 Layout layout = layouts.get(oid);
                 route.mismatch = layout == null ? null : mismatch(route, layout);
                 Route[] extended = Arrays.copyOf(routesOf(oid), routesOf(oid).length + 1);
@@ -78,12 +80,14 @@ final class Router {
         message.skipString();
         boolean wholeRows = message.readByte() == 'f';
         boolean[] identifying = new boolean[message.readShort()];
+        long[] types = new long[identifying.length];
         for (int place = 0; place < identifying.length; place++) {
             identifying[place] = (message.readByte() & 1) != 0;
             message.skipString();
-            message.skip(2 * Integer.BYTES);
+            types[place] = Integer.toUnsignedLong(message.readInt());
+            message.skip(Integer.BYTES);
         }
-        Layout layout = new Layout(wholeRows, identifying);
+        Layout layout = new Layout(wholeRows, identifying, types);
         layouts.put(oid, layout);
         for (Route route : routesOf(oid)) {
             route.mismatch = mismatch(route, layout);
@@ -117,11 +121,17 @@ final class Router {
         return taken;
     }
 
-    /** The catalog can tell that an identity is different, but only the stream that it was so for a while. */
+    /** The catalog can tell that a type or an identity is different, but only the stream that it was so for a while. */
     private static @Nullable FreshetException mismatch(Route route, Layout layout) {
         UpstreamTable pinned = route.table.mirror().table();
         if (Arrays.stream(route.places).anyMatch(place -> place >= layout.identifying.length)) {
             return Pin.changed(pinned, "a column was dropped");
+        }
+        for (int column = 0; column < route.places.length; column++) {
+            if (layout.types[route.places[column]] != route.types[column]) {
+                return Pin.changed(
+                        pinned, "column \"" + pinned.columns().get(column).name() + "\" was sent with another type");
+            }
         }
         boolean identified = pinned.key().isEmpty()
                 ? layout.wholeRows

@@ -1,8 +1,12 @@
 package dev.freshet.ingest.postgres.table;
 
 import dev.freshet.ingest.postgres.table.RelationShape.Attribute;
+import dev.freshet.ingest.upstream.Verdict;
 import dev.freshet.model.catalog.Mirror;
+import dev.freshet.model.upstream.UpstreamTable;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** A mirror whose table, in this shape, matched its pin. */
 public record FollowedTable(Mirror mirror, TableShape shape, Pin pin) {
@@ -17,5 +21,23 @@ public record FollowedTable(Mirror mirror, TableShape shape, Pin pin) {
         return shape.columnNames(mirror.table()).stream()
                 .mapToInt(streamed::indexOf)
                 .toArray();
+    }
+
+    /** For each of the mirror's columns, the OID of its type. */
+    public long[] typeOids(RelationShape member) {
+        List<Attribute> streamed = shape.streamedColumns(member);
+        return Arrays.stream(places(member))
+                .mapToLong(place -> streamed.get(place).typeOid())
+                .toArray();
+    }
+
+    /** Present if the mirror's record is out of date, though its rows are right. */
+    Optional<Verdict.Drift> drift() {
+        UpstreamTable recorded = mirror.table();
+        UpstreamTable today = shape.describe();
+        boolean same = today.schema().equals(recorded.schema())
+                && today.name().equals(recorded.name())
+                && today.columns().containsAll(recorded.columns());
+        return same ? Optional.empty() : Optional.of(new Verdict.Drift(recorded, today));
     }
 }

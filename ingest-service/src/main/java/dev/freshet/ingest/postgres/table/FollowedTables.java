@@ -3,16 +3,21 @@ package dev.freshet.ingest.postgres.table;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.ingest.postgres.connection.Address;
 import dev.freshet.ingest.postgres.connection.Sql;
+import dev.freshet.ingest.upstream.Verdict;
 import dev.freshet.model.catalog.Mirror;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +25,14 @@ import org.jspecify.annotations.Nullable;
  * that reads the catalog; any thread may read {@link #current()}.
  */
 public final class FollowedTables {
+    private static final Duration VISIBILITY_POLL = Duration.ofMillis(5);
+
+    /** If commits wait for this very stream, we must not wait for them. */
+    private static final String IS_SYNCHRONOUS = """
+            SELECT EXISTS (SELECT FROM pg_stat_replication WHERE application_name = ? AND sync_state IN ('sync', 'quorum'))""";
+
     private final String publication;
+    private final Commits commits = new Commits();
     private volatile Map<Long, FollowedTable> current = Map.of();
     private final Map<Long, FreshetException> failures = new ConcurrentHashMap<>();
     private @Nullable String verifiedDigest;
@@ -36,6 +48,17 @@ public final class FollowedTables {
 
     public Map<Long, FreshetException> failures() {
         return Map.copyOf(failures);
+    }
+
+    public Map<Long, Verdict.Drift> drifts() {
+        Map<Long, Verdict.Drift> drifts = new TreeMap<>();
+        current.forEach((id, table) -> table.drift().ifPresent(drift -> drifts.put(id, drift)));
+        return drifts;
+    }
+
+    /** Where the stream notes the transactions that the next {@link #verify} must see. */
+    public Commits commits() {
+        return commits;
     }
 
     /** Whether a mirror is followed or has failed. */
@@ -76,28 +99,29 @@ public final class FollowedTables {
         replace(next);
     }
 
-    /** Stops following all but these mirrors. */
-    public void retain(Set<Long> mirrorIds) {
-        Map<Long, FollowedTable> next = new TreeMap<>(current);
-        next.keySet().removeIf(id -> !mirrorIds.contains(id) || failures.containsKey(id));
-        if (next.size() < current.size()) {
+    /** Stops following all but these mirrors, and takes up their records. */
+    public void retain(List<Mirror> mirrors) {
+        Map<Long, FollowedTable> next = new TreeMap<>();
+        for (Mirror mirror : mirrors) {
+            FollowedTable table = current.get(mirror.id());
+            if (table != null && !failures.containsKey(mirror.id())) {
+                next.put(mirror.id(), new FollowedTable(mirror, table.shape(), table.pin()));
+            }
+        }
+        if (!next.equals(current)) {
             replace(next);
         }
     }
 
     /** Compares every table with its pin, which costs one small query unless the catalog has changed. */
     public void verify(Sql sql) throws SQLException {
-        if (!failures.isEmpty()) {
-            retain(current.keySet());
+        if (failures.keySet().stream().anyMatch(current::containsKey)) {
+            retain(mirrors());
         }
-        List<Long> relations = current.values().stream()
-                .flatMap(table -> table.shape().tree().stream())
-                .map(RelationShape::oid)
-                .toList();
         // Read first, so that a change between the two reads shows the next time.
-        String digest = ShapeReader.digest(sql, relations);
+        String digest = digestAfter(sql, commits.take());
         if (!digest.equals(verifiedDigest)) {
-            restore(sql, current.values().stream().map(FollowedTable::mirror).toList(), pins());
+            restore(sql, mirrors(), pins());
             verifiedDigest = digest;
         }
     }
@@ -113,6 +137,26 @@ public final class FollowedTables {
         return current.values().stream()
                 .flatMap(table -> table.pin().memberOids().stream())
                 .collect(Collectors.toSet());
+    }
+
+    private List<Mirror> mirrors() {
+        return current.values().stream().map(FollowedTable::mirror).toList();
+    }
+
+    private String digestAfter(Sql sql, int[] delivered) throws SQLException {
+        List<Long> relations = current.values().stream()
+                .flatMap(table -> Stream.concat(
+                        table.shape().tree().stream().map(RelationShape::oid),
+                        table.pin().spellings().keySet().stream()))
+                .toList();
+        while (true) {
+            ShapeReader.Digest digest = ShapeReader.digest(sql, relations, publication);
+            if (Commits.areVisible(delivered, digest.snapshot())
+                    || sql.test(IS_SYNCHRONOUS, Address.applicationName("stream"))) {
+                return digest.value();
+            }
+            LockSupport.parkNanos(VISIBILITY_POLL.toNanos());
+        }
     }
 
     private void replace(Map<Long, FollowedTable> next) {

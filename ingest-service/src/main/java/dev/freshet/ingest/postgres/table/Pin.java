@@ -10,6 +10,7 @@ import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
@@ -17,15 +18,19 @@ import java.util.zip.CRC32;
  * What a followed table was like when it was last found in order, beyond what its mirror records. It is stored as JSON.
  *
  * @param from the WAL position at which following began; earlier transactions may have other columns
+ * @param attachments a checksum of how its partitions and children hang together
+ * @param spellings the {@link Spellings} of the followed columns
  */
-public record Pin(long from, List<Member> members) {
+public record Pin(long from, List<Member> members, long attachments, Map<Long, Long> spellings) {
     /**
      * One member.
      *
      * @param layout a checksum of the numbers of the streamed columns up to the last followed one
-     * @param versions a checksum of the transactions that last altered the followed columns
+     * @param versions a checksum of the followed columns' versions
+     * @param constraints a checksum of the constraints that keep the key unique
      */
-    public record Member(long oid, long layout, long fileNode, long versions, long publicationEntry) {}
+    public record Member(
+            long oid, long layout, long fileNode, long versions, long constraints, long publicationEntry) {}
 
     /**
      * Pins a published table.
@@ -33,6 +38,9 @@ public record Pin(long from, List<Member> members) {
      * @throws FreshetException if it is no longer what the mirror describes
      */
     public static Pin of(UpstreamTable pinned, TableShape shape, long from) {
+        if (!pinned.origin().equals(shape.origin())) {
+            throw changed(pinned, "it was in another database or cluster");
+        }
         pinned.columns().forEach(column -> checkColumn(pinned, shape, column));
         List<String> names = shape.columnNames(pinned);
         List<String> key = pinned.key().stream().map(names::get).toList();
@@ -59,9 +67,14 @@ public record Pin(long from, List<Member> members) {
                     checksum(layout),
                     member.fileNode(),
                     checksum(followed.stream().map(Attribute::version)),
+                    checksum(member.keys().stream()
+                            .filter(index -> key.containsAll(index.columns()))
+                            .map(RelationShape.UniqueKey::constraint)
+                            .sorted()),
                     member.publicationEntry()));
         }
-        return new Pin(from, members);
+        return new Pin(
+                from, members, checksum(shape.tree().stream().map(RelationShape::attachment)), shape.spellings(pinned));
     }
 
     /**
@@ -75,6 +88,12 @@ public record Pin(long from, List<Member> members) {
             throw changed(pinned, "a partition or child was added or removed");
         }
         Pin next = of(pinned, shape, from);
+        if (attachments != next.attachments) {
+            throw changed(pinned, "a partition or child was attached or detached");
+        }
+        if (!next.spellings.entrySet().containsAll(spellings.entrySet())) {
+            throw changed(pinned, "a label or a field in the type of a column was altered");
+        }
         for (int index = 0; index < members.size(); index++) {
             Member before = members.get(index);
             Member after = next.members.get(index);
@@ -84,6 +103,11 @@ public record Pin(long from, List<Member> members) {
             // ALTER COLUMN ... TYPE ... USING changes both. A truncation or a rename changes only one.
             if (before.fileNode != after.fileNode && before.versions != after.versions) {
                 throw changed(pinned, "a column was altered and the table rewritten, which the stream does not show");
+            }
+            // With whole rows, the stream does not show that the key was gone for a while.
+            if (before.constraints != after.constraints
+                    && shape.members().get(index).sendsWholeRows()) {
+                throw identityChanged(pinned);
             }
             if (before.publicationEntry != after.publicationEntry) {
                 throw unpublished(pinned);
@@ -106,14 +130,12 @@ public record Pin(long from, List<Member> members) {
 
     public static FreshetException changed(UpstreamTable pinned, String how) {
         return new FreshetException(
-                        ErrorCode.UPSTREAM_CHANGED,
-                        "the upstream table " + pinned.schema() + "." + pinned.name() + " can no longer be followed: "
-                                + how)
-                .withHint("Drop its subsources, then add the table to the source again as it is now.");
+                ErrorCode.UPSTREAM_CHANGED,
+                "the upstream table " + pinned.schema() + "." + pinned.name() + " changed: " + how);
     }
 
     private static FreshetException unpublished(UpstreamTable pinned) {
-        return changed(pinned, "Freshet's publication was altered, so changes may have been missed");
+        return changed(pinned, "the publication was altered, so changes may have been missed");
     }
 
     private static void checkColumn(UpstreamTable pinned, TableShape shape, UpstreamColumn column) {
@@ -132,7 +154,7 @@ public record Pin(long from, List<Member> members) {
         }
     }
 
-    /** An enum may gain labels: a row that uses one fails its cast, and the others are right. */
+    /** An enum may gain labels, which is only drift. */
     private static boolean stillReadsAs(Type now, Type pinned) {
         if (now.kind() != pinned.kind()) {
             return false;

@@ -7,7 +7,8 @@ import java.util.Optional;
  * One row of {@code pg_class}, with what hangs on it.
  *
  * @param sqlName qualified and quoted
- * @param publicationEntry the OID of its membership in our publication; 0 unless all its changes are published
+ * @param attachment changes whenever it joins or leaves a parent
+ * @param publicationEntry the OID of what puts it in the publication; 0 unless all its changes are published
  * @param columns the live ones, by number
  * @param keys its valid primary key and replica identity index
  */
@@ -20,6 +21,7 @@ public record RelationShape(
         char persistence,
         char identity,
         long fileNode,
+        long attachment,
         long publicationEntry,
         boolean owned,
         boolean readable,
@@ -31,13 +33,19 @@ public record RelationShape(
      * A column.
      *
      * @param generated empty, or {@code s} for stored and {@code v} for virtual
-     * @param version the transaction that last altered it
+     * @param version changes when it is given a type, even the one that it had. That makes its default anew, so the
+     *     default's OID serves if there is one. Else it is the transaction that last altered the column in any way.
      */
     public record Attribute(
             int number, String name, long typeOid, int typeModifier, String typeName, String generated, long version) {}
 
-    /** A unique index on columns that are never NULL. It is not immediate if its constraint is deferrable. */
-    public record UniqueKey(boolean primary, boolean identity, boolean immediate, List<String> columns) {}
+    /**
+     * A unique index on columns that are never NULL. It is not immediate if its constraint is deferrable.
+     *
+     * @param constraint the OID of its constraint, which outlasts a reindexing; 0 if it has none
+     */
+    public record UniqueKey(
+            boolean primary, boolean identity, boolean immediate, long constraint, List<String> columns) {}
 
     Optional<Attribute> column(String columnName) {
         return columns.stream()

@@ -21,13 +21,13 @@ public final class ShapeReader {
                 SELECT oid, oid FROM pg_class WHERE oid = ANY (?::oid[])
                 UNION
                 SELECT root, c.oid FROM tree JOIN pg_inherits ON inhparent = tree.oid JOIN pg_class c ON c.oid = inhrelid
-                WHERE c.relpersistence <> 't')
+                WHERE c.relpersistence <> 't' AND NOT inhdetachpending)
             SELECT root::int8, json_build_object(
                 'oid', c.oid::int8, 'schema', nspname, 'name', relname, 'sqlName', format('%I.%I', nspname, relname),
                 'kind', relkind, 'persistence', relpersistence, 'identity', relreplident, 'fileNode', relfilenode::int8,
-                'publicationEntry', coalesce((
-                    SELECT r.oid::int8 FROM pg_publication_rel r JOIN pg_publication p ON p.oid = prpubid
-                    WHERE prrelid = c.oid AND pubname = ? AND pubinsert AND pubupdate AND pubdelete AND pubtruncate), 0),
+                'attachment', (
+                    SELECT coalesce(sum(xmin::text::int8), 0) FROM pg_inherits WHERE inhrelid = c.oid AND c.oid <> root),
+                'publicationEntry', coalesce((:entry), 0),
                 'owned', pg_has_role(relowner, 'USAGE'),
                 'readable', coalesce(has_table_privilege(c.oid, 'SELECT'), false),
                 'schemaUsable', coalesce(has_schema_privilege(n.oid, 'USAGE'), false),
@@ -36,11 +36,14 @@ public final class ShapeReader {
                     SELECT json_build_object(
                         'number', attnum, 'name', attname, 'typeOid', atttypid::int8, 'typeModifier', atttypmod,
                         'typeName', format_type(atttypid, atttypmod), 'generated', attgenerated::text,
-                        'version', a.xmin::text::int8)
+                        'version', coalesce(
+                            (SELECT -oid::int8 FROM pg_attrdef WHERE adrelid = c.oid AND adnum = attnum), a.xmin::text::int8))
                     FROM pg_attribute a WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped ORDER BY attnum),
                 'keys', ARRAY(
                     SELECT json_build_object(
                         'primary', indisprimary, 'identity', indisreplident, 'immediate', indimmediate,
+                        'constraint', (
+                            SELECT coalesce(min(oid::int8), 0) FROM pg_constraint WHERE conrelid = c.oid AND conindid = indexrelid),
                         'columns', ARRAY(
                             SELECT attname FROM generate_series(0, indnkeyatts - 1) place
                             JOIN pg_attribute ON attrelid = c.oid AND attnum = indkey[place] ORDER BY place))
@@ -49,17 +52,53 @@ public final class ShapeReader {
             FROM tree JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = relnamespace
             ORDER BY root, c.oid""";
 
+    /** What has all the changes of relation {@code c} published, whole and under its own name. */
+    private static final String ENTRY = """
+            SELECT CASE WHEN puballtables THEN p.oid::int8 ELSE (
+                SELECT min(entry::int8)
+                FROM (SELECT c.oid UNION SELECT relid::oid FROM pg_partition_ancestors(c.oid)) line(oid)
+                JOIN pg_class above USING (oid), LATERAL (
+                    SELECT oid FROM pg_publication_rel WHERE prpubid = p.oid AND prrelid = above.oid
+                    UNION ALL SELECT oid FROM :schemas WHERE pnpubid = p.oid AND pnnspid = above.relnamespace) entries(entry)) END
+            FROM pg_publication p
+            WHERE pubname = ? AND pubinsert AND pubupdate AND pubdelete AND pubtruncate AND NOT (pubviaroot AND c.relispartition)
+              AND NOT EXISTS (
+                SELECT FROM pg_publication_rel r WHERE prpubid = p.oid AND prrelid = c.oid
+                  AND coalesce(to_jsonb(r) ->> 'prqual', to_jsonb(r) ->> 'prattrs') IS NOT NULL)
+              AND NOT EXISTS (
+                SELECT FROM pg_attribute WHERE attrelid = c.oid AND attgenerated = 's' AND NOT attisdropped
+                  AND to_jsonb(p) ->> 'pubgencols' = 'n')""";
+
+    /** Stands in for a catalog that came with PostgreSQL 15. */
+    private static final String NO_SCHEMAS =
+            "(SELECT oid, xmin, oid, oid FROM pg_publication WHERE false) absent(oid, xmin, pnpubid, pnnspid)";
+
     /** Every change to a catalog row gives it a new xmin, except to the statistics, which are written in place. */
     private static final String DIGEST = """
-            SELECT concat(count(*), ' ', sum(hashtextextended(version::text, id::int8))) FROM (
+            SELECT concat(count(*), ' ', sum(hashtextextended(version::text, id::int8))), pg_current_snapshot()::text FROM (
                 SELECT oid, xmin FROM pg_class WHERE oid = ANY (?::oid[])
+                UNION ALL SELECT oid, xmin FROM pg_namespace
+                    WHERE oid IN (SELECT relnamespace FROM pg_class WHERE oid = ANY (?::oid[]))
                 UNION ALL SELECT attrelid, xmin FROM pg_attribute WHERE attrelid = ANY (?::oid[]) AND attnum > 0
+                UNION ALL SELECT oid, xmin FROM pg_attrdef WHERE adrelid = ANY (?::oid[])
                 UNION ALL SELECT indexrelid, xmin FROM pg_index WHERE indrelid = ANY (?::oid[])
                 UNION ALL SELECT inhrelid, xmin FROM pg_inherits WHERE inhparent = ANY (?::oid[])
-                UNION ALL SELECT oid, xmin FROM pg_publication_rel WHERE prrelid = ANY (?::oid[])
+                UNION ALL SELECT oid, xmin FROM pg_publication_rel
+                    WHERE prpubid = (SELECT oid FROM pg_publication WHERE pubname = ?)
+                UNION ALL SELECT oid, xmin FROM :schemas
                 UNION ALL SELECT oid, xmin FROM pg_publication
                 UNION ALL SELECT oid, xmin FROM pg_enum
             ) versions(id, version)""";
+
+    private static final String ORIGIN = """
+            SELECT system_identifier || '/' || oid FROM pg_control_system(), pg_database WHERE datname = current_database()""";
+
+    /**
+     * A value that changes when some relations' definitions do, and is much cheaper to read than they are.
+     *
+     * @param snapshot the text of the snapshot that it was read with
+     */
+    record Digest(String value, String snapshot) {}
 
     private ShapeReader() {}
 
@@ -70,7 +109,7 @@ public final class ShapeReader {
      */
     public static Map<Long, TableShape> read(Sql sql, Collection<Long> oids, String publication) throws SQLException {
         List<Map.Entry<Long, RelationShape>> rows = sql.list(
-                SHAPES,
+                forServer(sql, SHAPES.replace(":entry", ENTRY)),
                 row -> Map.entry(row.getLong(1), JSON.readValue(row.getString(2), RelationShape.class)),
                 Sql.array(oids),
                 publication);
@@ -82,8 +121,11 @@ public final class ShapeReader {
         }
         TypeMapper types = TypeMapper.read(sql, typeOids);
         boolean streamsGenerated = streamsGeneratedColumns(sql);
+        Spellings spellings = Spellings.read(sql, typeOids);
+        String origin = origin(sql);
         Map<Long, TableShape> shapes = new HashMap<>();
-        trees.forEach((root, tree) -> shapes.put(root, new TableShape(root, tree, types, streamsGenerated)));
+        trees.forEach((root, tree) ->
+                shapes.put(root, new TableShape(origin, root, tree, types, spellings, streamsGenerated)));
         return shapes;
     }
 
@@ -91,9 +133,26 @@ public final class ShapeReader {
         return sql.majorVersion() >= 18;
     }
 
-    /** A value that changes when these relations' definitions do, and is much cheaper to read than they are. */
-    static String digest(Sql sql, Collection<Long> relationOids) throws SQLException {
+    /** The cluster and the database, within which OIDs mean something. Physical copies keep it. */
+    public static String origin(Sql sql) throws SQLException {
+        return sql.strings(ORIGIN).get(0);
+    }
+
+    static Digest digest(Sql sql, Collection<Long> relationOids, String publication) throws SQLException {
         String oids = Sql.array(relationOids);
-        return sql.strings(DIGEST, oids, oids, oids, oids, oids).get(0);
+        return sql.one(
+                forServer(sql, DIGEST),
+                row -> new Digest(row.getString(1), row.getString(2)),
+                oids,
+                oids,
+                oids,
+                oids,
+                oids,
+                oids,
+                publication);
+    }
+
+    private static String forServer(Sql sql, String query) throws SQLException {
+        return query.replace(":schemas", sql.majorVersion() >= 15 ? "pg_publication_namespace" : NO_SCHEMAS);
     }
 }

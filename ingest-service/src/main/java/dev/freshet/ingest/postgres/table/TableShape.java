@@ -6,23 +6,34 @@ import dev.freshet.ingest.postgres.table.RelationShape.UniqueKey;
 import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A table with its partitions or children, as the catalog had it at one moment. */
 public final class TableShape {
+    private final String origin;
     private final RelationShape root;
     private final List<RelationShape> tree;
     private final List<RelationShape> members;
     private final TypeMapper types;
+    private final Spellings spellings;
     private final boolean streamsGenerated;
 
-    TableShape(long rootOid, List<RelationShape> tree, TypeMapper types, boolean streamsGenerated) {
+    TableShape(
+            String origin,
+            long rootOid,
+            List<RelationShape> tree,
+            TypeMapper types,
+            Spellings spellings,
+            boolean streamsGenerated) {
         this.root =
                 tree.stream().filter(node -> node.oid() == rootOid).findAny().orElseThrow();
         this.tree = List.copyOf(tree);
         this.members = tree.stream().filter(node -> node.kind() != 'p').toList();
+        this.origin = origin;
         this.types = types;
+        this.spellings = spellings;
         this.streamsGenerated = streamsGenerated;
     }
 
@@ -48,7 +59,7 @@ public final class TableShape {
                 .toList();
         List<String> names = columns.stream().map(UpstreamColumn::name).toList();
         List<Integer> key = key().stream().map(names::indexOf).toList();
-        return new UpstreamTable(Long.toString(root.oid()), root.schema(), root.name(), columns, key);
+        return new UpstreamTable(Long.toString(root.oid()), root.schema(), root.name(), columns, key, origin);
     }
 
     /** The names of the columns that {@link #describe()} leaves out. */
@@ -64,6 +75,15 @@ public final class TableShape {
         return pinned.columns().stream()
                 .map(column -> find(column).orElseThrow().name())
                 .toList();
+    }
+
+    String origin() {
+        return origin;
+    }
+
+    /** The {@link Spellings} of the columns of a table that is still what it was pinned as. */
+    Map<Long, Long> spellings(UpstreamTable pinned) {
+        return spellings.of(pinned.columns().stream().map(column -> find(column).orElseThrow()));
     }
 
     Optional<Attribute> find(UpstreamColumn pinned) {

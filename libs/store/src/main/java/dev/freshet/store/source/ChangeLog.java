@@ -11,6 +11,7 @@ import dev.freshet.store.timeline.SourceFrontier;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
@@ -51,6 +52,12 @@ public final class ChangeLog {
                         lease.epoch(),
                         sourceId,
                         token));
+    }
+
+    /** The last boundary of a log, if it has had one. */
+    public Mono<LogWriter.Resume> resume(long sourceId) {
+        return database.row("SELECT * FROM log WHERE source_id = $1", row -> Optional.ofNullable(resume(row)), sourceId)
+                .flatMap(Mono::justOrEmpty);
     }
 
     /**
