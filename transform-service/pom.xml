@@ -19,7 +19,7 @@
     </dependency>
     <dependency>
       <groupId>dev.freshet</groupId>
-      <artifactId>freshet-dataflow</artifactId>
+      <artifactId>freshet-sql</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.freshet</groupId>

@@ -5,7 +5,6 @@ import dev.freshet.model.catalog.Source;
 import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import java.util.Collection;
-import java.util.List;
 
 /** Chooses the mirror from which a subsource is computed. */
 final class Mirrors {
@@ -13,11 +12,6 @@ final class Mirrors {
 
     /** A mirror of the table that has its key and the columns that a new subsource reads. */
     static Mirror holding(Draft draft, Source source, UpstreamTable table, Collection<UpstreamColumn> read) {
-        List<UpstreamColumn> key =
-                table.key().stream().map(table.columns()::get).toList();
-        List<UpstreamColumn> kept = table.columns().stream()
-                .filter(column -> read.contains(column) || key.contains(column))
-                .toList();
-        return draft.add(id -> new Mirror(id, source.id(), table.narrowedTo(kept)));
+        return draft.add(id -> new Mirror(id, source.id(), table.narrowedTo(read)));
     }
 }

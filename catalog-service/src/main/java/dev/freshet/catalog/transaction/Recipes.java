@@ -9,16 +9,21 @@ import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Schema;
 import dev.freshet.model.catalog.Secret;
+import dev.freshet.model.catalog.Selection;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.View;
 import dev.freshet.model.command.ColumnExport;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
+import dev.freshet.model.command.SqlText;
 import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
+import dev.freshet.sql.parse.RowTerms;
 import dev.freshet.sql.render.CommandText;
+import dev.freshet.sql.render.Quoting;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -88,20 +93,43 @@ final class Recipes {
 
     private Command subsource(Subsource subsource) {
         UpstreamTable table = catalog.get(Mirror.class, subsource.mirrorId()).table();
-        Map<String, String> upstreamNames =
-                table.columns().stream().collect(Collectors.toMap(UpstreamColumn::id, UpstreamColumn::name));
+        Map<String, UpstreamColumn> upstream =
+                table.readable().stream().collect(Collectors.toMap(UpstreamColumn::id, column -> column));
+        Selection selection = subsource.selection();
+        Map<String, String> spellings = new HashMap<>();
+        for (String id : subsource.operandColumns()) {
+            Field operand = selection.operands().get(spellings.size());
+            UpstreamColumn now = Objects.requireNonNull(upstream.get(id));
+            boolean retyped = !now.type().toString().equals(operand.type().toString());
+            spellings.put(operand.name(), retyped ? "(" + pinned(now, operand) + ")" : Quoting.identifier(now.name()));
+        }
         List<ColumnExport> columns = new ArrayList<>();
-        for (int i = 0; i < subsource.columns().size(); i++) {
-            Field column = subsource.columns().get(i);
-            String upstreamName = Objects.requireNonNull(
-                    upstreamNames.get(subsource.upstreamColumns().get(i)));
-            columns.add(new ColumnExport(upstreamName, column.type(), column.name()));
+        for (Field column : subsource.columns()) {
+            String formula = selection.formulas().get(columns.size());
+            if (formula == null) {
+                UpstreamColumn shown =
+                        subsource.shownColumn(columns.size()).map(upstream::get).orElseThrow();
+                columns.add(new ColumnExport(
+                        SqlText.of(pinned(shown, column)), shown.name().equals(column.name()) ? null : column.name()));
+            } else {
+                columns.add(new ColumnExport(respelled(formula, spellings), column.name()));
+            }
         }
         return new Command.CreateSubsource(
                 subsource.name(),
                 catalog.get(Source.class, subsource.sourceId()).name(),
                 new QualifiedName(table.schema(), table.name()),
                 columns,
+                selection.filter() == null ? null : respelled(selection.filter(), spellings),
                 IfTaken.FAIL);
+    }
+
+    private static String pinned(UpstreamColumn column, Field as) {
+        return Quoting.identifier(column.name()) + "::" + as.type();
+    }
+
+    private static SqlText respelled(String sql, Map<String, String> spellings) {
+        return SqlText.of(
+                RowTerms.parse(SqlText.of(sql)).respelled(name -> Objects.requireNonNull(spellings.get(name))));
     }
 }

@@ -9,6 +9,7 @@ import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Secret;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Subsource;
+import dev.freshet.model.command.ColumnExport;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
@@ -106,7 +107,7 @@ final class Sources {
             return Optional.of(request);
         }
         upstream.notices().forEach(draft::notice);
-        Exports.add(draft, source, upstream.tables().get(0), command.name(), command.columns());
+        Exports.add(draft, source, upstream.tables().get(0), command.name(), command.columns(), command.where());
         return Optional.empty();
     }
 
@@ -179,7 +180,7 @@ final class Sources {
                             Exports.describe(table) + " cannot be named \"" + name + "\": " + owner + " has that name")
                     .withHint("Choose another schema with INTO, or another name with FOR TABLES (table AS name).");
         }
-        Exports.add(draft, source, table, name, List.of());
+        Exports.add(draft, source, table, name, List.of(ColumnExport.STAR), null);
     }
 
     private static TableName tableName(QualifiedName table) {

@@ -140,9 +140,9 @@ class TransactionTest {
             CREATE SUBSOURCE no.s AS SELECT * FROM shop.public.orders    | UNKNOWN_NAME      | schema "no"
             CREATE SUBSOURCE s AS SELECT nmae FROM shop.public.orders    | UNKNOWN_NAME      | nmae
             CREATE SUBSOURCE s AS SELECT id, id FROM shop.public.orders  | INVALID_STATEMENT | more than once
-            CREATE SUBSOURCE s AS SELECT total::int FROM shop.public.orders | UNSUPPORTED    | numeric(12,2) to integer
-            CREATE SUBSOURCE s AS SELECT paid::text FROM shop.public.orders | UNSUPPORTED    | boolean to text
-            CREATE SUBSOURCE s AS SELECT code::varchar(2) FROM shop.public.orders | UNSUPPORTED | "code"
+            CREATE SUBSOURCE s AS SELECT sum(id) FROM shop.public.orders | INVALID_STATEMENT | aggregate functions
+            CREATE SUBSOURCE s AS SELECT (SELECT 1) FROM shop.public.orders | UNSUPPORTED | a subquery
+            CREATE SUBSOURCE s AS SELECT now() FROM shop.public.orders | UNSUPPORTED | the current time
             CREATE INDEX orders ON orders (id)                           | NAME_TAKEN        | subsource "orders"
             CREATE INDEX ON orders (nmae)                                | UNKNOWN_NAME      | nmae
             CREATE INDEX ON gone (id)                                    | UNKNOWN_NAME      | gone

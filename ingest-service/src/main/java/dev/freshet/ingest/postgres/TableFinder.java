@@ -76,10 +76,6 @@ final class TableFinder {
             TableChecks.forbidden(shape, role).ifPresent(why -> {
                 throw why;
             });
-            for (String column : shape.unstreamedColumns()) {
-                notices.add("Left out: the generated column \"" + column + "\" of "
-                        + shape.root().sqlName() + ", which this server does not stream. Compute it in a view.");
-            }
         }
         return new Description(shapes.stream().map(TableShape::describe).toList(), notices);
     }

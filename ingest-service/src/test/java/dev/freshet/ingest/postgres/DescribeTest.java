@@ -9,6 +9,7 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.type.Type;
 import dev.freshet.ingest.TestUpstreams;
 import dev.freshet.ingest.upstream.Endpoint;
+import dev.freshet.model.upstream.GeneratedColumn;
 import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.service.api.IngestApi.Description;
@@ -169,7 +170,9 @@ class DescribeTest {
                 + " s int GENERATED ALWAYS AS (id + 2) STORED)");
         Description all = connector.describe(endpoint(database), null, null).block();
         assertThat(all.tables().get(0).columns()).extracting(UpstreamColumn::id).containsExactly("1", "3");
-        assertThat(all.notices()).singleElement().asString().contains("generated column \"v\" of public.t");
+        assertThat(all.tables().get(0).generated())
+                .map(GeneratedColumn::expression)
+                .containsExactly("(id + 1)");
 
         database.execute("ALTER TABLE t REPLICA IDENTITY FULL");
         assertRefused(endpoint(database), ErrorCode.UPSTREAM_TABLE_UNUSABLE, "virtual generated", "IDENTITY DEFAULT");

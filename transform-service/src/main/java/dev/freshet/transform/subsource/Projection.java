@@ -4,42 +4,36 @@ import dev.freshet.columns.error.RowError;
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.sort.RunBuilder;
-import dev.freshet.columns.type.Type;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BatchBuilder;
+import dev.freshet.columns.vector.LongColumn;
 import dev.freshet.dataflow.expression.Evaluator;
 import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.function.Failures;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Subsource;
-import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.service.work.Workers;
+import dev.freshet.sql.export.ExportPlan;
 import dev.freshet.transform.mirror.UpstreamKeys;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Casts a mirror's rows to a subsource's. One thread at a time uses it. */
+/** Computes a subsource's rows from its mirror's. One thread at a time uses it. */
 public final class Projection {
     private final Mirror mirror;
     private final RowOrder order;
-    private final Evaluator casts;
+    private final Evaluator columns;
+    private final @Nullable Evaluator filter;
 
     public Projection(Mirror mirror, Subsource subsource) {
         this.mirror = mirror;
         order = RowOrder.of(subsource.types(), subsource.key());
-        List<String> mirrored =
-                mirror.table().columns().stream().map(UpstreamColumn::id).toList();
-        List<Expression> columns = new ArrayList<>();
-        for (int column = 0; column < subsource.columns().size(); column++) {
-            int origin = mirrored.indexOf(subsource.upstreamColumns().get(column));
-            if (origin < 0) {
-                throw new IllegalArgumentException(subsource.name() + " reads a column that its mirror lacks");
-            }
-            Expression text = new Expression.ColumnRef(origin, Type.TEXT);
-            columns.add(new Expression.Cast(text, order.types().get(column), false));
-        }
-        casts = Evaluator.of(columns);
+        ExportPlan plan = ExportPlan.of(mirror.table(), subsource);
+        columns = Evaluator.of(plan.columns());
+        filter = plan.filter().equals(Expression.TRUE) ? null : Evaluator.of(List.of(plan.filter()));
     }
 
     public RowOrder order() {
@@ -52,27 +46,42 @@ public final class Projection {
         RunBuilder errors = new RunBuilder(Delta.ERROR_ORDER);
         mirrorRows.forEachRemaining(batch -> {
             Workers.checkCancelled();
-            Evaluator.Values values = casts.evaluate(batch);
-            Batch cast = batch.withColumns(values.columns());
-            rows.add(values.failures().isEmpty() ? cast : withoutFailed(cast, batch, values.failures(), errors));
+            Batch wanted = filter == null ? batch : filtered(batch, filter.evaluate(batch), errors);
+            Evaluator.Values values = columns.evaluate(wanted);
+            report(wanted, values.failures(), errors);
+            Batch computed = wanted.withColumns(values.columns());
+            rows.add(
+                    values.failures().isEmpty()
+                            ? computed
+                            : keep(computed, row -> values.failures().at(row) == null));
         });
         return new Delta(rows.build(), errors.build());
     }
 
-    /** Moves the rows that failed to the errors, each with the upstream key of its row in the mirror. */
-    private Batch withoutFailed(Batch cast, Batch mirrored, Failures failures, RunBuilder errors) {
+    private Batch filtered(Batch mirrored, Evaluator.Values verdicts, RunBuilder errors) {
+        report(mirrored, verdicts.failures(), errors);
+        LongColumn met = (LongColumn) verdicts.columns().get(0);
+        return keep(mirrored, row -> verdicts.failures().at(row) == null && !met.isNull(row) && met.values()[row] != 0);
+    }
+
+    private static Batch keep(Batch batch, IntPredicate test) {
+        int[] kept = IntStream.range(0, batch.size()).filter(test).toArray();
+        return batch.gather(kept, kept.length);
+    }
+
+    /** Adds an error for each row that failed, with the upstream key of its row in the mirror. */
+    private void report(Batch mirrored, Failures failures, RunBuilder errors) {
+        if (failures.isEmpty()) {
+            return;
+        }
         BatchBuilder failed = new BatchBuilder(RowError.TYPES, failures.count());
-        int[] sound = new int[cast.size() - failures.count()];
-        for (int row = 0; row < cast.size(); row++) {
+        for (int row = 0; row < mirrored.size(); row++) {
             RowError error = failures.at(row);
-            if (error == null) {
-                sound[row - failed.size()] = row;
-            } else {
+            if (error != null) {
                 String key = UpstreamKeys.describe(mirror, mirrored, row);
-                new RowError(error.code(), error.message(), key, error.value()).appendTo(failed, cast.diff(row));
+                new RowError(error.code(), error.message(), key, error.value()).appendTo(failed, mirrored.diff(row));
             }
         }
         errors.add(failed.build());
-        return cast.gather(sound, sound.length);
     }
 }

@@ -42,6 +42,9 @@ public record Pin(long from, List<Member> members, long attachments, Map<Long, L
             throw changed(pinned, "it was in another database or cluster");
         }
         pinned.columns().forEach(column -> checkColumn(pinned, shape, column));
+        shape.changedGeneration(pinned).ifPresent(how -> {
+            throw changed(pinned, how);
+        });
         List<String> names = shape.columnNames(pinned);
         List<String> key = pinned.key().stream().map(names::get).toList();
         List<Member> members = new ArrayList<>();

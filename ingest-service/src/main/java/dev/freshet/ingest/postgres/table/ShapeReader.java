@@ -120,12 +120,14 @@ public final class ShapeReader {
             row.getValue().columns().forEach(column -> typeOids.add(column.typeOid()));
         }
         TypeMapper types = TypeMapper.read(sql, typeOids);
+        Generations generations =
+                Generations.read(sql, rows.stream().map(Map.Entry::getValue).toList());
         boolean streamsGenerated = streamsGeneratedColumns(sql);
         Spellings spellings = Spellings.read(sql, typeOids);
         String origin = origin(sql);
         Map<Long, TableShape> shapes = new HashMap<>();
         trees.forEach((root, tree) ->
-                shapes.put(root, new TableShape(origin, root, tree, types, spellings, streamsGenerated)));
+                shapes.put(root, new TableShape(origin, root, tree, types, spellings, generations, streamsGenerated)));
         return shapes;
     }
 

@@ -3,6 +3,7 @@ package dev.freshet.ingest.postgres.table;
 import dev.freshet.columns.type.Type;
 import dev.freshet.ingest.postgres.table.RelationShape.Attribute;
 import dev.freshet.ingest.postgres.table.RelationShape.UniqueKey;
+import dev.freshet.model.upstream.GeneratedColumn;
 import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import java.util.List;
@@ -18,6 +19,7 @@ public final class TableShape {
     private final List<RelationShape> members;
     private final TypeMapper types;
     private final Spellings spellings;
+    private final Generations generations;
     private final boolean streamsGenerated;
 
     TableShape(
@@ -26,6 +28,7 @@ public final class TableShape {
             List<RelationShape> tree,
             TypeMapper types,
             Spellings spellings,
+            Generations generations,
             boolean streamsGenerated) {
         this.root =
                 tree.stream().filter(node -> node.oid() == rootOid).findAny().orElseThrow();
@@ -34,6 +37,7 @@ public final class TableShape {
         this.origin = origin;
         this.types = types;
         this.spellings = spellings;
+        this.generations = generations;
         this.streamsGenerated = streamsGenerated;
     }
 
@@ -55,19 +59,61 @@ public final class TableShape {
     public UpstreamTable describe() {
         List<UpstreamColumn> columns = root.columns().stream()
                 .filter(this::isStreamedByAll)
-                .map(column -> new UpstreamColumn(Integer.toString(column.number()), column.name(), typeOf(column)))
+                .map(this::describe)
                 .toList();
         List<String> names = columns.stream().map(UpstreamColumn::name).toList();
         List<Integer> key = key().stream().map(names::indexOf).toList();
-        return new UpstreamTable(Long.toString(root.oid()), root.schema(), root.name(), columns, key, origin);
+        return new UpstreamTable(
+                Long.toString(root.oid()), root.schema(), root.name(), columns, key, origin, generated());
     }
 
-    /** The names of the columns that {@link #describe()} leaves out. */
-    public List<String> unstreamedColumns() {
+    /** How a generated column that a mirror's subsources compute has stopped being what it was, if one has. */
+    Optional<String> changedGeneration(UpstreamTable pinned) {
+        List<GeneratedColumn> today = generated();
+        return pinned.generated().stream()
+                .filter(was -> today.stream()
+                        .noneMatch(now -> now.column().id().equals(was.column().id())
+                                && now.version().equals(was.version())
+                                && now.column()
+                                        .type()
+                                        .toString()
+                                        .equals(was.column().type().toString())))
+                .map(was -> "the generated column \"" + was.column().name() + "\" was dropped or redefined")
+                .findFirst();
+    }
+
+    private UpstreamColumn describe(Attribute column) {
+        return new UpstreamColumn(Integer.toString(column.number()), column.name(), typeOf(column));
+    }
+
+    private List<GeneratedColumn> generated() {
         return root.columns().stream()
                 .filter(column -> !isStreamedByAll(column))
-                .map(Attribute::name)
+                .map(this::generated)
                 .toList();
+    }
+
+    private GeneratedColumn generated(Attribute column) {
+        int place = root.columns().indexOf(column);
+        return generations
+                .of(root, column.name())
+                .filter(own -> members.stream()
+                        .allMatch(member -> generations
+                                .of(member, column.name())
+                                .filter(its -> its.sql().equals(own.sql()))
+                                .isPresent()))
+                .map(own -> new GeneratedColumn(
+                        describe(column),
+                        place,
+                        own.sql(),
+                        own.operands().stream()
+                                .flatMap(number -> root.column(number).stream())
+                                .filter(this::isStreamedByAll)
+                                .map(this::describe)
+                                .toList(),
+                        own.differences(),
+                        own.version()))
+                .orElseGet(() -> new GeneratedColumn(describe(column), place, null, List.of(), List.of(), ""));
     }
 
     /** Today's names of the columns of a table that is still what it was pinned as. */

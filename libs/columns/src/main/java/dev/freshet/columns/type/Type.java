@@ -75,6 +75,11 @@ public record Type(
         return Objects.requireNonNull(element, "not an array type");
     }
 
+    /** An array's element type, and any other type itself. */
+    public Type scalar() {
+        return element == null ? this : element;
+    }
+
     /** This type with no length, precision or scale. */
     public Type unconstrained() {
         return new Type(kind, List.of(), element == null ? null : element.unconstrained(), name, labels);

@@ -2,12 +2,15 @@ package dev.freshet.model.catalog;
 
 import dev.freshet.columns.type.Field;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One export of an upstream table, with pinned columns.
  *
- * @param upstreamColumns for each column, the id of the upstream column whose text is cast to it
+ * @param upstreamColumns the ids of all that it reads: first one for each column that has no formula, whose text is cast
+ *     to that column, and then one for each of the selection's operands
  * @param broken what upstream has lost that this reads, as a message; null while it can be fed. A broken subsource
  *     keeps the mirror that last fed it
  */
@@ -19,6 +22,7 @@ public record Subsource(
         List<Field> columns,
         List<String> upstreamColumns,
         List<Integer> key,
+        Selection selection,
         @Nullable String broken)
         implements Relation {
     public Subsource {
@@ -35,16 +39,29 @@ public record Subsource(
             List<Field> columns,
             List<String> upstreamColumns,
             List<Integer> key) {
-        this(id, name, sourceId, mirrorId, columns, upstreamColumns, key, null);
+        this(id, name, sourceId, mirrorId, columns, upstreamColumns, key, Selection.PLAIN, null);
     }
 
     /** The same subsource, whole, computed from these columns of another mirror. */
     public Subsource movedTo(long mirror, List<String> columnIds) {
-        return new Subsource(id, name, sourceId, mirror, columns, columnIds, key, null);
+        return new Subsource(id, name, sourceId, mirror, columns, columnIds, key, selection, null);
     }
 
     public Subsource brokenBy(String loss) {
-        return new Subsource(id, name, sourceId, mirrorId, columns, upstreamColumns, key, loss);
+        return new Subsource(id, name, sourceId, mirrorId, columns, upstreamColumns, key, selection, loss);
+    }
+
+    /** The id of the upstream column that a column shows, unless it has a formula. */
+    public Optional<String> shownColumn(int column) {
+        Set<Integer> computed = selection.formulas().keySet();
+        int before = (int) computed.stream().filter(index -> index < column).count();
+        return computed.contains(column) ? Optional.empty() : Optional.of(upstreamColumns.get(column - before));
+    }
+
+    /** The ids of the selection's operands. */
+    public List<String> operandColumns() {
+        return upstreamColumns.subList(
+                upstreamColumns.size() - selection.operands().size(), upstreamColumns.size());
     }
 
     @Override

@@ -73,13 +73,14 @@ public sealed interface Command {
     /** Drops a subsource, which must be of this source. */
     record DropSourceTable(String source, QualifiedName subsource, boolean cascade) implements Command {}
 
-    /**
-     * Makes one more export of an upstream table.
-     *
-     * @param columns empty for every column of today
-     */
+    /** Makes one more export of an upstream table. */
     record CreateSubsource(
-            QualifiedName name, String source, QualifiedName table, List<ColumnExport> columns, IfTaken ifTaken)
+            QualifiedName name,
+            String source,
+            QualifiedName table,
+            List<ColumnExport> columns,
+            @Nullable SqlText where,
+            IfTaken ifTaken)
             implements Command {
         public CreateSubsource {
             columns = List.copyOf(columns);

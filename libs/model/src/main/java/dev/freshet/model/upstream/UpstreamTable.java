@@ -1,6 +1,11 @@
 package dev.freshet.model.upstream;
 
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * An upstream table, with its partitions or inheritance children.
@@ -9,12 +14,20 @@ import java.util.List;
  * @param key the indexes of the columns that identify a row within one member at every moment; empty if none do, and
  *     then the upstream sends whole old rows
  * @param origin the cluster and database within which the ids mean something; only ever compared for equality
+ * @param generated the columns that are not streamed; {@code columns} has none of them
  */
 public record UpstreamTable(
-        String id, String schema, String name, List<UpstreamColumn> columns, List<Integer> key, String origin) {
+        String id,
+        String schema,
+        String name,
+        List<UpstreamColumn> columns,
+        List<Integer> key,
+        String origin,
+        List<GeneratedColumn> generated) {
     public UpstreamTable {
         columns = List.copyOf(columns);
         key = List.copyOf(key);
+        generated = List.copyOf(generated);
     }
 
     /** A table whose origin is not known. */
@@ -22,11 +35,43 @@ public record UpstreamTable(
         this(id, schema, name, columns, key, "");
     }
 
-    /** The same table with only some columns, among which is its key. */
-    public UpstreamTable narrowedTo(List<UpstreamColumn> kept) {
+    /** A table that streams all its columns. */
+    public UpstreamTable(
+            String id, String schema, String name, List<UpstreamColumn> columns, List<Integer> key, String origin) {
+        this(id, schema, name, columns, key, origin, List.of());
+    }
+
+    /** The streamed and the generated columns, in the table's order. */
+    public List<UpstreamColumn> readable() {
+        List<UpstreamColumn> all = new ArrayList<>(columns);
+        generated.forEach(column -> all.add(Math.min(column.place(), all.size()), column.column()));
+        return List.copyOf(all);
+    }
+
+    public Optional<GeneratedColumn> findGenerated(String columnId) {
+        return generated.stream()
+                .filter(column -> column.column().id().equals(columnId))
+                .findAny();
+    }
+
+    public UpstreamTable withGenerated(List<GeneratedColumn> others) {
+        return new UpstreamTable(id, schema, name, columns, key, origin, others);
+    }
+
+    /** The same table with only its key, some of its {@link #readable} columns, and those that they are computed from. */
+    public UpstreamTable narrowedTo(Collection<UpstreamColumn> read) {
+        Set<String> ids = new HashSet<>();
+        read.forEach(column -> ids.add(column.id()));
+        key.forEach(index -> ids.add(columns.get(index).id()));
+        List<GeneratedColumn> computed = generated.stream()
+                .filter(column -> ids.contains(column.column().id()))
+                .toList();
+        computed.forEach(column -> column.operands().forEach(operand -> ids.add(operand.id())));
+        List<UpstreamColumn> kept =
+                columns.stream().filter(column -> ids.contains(column.id())).toList();
         List<Integer> keptKey =
                 key.stream().map(columns::get).map(kept::indexOf).toList();
-        return new UpstreamTable(id, schema, name, kept, keptKey, origin);
+        return new UpstreamTable(id, schema, name, kept, keptKey, origin, computed);
     }
 
     /** Whether the two describe one table, perhaps at different times, so that their columns' ids compare. */

@@ -60,7 +60,7 @@ record CatalogNames(
 
     private static boolean isInKey(UpstreamColumn upstream, Subsource subsource) {
         return subsource.key().stream()
-                .anyMatch(column -> subsource.upstreamColumns().get(column).equals(upstream.id())
+                .anyMatch(column -> subsource.shownColumn(column).equals(Optional.of(upstream.id()))
                         && subsource.columns().get(column).type().equals(upstream.type()));
     }
 }

@@ -6,6 +6,7 @@ import static dev.freshet.sql.parse.Trees.position;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.model.command.ColumnExport;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectKind;
@@ -29,7 +30,6 @@ import dev.freshet.sql.parse.SqlParser.ShowCreateContext;
 import dev.freshet.sql.parse.SqlParser.SortKeyContext;
 import dev.freshet.sql.parse.SqlParser.StatementContext;
 import dev.freshet.sql.parse.SqlParser.TableExportContext;
-import dev.freshet.sql.syntax.Query;
 import dev.freshet.sql.syntax.Statement;
 import dev.freshet.sql.syntax.Term;
 import java.util.Arrays;
@@ -168,7 +168,12 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
         return change(
                 tree,
                 new Command.CreateSubsource(
-                        export.subsource(), tree.name().getText(), export.table(), List.of(), IfTaken.FAIL));
+                        export.subsource(),
+                        tree.name().getText(),
+                        export.table(),
+                        List.of(ColumnExport.STAR),
+                        null,
+                        IfTaken.FAIL));
     }
 
     @Override
@@ -198,11 +203,13 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
         refuseOptions(tree.optionList());
         refuseReplace(tree.orReplace(), "SUBSOURCE");
         refuse(tree.TRANSFORM(), "TRANSFORM USING");
-        Query query = new QueryReader().read(tree.query());
         return change(
                 tree,
-                SubsourceReader.read(
-                        qualified(tree.qualifiedName()), query, ifTaken(tree.orReplace(), tree.ifNotExists())));
+                new SubsourceReader(text)
+                        .read(
+                                qualified(tree.qualifiedName()),
+                                tree.query(),
+                                ifTaken(tree.orReplace(), tree.ifNotExists())));
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.freshet.sql.syntax.Query;
 import dev.freshet.sql.syntax.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
 
@@ -36,8 +37,17 @@ public final class Statements {
                     .withHint("Send fewer statements at once, and pass long values as parameters.");
         }
         Characters text = new Characters(sql, offset);
+        return parse(text, tree -> new StatementReader(text).visit(tree));
+    }
+
+    /** The parse trees of a text's statements. */
+    static List<SqlParser.StatementContext> trees(Characters text) {
+        return parse(text, tree -> tree);
+    }
+
+    private static <T> List<T> parse(Characters text, Function<SqlParser.StatementContext, T> reader) {
         Scanner scanner = new Scanner(text);
-        List<Statement> statements = new ArrayList<>();
+        List<T> statements = new ArrayList<>();
         List<Token> tokens = new ArrayList<>();
         Token token;
         do {
@@ -48,16 +58,16 @@ public final class Statements {
                 CommonToken end = new CommonToken(token);
                 end.setType(Token.EOF);
                 tokens.add(end);
-                statements.add(read(tokens, text));
+                statements.add(reader.apply(tree(tokens)));
                 tokens = new ArrayList<>();
             }
         } while (token.getType() != Token.EOF);
         return List.copyOf(statements);
     }
 
-    private static Statement read(List<Token> tokens, Characters text) {
+    private static SqlParser.StatementContext tree(List<Token> tokens) {
         Opening opening = new Opening(tokens);
         opening.refuseIfUnsupported();
-        return new StatementReader(text).visit(BoundedParser.parse(tokens, opening::syntaxError));
+        return BoundedParser.parse(tokens, opening::syntaxError);
     }
 }

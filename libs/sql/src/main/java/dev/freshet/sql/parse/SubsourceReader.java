@@ -1,32 +1,34 @@
 package dev.freshet.sql.parse;
 
 import dev.freshet.columns.error.FreshetException;
-import dev.freshet.columns.type.Type;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.command.ColumnExport;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
+import dev.freshet.model.command.SqlText;
 import dev.freshet.sql.syntax.FromItem;
 import dev.freshet.sql.syntax.Query;
 import dev.freshet.sql.syntax.Select;
-import dev.freshet.sql.syntax.Term;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
-/** Reads a subsource's definition from its query, which may only pick, cast and rename one table's columns. */
+/** Reads a subsource's definition from its query, which is a select list and a condition over one table. */
 final class SubsourceReader {
     private static final String FORM =
-            "The form is CREATE SUBSOURCE name AS SELECT column[::type] [AS name], ... FROM source.schema.table.";
+            "The form is CREATE SUBSOURCE name AS SELECT expression [AS name], ... FROM source.schema.table [WHERE condition].";
 
-    private SubsourceReader() {}
+    private final Characters text;
 
-    static Command read(QualifiedName name, Query whole, IfTaken ifTaken) {
+    SubsourceReader(Characters text) {
+        this.text = text;
+    }
+
+    Command read(QualifiedName name, SqlParser.QueryContext tree, IfTaken ifTaken) {
+        Query whole = new QueryReader().read(tree);
         if (!whole.with().isEmpty() || !(whole.body() instanceof Select query)) {
             throw unsupported("WITH, VALUES or a set operation", whole.position());
         }
-        if (query.where() != null) {
-            throw unsupported("WHERE", query.where().position());
-        }
+
         if (query.distinct()
                 || !query.distinctOn().isEmpty()
                 || query.grouping().written()
@@ -44,33 +46,33 @@ final class SubsourceReader {
             throw Refusals.invalid("a subsource selects columns from one source.schema.table", position)
                     .withHint(FORM);
         }
-        boolean everyColumn = query.items().size() == 1
-                && query.items().get(0).term() instanceof Term.Star star
-                && star.qualifier().isEmpty();
+        if (!(tree.queryBody() instanceof SqlParser.SelectContext select)) {
+            throw unsupported("a query in parentheses", Trees.position(tree));
+        }
+        List<ColumnExport> columns = new ArrayList<>();
+        for (SqlParser.SelectItemContext item : select.selectItem()) {
+            columns.add(
+                    item.STAR() != null
+                            ? ColumnExport.STAR
+                            : new ColumnExport(
+                                    written(item.expression()),
+                                    query.items().get(columns.size()).alias()));
+        }
         return new Command.CreateSubsource(
                 name,
                 from.name().get(0),
                 new QualifiedName(from.name().get(1), from.name().get(2)),
-                everyColumn
-                        ? List.of()
-                        : query.items().stream().map(SubsourceReader::column).toList(),
+                columns,
+                select.where == null ? null : written(select.where),
                 ifTaken);
     }
 
-    private static ColumnExport column(Select.Item item) {
-        Term term = item.term();
-        Type type = null;
-        if (term instanceof Term.Cast cast) {
-            term = cast.operand();
-            type = cast.type();
-        }
-        if (term instanceof Term.ColumnName column && column.qualifier().isEmpty()) {
-            return new ColumnExport(column.name(), type, Objects.requireNonNullElse(item.alias(), column.name()));
-        }
-        throw unsupported("an expression other than a column with at most one cast", term.position());
+    private SqlText written(SqlParser.ExpressionContext expression) {
+        int start = expression.getStart().getStartIndex();
+        return new SqlText(text.slice(start, expression.getStop().getStopIndex() + 1), start);
     }
 
-    private static FreshetException unsupported(String what, int position) {
+    static FreshetException unsupported(String what, int position) {
         return Refusals.unsupported("in a subsource, " + what, position)
                 .withHint(FORM + " A materialized view over it can do the rest.");
     }

@@ -140,14 +140,15 @@ public final class CommandText {
 
     private static String subsource(Command.CreateSubsource subsource) {
         return create("SUBSOURCE", subsource.ifTaken()) + Quoting.name(subsource.name())
-                + " AS SELECT " + (subsource.columns().isEmpty() ? "*" : list(subsource.columns(), CommandText::column))
-                + " FROM " + identifier(subsource.source()) + "." + Quoting.fullName(subsource.table());
+                + " AS SELECT " + list(subsource.columns(), CommandText::column)
+                + " FROM " + identifier(subsource.source()) + "." + Quoting.fullName(subsource.table())
+                + (subsource.where() == null
+                        ? ""
+                        : " WHERE " + subsource.where().sql());
     }
 
     private static String column(ColumnExport column) {
-        return identifier(column.upstreamName())
-                + (column.cast() == null ? "" : "::" + column.cast())
-                + (column.name().equals(column.upstreamName()) ? "" : " AS " + identifier(column.name()));
+        return column.value().sql() + (column.alias() == null ? "" : " AS " + identifier(column.alias()));
     }
 
     private static String drop(Command.Drop drop) {

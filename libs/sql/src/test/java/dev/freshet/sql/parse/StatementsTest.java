@@ -119,7 +119,6 @@ class StatementsTest {
             CREATE SUBSOURCE x AS →SELECT a FROM s.p.t UNION SELECT 1           ==> in a subsource, WITH, VALUES or a set operation
             CREATE SUBSOURCE x AS →WITH w AS (SELECT 1) SELECT a FROM s.p.t     ==> in a subsource, WITH, VALUES or a set operation
             CREATE SUBSOURCE x AS →SELECT DISTINCT ON (a) a FROM s.p.t          ==> in a subsource, DISTINCT, GROUP BY, WINDOW, ORDER BY or LIMIT
-            CREATE SUBSOURCE x AS SELECT →(SELECT 1) FROM s.p.t                 ==> in a subsource, an expression other than a column with at most one cast
             SELECT 1; →INSERT INTO t VALUES (1)                                 ==> INSERT
             →update t SET a = 1                                                 ==> UPDATE
             →DELETE FROM t                                                      ==> DELETE
@@ -134,7 +133,6 @@ class StatementsTest {
             CREATE SECRET s →FROM FILE 'f'                                      ==> CREATE SECRET FROM FILE
             CREATE MATERIALIZED VIEW v WITH (→retain = '1 day') AS SELECT 1     ==> the option "retain"
             CREATE INDEX ON t (→lower(a))                                       ==> an index on an expression
-            CREATE SUBSOURCE x AS SELECT a FROM s.p.t WHERE →b                  ==> in a subsource, WHERE
             CREATE SUBSOURCE x AS SELECT a FROM s.p.t →TRANSFORM USING f (a = 1) ==> TRANSFORM USING
             """)
     void refusesByNameWhatItCannotRun(String marked, String name) {

@@ -1,4 +1,4 @@
-package dev.freshet.catalog.transaction;
+package dev.freshet.sql.export;
 
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;

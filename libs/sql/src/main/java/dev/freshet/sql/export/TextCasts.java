@@ -1,4 +1,4 @@
-package dev.freshet.catalog.transaction;
+package dev.freshet.sql.export;
 
 import dev.freshet.columns.type.Kind;
 import dev.freshet.columns.type.Type;
