@@ -9,6 +9,7 @@ import dev.freshet.columns.text.TextForm;
 import dev.freshet.columns.type.Field;
 import dev.freshet.columns.vector.BatchBuilder;
 import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Source;
@@ -18,6 +19,9 @@ import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.api.IngestApi;
+import dev.freshet.service.api.IngestApi.AwaitRequest;
+import dev.freshet.service.api.IngestApi.DescribeRequest;
+import dev.freshet.service.api.IngestApi.Description;
 import dev.freshet.service.run.ServiceRunner;
 import dev.freshet.service.settings.Role;
 import dev.freshet.store.Store;
@@ -118,20 +122,28 @@ final class ServedStore {
             }
             batch.endRow(1);
         }
+        Delta delta = Delta.of(Run.of(RowOrder.of(table.types(), table.key()), batch.build()));
+        return commit(table, delta, entries, table.mirrorId());
+    }
+
+    /** Commits as transform would, and returns the time. */
+    static long commit(Subsource table, Delta delta, int entries, long fedBy) {
         Frontiers now = await(STORE.timeline().fresh());
         Cursor cursor = now.source(table.sourceId()).orElseThrow().applied();
-        Delta delta = Delta.of(Run.of(RowOrder.of(table.types(), table.key()), batch.build()));
         Set<Long> starting = now.collection(table.id()).orElseThrow().started() ? Set.of() : Set.of(table.id());
-        return await(STORE.collections()
-                        .commitSource(
-                                LEASE,
-                                new SourceCommit(
-                                        table.sourceId(),
-                                        cursor,
-                                        cursor.sequence() + entries,
-                                        Map.of(table.id(), delta),
-                                        starting)))
-                .time();
+        SourceCommit commit = new SourceCommit(
+                table.sourceId(),
+                cursor,
+                cursor.sequence() + entries,
+                Map.of(table.id(), delta),
+                starting,
+                Map.of(table.id(), fedBy));
+        return await(STORE.collections().commitSource(LEASE, commit)).time();
+    }
+
+    static void redefine(CatalogObject object) {
+        Catalog base = await(STORE.catalog().current());
+        await(STORE.catalog().commit(base, base.with(object), List.of(), "tester"));
     }
 
     static Response sql(String sql, Object... fieldsAndValues) {

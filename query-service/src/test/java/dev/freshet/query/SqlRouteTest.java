@@ -14,8 +14,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.error.RowError;
+import dev.freshet.columns.sort.Delta;
+import dev.freshet.columns.sort.RowOrder;
+import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Type;
+import dev.freshet.columns.vector.BatchBuilder;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Index;
 import dev.freshet.model.catalog.Mirror;
@@ -148,19 +153,64 @@ class SqlRouteTest {
     }
 
     @Test
-    void aFailedTableFailsItsReadsFromThenOn() {
-        Subsource table = newSubsource("broken", ID);
-        long before = insert(table, "SELECT 1");
+    void aResyncingSourceAnswersAtItsLastGoodTimeAndSaysSo() {
+        Subsource table = newSubsource("held", ID);
+        insert(table, "SELECT 1");
         STORE.marks()
                 .markStale(
-                        LEASE, table.mirrorId(), new FreshetException(ErrorCode.UPSTREAM_CHANGED, "its column is gone"))
+                        LEASE, table.mirrorId(), new FreshetException(ErrorCode.UPSTREAM_CHANGED, "its slot is lost"))
                 .block();
+        Catalog base = await(STORE.catalog().current());
+        Mirror successor = new Mirror(
+                base.nextId(),
+                table.sourceId(),
+                base.get(Mirror.class, table.mirrorId()).table());
+        ServedStore.redefine(successor);
+        ServedStore.redefine(table.movedTo(successor.id(), table.upstreamColumns()));
+        await(STORE.snapshots().begin(LEASE, successor, 900));
 
-        assertRefused(sql("SELECT * FROM broken"), 409, "broken\\\" cannot be read: its column is gone");
+        Response held = sql("SELECT * FROM held");
+        assertThat(held.rows()).containsExactly(List.of("1"));
+        assertThat(held.json().get("notices").toString()).contains("is resyncing", "its slot is lost");
+        assertRefused(sql("SELECT * FROM held", "maxStalenessSeconds", 5), 503, "resyncing");
+        for (String system : List.of("sources", "relations")) {
+            assertThat(sql("SELECT status, error, loaded_rows, estimated_rows FROM freshet." + system
+                                    + " WHERE name = 'held'")
+                            .rows())
+                    .containsExactly(List.of("resyncing", "its slot is lost", "0", "900"));
+        }
+
+        insert(table.movedTo(successor.id(), table.upstreamColumns()), "SELECT 2");
+        assertThat(sql("SELECT * FROM held").json().get("notices")).isEmpty();
+        assertThat(
+                        sql("SELECT error IS NULL, last_error, last_error_at > now() - interval '1 hour' FROM freshet.sources WHERE name = 'held' AND status <> 'resyncing'")
+                                .rows())
+                .singleElement()
+                .satisfies(row -> assertThat(String.join(" ", row)).matches("t(rue)? its slot is lost t(rue)?"));
+    }
+
+    @Test
+    void aBrokenSubsourceFailsItsReadsFromThenUntilItHeals() {
+        Subsource table = newSubsource("broken", ID);
+        long before = insert(table, "SELECT 1");
+        BatchBuilder error = new BatchBuilder(RowError.TYPES, 1);
+        new RowError(ErrorCode.UPSTREAM_CHANGED, "its column is gone", null, null).appendTo(error, 1);
+        Delta breakage =
+                new Delta(Run.empty(RowOrder.of(table.types(), table.key())), Run.of(Delta.ERROR_ORDER, error.build()));
+        ServedStore.redefine(table.brokenBy("its column is gone"));
+        long broke = ServedStore.commit(table, breakage, 0, 0);
+
+        assertRefused(sql("SELECT * FROM broken WHERE id = 7"), 409, "its column is gone");
         assertThat(sql("SELECT * FROM broken", "asOf", before).rows()).hasSize(1);
         assertThat(sql("SELECT status FROM freshet.relations WHERE name = 'broken'")
                         .rows())
                 .containsExactly(List.of("failed"));
+
+        ServedStore.redefine(table);
+        assertRefused(sql("SELECT * FROM broken", "timeoutSeconds", 0.3), 504, "to load");
+        ServedStore.commit(table, breakage.negate(), 0, table.mirrorId());
+        assertThat(sql("SELECT * FROM broken").rows()).hasSize(1);
+        assertRefused(sql("SELECT * FROM broken", "asOf", broke), 409, "its column is gone");
     }
 
     @Test

@@ -99,7 +99,7 @@ public final class StatusCommand implements Runnable {
     private static @Nullable String progress(Row row) {
         String loaded = row.get("loaded_rows");
         String estimate = row.get("estimated_rows");
-        if (loaded == null || !"loading".equals(row.get("status"))) {
+        if (loaded == null) {
             return row.get("row_count");
         }
         return estimate == null ? loaded + " so far" : loaded + " of about " + estimate;

@@ -4,12 +4,16 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.query.system.SourceHealth;
+import dev.freshet.store.catalog.CatalogStore;
 import dev.freshet.store.source.SourceStatus;
 import dev.freshet.store.source.SourceStatuses;
+import dev.freshet.store.timeline.Frontiers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -18,33 +22,44 @@ final class Freshness {
     /** Notices may be this old, which spares nearly every read a round trip. */
     private static final Duration NOTICE_AGE = Duration.ofSeconds(1);
 
+    private static final Set<SourceStatus.State> STANDING =
+            Set.of(SourceStatus.State.PAUSED, SourceStatus.State.FAILING, SourceStatus.State.RESYNCING);
+
+    private final CatalogStore catalogs;
     private final SourceStatuses statuses;
     private final Mono<Map<Long, SourceStatus>> recent;
 
-    Freshness(SourceStatuses statuses) {
+    Freshness(CatalogStore catalogs, SourceStatuses statuses) {
+        this.catalogs = catalogs;
         this.statuses = statuses;
         this.recent = Mono.defer(statuses::all).cache(all -> NOTICE_AGE, failure -> Duration.ZERO, () -> Duration.ZERO);
     }
 
-    /** A sentence for each source that is paused or failing. Fails if one is further behind than {@code limit}. */
-    Mono<List<String>> notices(List<Source> sources, @Nullable Duration limit) {
+    /** A sentence for each source that is paused, failing or resyncing. Fails if one lags more than {@code limit}. */
+    Mono<List<String>> notices(List<Source> sources, Frontiers frontiers, @Nullable Duration limit) {
         if (sources.isEmpty()) {
             return Mono.just(List.of());
         }
-        return (limit == null ? recent : statuses.all()).map(all -> notices(sources, all, limit));
+        // A read of the past has an older catalog than the frontiers.
+        return catalogs.at(frontiers.catalogTime())
+                .zipWith(
+                        limit == null ? recent : statuses.all(),
+                        (catalog, all) ->
+                                notices(sources, source -> SourceHealth.of(source, all, catalog, frontiers), limit));
     }
 
-    static List<String> notices(List<Source> sources, Map<Long, SourceStatus> reported, @Nullable Duration limit) {
+    private static List<String> notices(
+            List<Source> sources, Function<Source, SourceStatus> health, @Nullable Duration limit) {
         List<String> notices = new ArrayList<>();
         for (Source source : sources) {
-            SourceStatus status = SourceHealth.of(source, reported);
+            SourceStatus status = health.apply(source);
             Duration lag = status.lag();
             if (limit != null && (lag == null || lag.compareTo(limit) > 0)) {
                 throw new FreshetException(
                         ErrorCode.NOT_READY,
                         "maxStalenessSeconds allows " + Times.seconds(limit) + ", but " + describe(source, status));
             }
-            if (status.state() == SourceStatus.State.PAUSED || status.state() == SourceStatus.State.FAILING) {
+            if (STANDING.contains(status.state())) {
                 notices.add(describe(source, status));
             }
         }

@@ -3,15 +3,14 @@ package dev.freshet.query.read;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.dataflow.expression.Expression;
-import dev.freshet.model.catalog.Source;
 import dev.freshet.query.memory.MemoryBudget;
 import dev.freshet.query.replica.Replicas;
+import dev.freshet.query.system.Copied;
 import dev.freshet.query.system.SystemRelations;
 import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.work.Workers;
 import dev.freshet.sql.bind.Names;
 import dev.freshet.store.Store;
-import dev.freshet.store.source.Snapshot;
 import dev.freshet.store.timeline.Frontiers;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +33,7 @@ public final class Reads {
         this.ingest = ingest;
         this.preparer = new Preparer(store.collections(), system.tables(), workers);
         this.runner = new Runner(replicas, system, workers, memory);
-        this.freshness = new Freshness(store.statuses());
+        this.freshness = new Freshness(store.catalog(), store.statuses());
     }
 
     /** Whether a request's text is exactly one query. Fails if it is not SQL. */
@@ -62,7 +61,9 @@ public final class Reads {
         private final Function<Answer, T> writer;
         private final Progress progress;
         private final @Nullable UpstreamBarrier barrier;
-        private volatile List<Source> sources = List.of();
+
+        /** The notices for the last attempt, which explain a timeout. */
+        private volatile Mono<List<String>> troubles = Mono.empty();
 
         Reading(Function<Names, Question> asker, ReadOptions options, Function<Answer, T> writer) {
             this.asker = asker;
@@ -77,7 +78,7 @@ public final class Reads {
                     () -> store.timeline().updates().concatMap(this::attempt).next());
             return progress.limit(
                     store.timeline().fresh().flatMap(this::attempt).switchIfEmpty(later),
-                    Flux.defer(() -> freshness.notices(sources, null).flatMapIterable(notices -> notices)));
+                    Flux.defer(() -> troubles.flatMapIterable(notices -> notices)));
         }
 
         private Mono<T> attempt(Frontiers frontiers) {
@@ -118,7 +119,7 @@ public final class Reads {
 
         private Mono<T> attempt(Bound bound, Frontiers frontiers) {
             Prepared query = bound.query();
-            sources = query.sources();
+            troubles = Mono.defer(() -> freshness.notices(query.sources(), frontiers, null));
             // What no waiting would mend is refused first: a bad parameter, a failed relation, a time that is gone.
             List<Expression.Literal> parameters = query.query()
                     .parameters(bound.question().texts(query.query().parameterTypes()));
@@ -150,7 +151,10 @@ public final class Reads {
                 progress.waitingFor(
                         "\"" + loading.input().relation().name() + "\" to load",
                         Mono.defer(() -> store.snapshots().all())
-                                .mapNotNull(all -> copied(loading.input().snapshots(all))));
+                                .mapNotNull(all -> loading.input()
+                                        .copied(all)
+                                        .map(Copied::describe)
+                                        .orElse(null)));
             } else if (timing instanceof Timing.Behind behind) {
                 progress.waitingFor(
                         behind.what() + " to reach time " + behind.needed() + "; it is at " + behind.reached());
@@ -161,7 +165,7 @@ public final class Reads {
         private Mono<T> answer(Prepared query, List<Expression.Literal> parameters, Frontiers frontiers, long time) {
             progress.waitingFor("the query's relations to be read from the store");
             return freshness
-                    .notices(query.sources(), options.maxStaleness())
+                    .notices(query.sources(), frontiers, options.maxStaleness())
                     .flatMap(notices -> runner.contents(query, frontiers, time)
                             .onErrorComplete(Reads::isOvertaken)
                             .flatMap(contents -> {
@@ -178,14 +182,5 @@ public final class Reads {
     private static boolean isOvertaken(Throwable failure) {
         return failure instanceof FreshetException known
                 && (known.code() == ErrorCode.NOT_FOUND || known.code() == ErrorCode.COMPACTED);
-    }
-
-    private static @Nullable String copied(List<Snapshot> snapshots) {
-        if (snapshots.isEmpty()) {
-            return null;
-        }
-        long loaded = snapshots.stream().mapToLong(Snapshot::loadedRows).sum();
-        long estimated = snapshots.stream().mapToLong(Snapshot::estimatedRows).sum();
-        return loaded + (estimated > loaded ? " of about " + estimated : "") + " rows have been copied from upstream";
     }
 }

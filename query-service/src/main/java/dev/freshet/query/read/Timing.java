@@ -39,7 +39,7 @@ sealed interface Timing {
             }
             CollectionFrontier frontier =
                     frontiers.collection(input.relation().id()).orElseThrow();
-            if (!frontier.started()) {
+            if (!frontier.started() || (asOf == null && input.isHealing(frontiers))) {
                 loading = input;
             } else if (frontier.upper() - 1 < complete) {
                 complete = frontier.upper() - 1;

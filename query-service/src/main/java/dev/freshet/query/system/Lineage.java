@@ -1,5 +1,6 @@
 package dev.freshet.query.system;
 
+import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Relation;
@@ -9,8 +10,8 @@ import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A relation with all those that it is computed from, whose troubles are its own. */
 public record Lineage(Relation relation, List<Relation> behind) {
@@ -18,12 +19,13 @@ public record Lineage(Relation relation, List<Relation> behind) {
         return new Lineage(relation, catalog.behind(Relation.class, relation));
     }
 
-    /** Why the relation cannot be read at {@code time}, if it or one behind it has failed by then. */
+    /**
+     * Why the relation cannot be read at {@code time}, if it or a view behind it has stopped by then. A broken subsource
+     * needs no mention here: its collection holds the error, as do those of the views on it.
+     */
     public Optional<FreshetException> failure(Frontiers frontiers, long time) {
         for (Relation member : behind) {
-            CollectionFrontier frontier = frontiers
-                    .collections()
-                    .get(member instanceof Subsource subsource ? subsource.mirrorId() : member.id());
+            CollectionFrontier frontier = frontiers.collections().get(member.id());
             CollectionFrontier.Failure failure = frontier == null ? null : frontier.failure();
             if (failure != null && failure.time() <= time) {
                 return Optional.of(explain(member, failure.error()));
@@ -32,14 +34,37 @@ public record Lineage(Relation relation, List<Relation> behind) {
         return Optional.empty();
     }
 
-    /** The copies from upstream that the relation still waits for, of all snapshots by mirror id. */
-    public List<Snapshot> snapshots(Map<Long, Snapshot> all) {
-        return behind.stream()
-                .filter(Subsource.class::isInstance)
-                .map(member -> all.get(((Subsource) member).mirrorId()))
-                .filter(Objects::nonNull)
-                .distinct()
-                .toList();
+    /** Whether a subsource behind it shows as broken, but has a table again and is being refilled. */
+    public boolean isHealing(Frontiers frontiers) {
+        return subsources()
+                .anyMatch(subsource -> subsource.broken() == null
+                        && frontiers
+                                .collection(subsource.id())
+                                .filter(stored -> stored.started() && stored.fedBy() == 0)
+                                .isPresent());
+    }
+
+    /** The progress of the copies from upstream that the relation waits for, given all snapshots by mirror id. */
+    public Optional<Copied> copied(Map<Long, Snapshot> all) {
+        return Copied.of(subsources().map(Subsource::mirrorId), all);
+    }
+
+    /** What upstream has lost that the relation reads. */
+    Optional<FreshetException> breakage() {
+        return subsources()
+                .flatMap(subsource -> Stream.ofNullable(subsource.broken())
+                        .map(loss -> explain(subsource, new FreshetException(ErrorCode.UPSTREAM_CHANGED, loss))))
+                .findFirst();
+    }
+
+    Optional<Resync> resync(Frontiers frontiers) {
+        return subsources()
+                .flatMap(subsource -> Resync.of(subsource, frontiers).stream())
+                .findFirst();
+    }
+
+    private Stream<Subsource> subsources() {
+        return behind.stream().filter(Subsource.class::isInstance).map(Subsource.class::cast);
     }
 
     private FreshetException explain(Relation failed, FreshetException cause) {

@@ -77,18 +77,26 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots) imple
         Relation relation = lineage.relation();
         Optional<CollectionFrontier> started =
                 frontiers.collection(relation.id()).filter(CollectionFrontier::started);
-        Optional<String> error = lineage.failure(frontiers, Long.MAX_VALUE).map(FreshetException::detail);
-        Optional<Snapshot> copy = relation instanceof Subsource subsource && started.isEmpty()
-                ? Optional.ofNullable(snapshots.get(subsource.mirrorId()))
-                : Optional.empty();
+        Optional<FreshetException> failure = lineage.breakage().or(() -> lineage.failure(frontiers, Long.MAX_VALUE));
+        Optional<FreshetException> resync = lineage.resync(frontiers).map(Resync::reason);
+        String status;
+        if (failure.isPresent()) {
+            status = "failed";
+        } else if (started.isEmpty() || lineage.isHealing(frontiers)) {
+            status = "loading";
+        } else {
+            status = resync.isPresent() ? "resyncing" : "ready";
+        }
+        Optional<Copied> copy =
+                relation instanceof Subsource && !status.equals("ready") ? lineage.copied(snapshots) : Optional.empty();
         return SystemRelation.row(
                 relation.name().schema(),
                 relation.name().name(),
                 relation instanceof Subsource ? "subsource" : "view",
-                error.isPresent() ? "failed" : started.isPresent() ? "ready" : "loading",
-                error.orElse(null),
-                copy.map(Snapshot::loadedRows).orElse(null),
-                copy.map(Snapshot::estimatedRows).filter(rows -> rows > 0).orElse(null),
+                status,
+                failure.or(() -> resync).map(FreshetException::detail).orElse(null),
+                copy.map(Copied::loadedRows).orElse(null),
+                copy.map(Copied::estimatedRows).filter(rows -> rows > 0).orElse(null),
                 started.isPresent() ? since : null,
                 started.map(CollectionFrontier::upper).orElse(null),
                 size.rowCount(),

@@ -1,8 +1,13 @@
 package dev.freshet.query.system;
 
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.store.source.SourceStatus;
+import dev.freshet.store.timeline.Frontiers;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A source's status as users see it. */
 public final class SourceHealth {
@@ -10,11 +15,23 @@ public final class SourceHealth {
 
     private SourceHealth() {}
 
-    /** What was last reported, except that a source is paused as soon as the catalog says so. */
-    public static SourceStatus of(Source source, Map<Long, SourceStatus> reported) {
+    /** What was last reported, unless the catalog says that the source is paused, or its marks that it is resyncing. */
+    public static SourceStatus of(
+            Source source, Map<Long, SourceStatus> reported, Catalog catalog, Frontiers frontiers) {
         SourceStatus status = reported.getOrDefault(source.id(), UNREPORTED);
-        return source.paused()
-                ? new SourceStatus(SourceStatus.State.PAUSED, status.failure(), status.lag(), status.retainedLogBytes())
-                : status;
+        if (source.paused()) {
+            return with(status, SourceStatus.State.PAUSED, status.failure());
+        }
+        if (status.state() == SourceStatus.State.FAILING) {
+            return status;
+        }
+        List<Resync> resyncs = Resync.of(source, catalog, frontiers);
+        return resyncs.isEmpty()
+                ? status
+                : with(status, SourceStatus.State.RESYNCING, resyncs.get(0).reason());
+    }
+
+    private static SourceStatus with(SourceStatus status, SourceStatus.State state, @Nullable FreshetException cause) {
+        return new SourceStatus(state, cause, status.lag(), status.retainedLogBytes());
     }
 }

@@ -29,7 +29,7 @@ public final class SystemRelations {
 
     public SystemRelations(Store store) {
         for (SystemRelation relation : List.of(
-                new SourcesRelation(store.statuses()),
+                new SourcesRelation(store.statuses(), store.snapshots()),
                 new RelationsRelation(store.collections(), store.snapshots()),
                 new ColumnsRelation(),
                 new CommandsRelation(store.catalog()))) {

@@ -19,10 +19,9 @@ public final class DivergenceException extends RuntimeException {
         return mirrorId;
     }
 
-    /** What the readers of the mirror's subsources are told. */
+    /** Why the mirror is stale. */
     public FreshetException explain() {
-        return new FreshetException(ErrorCode.UPSTREAM_CHANGED, String.valueOf(getMessage()))
-                .withHint("Some of the table's changes were not streamed. Drop its subsources and create them again.");
+        return new FreshetException(ErrorCode.UPSTREAM_CHANGED, String.valueOf(getMessage()));
     }
 
     private static String describe(Mirror mirror, String change, @Nullable String key) {

@@ -14,7 +14,7 @@ import java.util.List;
 
 /** The current rows of a mirror. One thread at a time uses it, and none after it has thrown. */
 public final class MirrorRows {
-    private final Mirror mirror;
+    private Mirror mirror;
     private final RowOrder order;
     private final Spine spine;
 
@@ -27,6 +27,15 @@ public final class MirrorRows {
 
     public static RowOrder orderOf(Mirror mirror) {
         return RowOrder.of(mirror.types(), mirror.key());
+    }
+
+    public Mirror mirror() {
+        return mirror;
+    }
+
+    /** Takes a later definition of the same mirror. */
+    public void redefine(Mirror redefined) {
+        mirror = redefined;
     }
 
     /** The rows now, for any thread to read. Later operations do not show in it. */

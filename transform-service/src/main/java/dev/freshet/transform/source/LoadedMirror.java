@@ -36,7 +36,7 @@ final class LoadedMirror {
 
     /**
      * Loads a mirror's finished snapshot, and catches up with where the stream is by then. It never ends if the snapshot
-     * is deleted: the mirror has then failed or been dropped, and its owner is about to cancel this.
+     * is deleted: the mirror has then gone stale or been dropped, and its owner is about to cancel this.
      */
     static Mono<LoadedMirror> load(Store store, Mirror mirror, Workers workers, LongSupplier streamSequence) {
         Mono<Snapshot> stored =

@@ -1,9 +1,10 @@
 package dev.freshet.transform.source;
 
-import dev.freshet.columns.error.ErrorCode;
-import dev.freshet.columns.error.FreshetException;
+import static java.util.Objects.requireNonNull;
+
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.Run;
+import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Stored;
 import dev.freshet.model.catalog.Subsource;
@@ -16,15 +17,17 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * Keeps a source's tables in line with the catalog: it restores those that have started, starts new mirrors and
- * subsources, and forgets those that are dropped or have failed. It acts only between steps.
+ * Keeps a source's tables and feeds in line with the catalog and the mirrors' marks, and says when a step may be taken.
+ * It acts only at a boundary that the draft has reached.
  */
 final class Roster {
     private static final int LOADS_AT_ONCE = 4;
@@ -32,20 +35,25 @@ final class Roster {
     private final Store store;
     private final long sourceId;
     private final Tables tables;
+    private final Draft draft;
     private final Workers workers;
     private final Background background;
+    private final Refill.Starter refills;
     private final Map<Long, Background.Job<LoadedMirror>> loads = new HashMap<>();
+    private final Map<Long, Feed> feeds = new HashMap<>();
 
-    private long catalogTime = -1;
+    private Catalog catalog = Catalog.EMPTY;
     private List<Mirror> mirrors = List.of();
-    private Map<Long, List<Subsource>> subsourcesByMirror = Map.of();
+    private Map<Long, Subsource> subsources = Map.of();
 
-    Roster(Store store, long sourceId, Tables tables, Workers workers, Background background) {
+    Roster(Store store, long sourceId, Tables tables, Draft draft, Workers workers, Background background) {
         this.store = store;
         this.sourceId = sourceId;
         this.tables = tables;
+        this.draft = draft;
         this.workers = workers;
         this.background = background;
+        refills = new Refill.Starter(store, background, draft);
     }
 
     /** Reads the started mirrors back, given frontiers that were read under the source's lease. */
@@ -53,51 +61,110 @@ final class Roster {
         return readCatalog(frontiers)
                 .thenMany(Flux.defer(() -> Flux.fromIterable(sound(frontiers).values())))
                 .filter(mirror -> frontier(frontiers, mirror).started())
-                .flatMap(
-                        mirror -> restore(mirror, frontiers).map(table -> Map.entry(mirror.id(), table)), LOADS_AT_ONCE)
-                .doOnNext(restored -> tables.byMirror().put(restored.getKey(), restored.getValue()))
-                .then();
+                .flatMap(mirror -> restore(mirror, frontiers), LOADS_AT_ONCE)
+                .doOnNext(table -> tables.byMirror().put(table.mirror().id(), table))
+                .then(workers.run(() -> subsources.values().forEach(subsource -> {
+                    Table table =
+                            tables.byMirror().get(frontier(frontiers, subsource).fedBy());
+                    if (table != null) {
+                        feedOf(subsource, frontiers).resume(table, mirrorOf(subsource));
+                    }
+                })));
     }
 
-    /** Catches up with the catalog, and gives a step that starts whatever is ready, if anything is. */
-    Mono<Step> admit(Frontiers frontiers) {
-        return readCatalog(frontiers).then(Mono.defer(() -> {
+    /**
+     * Catches up with the catalog and the marks. Ingest marks a mirror before it logs past the cause, so this comes before
+     * the log of the same frontiers. False if that log must wait: it may hold values that a drifted mirror's types lack.
+     */
+    Mono<Boolean> align(Frontiers frontiers) {
+        return readCatalog(frontiers).then(Mono.fromSupplier(() -> {
             Map<Long, Mirror> sound = sound(frontiers);
-            forgetAllBut(sound.keySet());
-            tables.byMirror().forEach((id, table) -> table.export(subsourcesOf(id), background));
+            tables.byMirror().keySet().stream()
+                    .filter(id -> !sound.containsKey(id))
+                    .forEach(draft::forget);
+            tables.byMirror().keySet().retainAll(sound.keySet());
+            tables.byMirror().forEach((id, table) -> table.rows().redefine(requireNonNull(sound.get(id))));
+            forgetAllBut(sound.keySet(), loads, Background.Job::cancel);
+            forgetAllBut(subsources.keySet(), feeds, Feed::cutOff);
+            alignFeeds(frontiers);
             beginLoads(sound.values(), frontiers);
-            List<LoadedMirror> joining = loads.values().stream()
-                    .flatMap(load -> load.result().stream())
-                    .filter(loaded -> loaded.canJoin(tables.sequence(), tables.position()))
-                    .toList();
-            if (joining.isEmpty() && tables.byMirror().values().stream().noneMatch(Table::hasFinishedFill)) {
-                return Mono.empty();
-            }
-            return Flux.fromIterable(joining)
-                    .concatMap(loaded -> loaded.catchUp(tables.sequence(), workers))
-                    .then(workers.call(() -> start(joining)));
+            return sound.values().stream()
+                    .noneMatch(mirror ->
+                            isLive(mirror) && frontier(frontiers, mirror).driftedAt() != 0);
         }));
     }
 
-    private Mono<Table> restore(Mirror mirror, Frontiers frontiers) {
-        return store.collections()
-                .contents(mirror, frontiers.clock())
-                .flatMap(parts -> background.workers().call(() -> {
-                    Table table = new Table(
-                            mirror,
-                            Delta.merge(MirrorRows.orderOf(mirror), parts).rows());
-                    subsourcesOf(mirror.id()).stream()
-                            .filter(subsource -> frontier(frontiers, subsource).started())
-                            .forEach(table::resume);
-                    return table;
+    /** Puts the loads and refills that are ready in the draft, and gives a step if one is due. */
+    Mono<Step> admit(Frontiers frontiers) {
+        List<LoadedMirror> joining = loads.values().stream()
+                .flatMap(load -> load.result().stream())
+                .filter(loaded -> loaded.canJoin(tables.sequence(), tables.position()))
+                .toList();
+        if (joining.isEmpty() && feeds.values().stream().noneMatch(Feed::hasFinishedRefill) && !isStepDue()) {
+            return Mono.empty();
+        }
+        return Flux.fromIterable(joining)
+                .concatMap(loaded -> loaded.catchUp(tables.sequence(), workers))
+                .then(workers.call(() -> {
+                    joining.forEach(this::start);
+                    alignFeeds(frontiers);
+                    feeds.values().forEach(Feed::finishRefill);
+                    return takeStep();
                 }))
-                .onErrorComplete(
-                        failure -> failure instanceof FreshetException known && known.code() == ErrorCode.NOT_FOUND);
+                .flatMap(Mono::justOrEmpty);
     }
 
-    private void forgetAllBut(Set<Long> mirrorIds) {
-        forgetAllBut(mirrorIds, tables.byMirror(), Table::close);
-        forgetAllBut(mirrorIds, loads, Background.Job::cancel);
+    /** The draft as a step, unless it is empty or the source is held. */
+    Optional<Step> takeStep() {
+        if (!isStepDue()) {
+            return Optional.empty();
+        }
+        Step step = draft.take(tables.sequence());
+        feeds.values().forEach(feed -> feed.taken(step));
+        return Optional.of(step);
+    }
+
+    private boolean isStepDue() {
+        return !draft.isEmpty(tables.sequence()) && feeds.values().stream().noneMatch(Feed::holdsSource);
+    }
+
+    private Mono<Table> restore(Mirror mirror, Frontiers frontiers) {
+        return Refill.contents(store, mirror, frontiers)
+                .flatMap(parts -> background
+                        .workers()
+                        .call(() -> new Table(
+                                mirror,
+                                Delta.merge(MirrorRows.orderOf(mirror), parts).rows())));
+    }
+
+    private void alignFeeds(Frontiers frontiers) {
+        for (Subsource subsource : subsources.values()) {
+            Feed feed = feedOf(subsource, frontiers);
+            String breakage = breakage(subsource, frontiers);
+            if (breakage == null) {
+                feed.feedFrom(subsource, mirrorOf(subsource), tables.byMirror());
+            } else {
+                feed.breakWith(subsource, breakage);
+            }
+        }
+    }
+
+    /** What is not live is not repaired, and must not hold the source, so it breaks where others would wait. */
+    private @Nullable String breakage(Subsource subsource, Frontiers frontiers) {
+        if (subsource.broken() != null || isLive(subsource)) {
+            return subsource.broken();
+        }
+        Mirror mirror = mirrorOf(subsource);
+        CollectionFrontier marks = frontier(frontiers, mirror);
+        if (marks.failure() != null) {
+            return marks.failure().error().detail();
+        }
+        return marks.driftedAt() != 0 && !isLive(mirror) ? "the definition of its upstream table has changed" : null;
+    }
+
+    private Feed feedOf(Subsource subsource, Frontiers frontiers) {
+        return feeds.computeIfAbsent(
+                subsource.id(), id -> new Feed(subsource, frontier(frontiers, subsource), refills));
     }
 
     private static <T> void forgetAllBut(Set<Long> kept, Map<Long, T> known, Consumer<T> stop) {
@@ -125,45 +192,44 @@ final class Roster {
         }
     }
 
-    private Step start(List<LoadedMirror> joining) {
-        Step step = new Step(tables.sequence());
-        tables.byMirror().values().forEach(table -> table.startFilled(step));
-        for (LoadedMirror loaded : joining) {
-            long id = loaded.mirror().id();
-            Run contents = loaded.contents();
-            Table table = new Table(loaded.mirror(), contents);
-            table.export(subsourcesOf(id), background);
-            tables.byMirror().put(id, table);
-            loads.remove(id);
-            step.start(id, Delta.of(contents));
-        }
-        return step;
+    private void start(LoadedMirror loaded) {
+        // Its names may have been refreshed since the load began.
+        Mirror mirror = catalog.get(Mirror.class, loaded.mirror().id());
+        Run contents = loaded.contents();
+        tables.byMirror().put(mirror.id(), new Table(mirror, contents));
+        loads.remove(mirror.id());
+        draft.change(mirror.id(), Delta.of(contents));
+        draft.start(mirror.id());
     }
 
     private Mono<Void> readCatalog(Frontiers frontiers) {
-        if (frontiers.catalogTime() == catalogTime) {
+        if (frontiers.catalogTime() == catalog.time()) {
             return Mono.empty();
         }
         return store.catalog()
                 .at(frontiers.catalogTime())
-                .doOnNext(catalog -> {
-                    catalogTime = frontiers.catalogTime();
-                    mirrors = catalog.dependents(Mirror.class, sourceId);
-                    subsourcesByMirror = catalog.dependents(Subsource.class, sourceId).stream()
-                            .collect(Collectors.groupingBy(Subsource::mirrorId));
+                .doOnNext(read -> {
+                    catalog = read;
+                    mirrors = read.dependents(Mirror.class, sourceId);
+                    subsources = read.dependents(Subsource.class, sourceId).stream()
+                            .collect(Collectors.toMap(Subsource::id, subsource -> subsource));
                 })
                 .then();
     }
 
-    /** The mirrors that have not failed, by id. */
+    /** The mirrors that are not stale, by id. */
     private Map<Long, Mirror> sound(Frontiers frontiers) {
         return mirrors.stream()
-                .filter(mirror -> frontier(frontiers, mirror).failure() == null)
+                .filter(mirror -> !frontier(frontiers, mirror).stale())
                 .collect(Collectors.toMap(Mirror::id, mirror -> mirror));
     }
 
-    private List<Subsource> subsourcesOf(long mirrorId) {
-        return subsourcesByMirror.getOrDefault(mirrorId, List.of());
+    private Mirror mirrorOf(Subsource subsource) {
+        return catalog.get(Mirror.class, subsource.mirrorId());
+    }
+
+    private boolean isLive(Stored collection) {
+        return catalog.entry(collection.id()).isLive();
     }
 
     private static CollectionFrontier frontier(Frontiers frontiers, Stored collection) {

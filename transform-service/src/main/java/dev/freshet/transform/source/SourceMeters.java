@@ -27,7 +27,7 @@ final class SourceMeters implements AutoCloseable {
                 .tag("source", sourceName)
                 .register(registry);
         memory = Gauge.builder("freshet.transform.mirror.memory", mirrorBytes::get)
-                .description("Heap that the source's mirrors hold")
+                .description("Heap that the source's mirrors and uncommitted changes hold")
                 .baseUnit("bytes")
                 .tag("source", sourceName)
                 .register(registry);

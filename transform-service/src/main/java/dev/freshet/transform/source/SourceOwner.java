@@ -9,6 +9,7 @@ import dev.freshet.store.timeline.Cursor;
 import dev.freshet.store.timeline.Frontiers;
 import dev.freshet.store.timeline.SourceFrontier;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -47,15 +48,20 @@ final class SourceOwner {
     }
 
     private Mono<Void> transform(Frontiers first, SourceFrontier log) {
-        Tables tables = new Tables(log.applied(), meters);
-        Roster roster = new Roster(store, sourceId, tables, workers, background);
+        Draft draft = new Draft(log.applied().sequence());
+        Tables tables = new Tables(log.applied(), draft, meters);
+        Roster roster = new Roster(store, sourceId, tables, draft, workers, background);
         AtomicReference<Cursor> cursor = new AtomicReference<>(log.applied());
         // With a backlog, only a commit shows that whatever stopped the last owner is over.
         boolean caughtUp = log.loggedSequence() == log.applied().sequence();
         return roster.restore(first)
                 .then(caughtUp ? reportRunning : Mono.empty())
                 .thenMany(wakeUps())
-                .concatMap(frontiers -> round(tables, roster, frontiers), 0)
+                .concatMap(
+                        frontiers -> roster.align(frontiers)
+                                .filter(proceed -> proceed)
+                                .flatMapMany(proceed -> round(tables, draft, roster, frontiers)),
+                        0)
                 // One step is computed while the one before it is written.
                 .concatMap(step -> commit(step, cursor), 1)
                 .then();
@@ -67,15 +73,18 @@ final class SourceOwner {
                 .onBackpressureLatest();
     }
 
-    private Flux<Step> round(Tables tables, Roster roster, Frontiers frontiers) {
+    private Flux<Step> round(Tables tables, Draft draft, Roster roster, Frontiers frontiers) {
         long logged =
                 frontiers.source(sourceId).map(SourceFrontier::loggedSequence).orElse(0L);
         return store.log()
                 .read(sourceId, tables.sequence(), logged)
                 .concatMap(
-                        entry -> workers.call(() -> tables.apply(entry, logged)).flatMap(Mono::justOrEmpty), 1)
+                        entry -> workers.call(
+                                        () -> tables.apply(entry, logged) ? roster.takeStep() : Optional.<Step>empty())
+                                .flatMap(Mono::justOrEmpty),
+                        1)
                 .concatWith(Mono.defer(() -> {
-                    meters.holding(tables.retainedBytes());
+                    meters.holding(tables.retainedBytes() + draft.retainedBytes());
                     return roster.admit(frontiers);
                 }));
     }
@@ -83,7 +92,10 @@ final class SourceOwner {
     private Mono<Void> commit(Step step, AtomicReference<Cursor> cursor) {
         SourceCommit commit = step.after(sourceId, Objects.requireNonNull(cursor.get()));
         return meters.timeCommit(store.collections().commitSource(lease, commit))
-                .doOnNext(cursor::set)
+                .doOnNext(moved -> {
+                    cursor.set(moved);
+                    step.stored().tryEmitEmpty();
+                })
                 .then(reportRunning);
     }
 }

@@ -6,7 +6,6 @@ import dev.freshet.store.timeline.Cursor;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** A source's started tables, at one entry of its change log. One thread at a time changes it. */
@@ -16,12 +15,14 @@ final class Tables {
 
     private final Map<Long, Table> byMirror = new HashMap<>();
     private final Set<Table> changed = new HashSet<>();
+    private final Draft draft;
     private final SourceMeters meters;
     private volatile long sequence;
     private long position;
     private long uncommittedBytes;
 
-    Tables(Cursor cursor, SourceMeters meters) {
+    Tables(Cursor cursor, Draft draft, SourceMeters meters) {
+        this.draft = draft;
         this.meters = meters;
         sequence = cursor.sequence();
         position = cursor.position();
@@ -41,8 +42,8 @@ final class Tables {
         return byMirror;
     }
 
-    /** Applies the next entry, and gives a step if one ends there, as one does at the boundary {@code last}. */
-    Optional<Step> apply(LogEntry entry, long last) {
+    /** Applies the next entry. True if the draft now reaches it, as it does at the boundary {@code last}. */
+    boolean apply(LogEntry entry, long last) {
         entry.operations().forEach((mirrorId, operations) -> {
             // A mirror that has not started reads these from the log again, once it has its snapshot.
             Table table = byMirror.get(mirrorId);
@@ -56,21 +57,21 @@ final class Tables {
         sequence = entry.sequence();
         Boundary boundary = entry.boundary();
         if (boundary == null) {
-            return Optional.empty();
+            return false;
         }
         position = boundary.position();
-        return entry.sequence() == last || uncommittedBytes >= STEP_BYTES ? Optional.of(seal()) : Optional.empty();
+        if (entry.sequence() != last && uncommittedBytes < STEP_BYTES) {
+            return false;
+        }
+        changed.forEach(table -> table.seal(draft));
+        changed.clear();
+        uncommittedBytes = 0;
+        return true;
     }
 
     long retainedBytes() {
-        return byMirror.values().stream().mapToLong(Table::retainedBytes).sum();
-    }
-
-    private Step seal() {
-        Step step = new Step(sequence);
-        changed.forEach(table -> table.seal(step));
-        changed.clear();
-        uncommittedBytes = 0;
-        return step;
+        return byMirror.values().stream()
+                .mapToLong(table -> table.rows().trace().retainedBytes())
+                .sum();
     }
 }

@@ -71,7 +71,7 @@ public final class Transformer implements AutoCloseable {
             return Mono.error(failure);
         }
         if (failure instanceof DivergenceException divergence) {
-            // The next owner leaves a failed mirror out, so the source's other tables go on.
+            // The catalog makes a successor, from which the next owner refills the mirror's subsources.
             return store.marks()
                     .markStale(lease, divergence.mirrorId(), divergence.explain())
                     .then(Mono.error(divergence.explain()));

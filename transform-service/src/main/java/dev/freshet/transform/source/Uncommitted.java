@@ -7,12 +7,16 @@ import java.util.List;
 
 /** The changes to one collection that no commit holds yet. */
 final class Uncommitted {
-    /** A long transaction or fill is consolidated as it goes, so that memory follows its net change. */
+    /** A long transaction, refill or hold is consolidated as it goes, so that memory follows its net change. */
     private static final int PARTS_PER_MERGE = 16;
+
+    /** Changes that cancel are kept apart only until they take this much, and twice what their last sum took. */
+    private static final long SLACK_BYTES = 16 << 20;
 
     private final RowOrder order;
     private final List<Delta> parts = new ArrayList<>();
     private long addedCount;
+    private long summedBytes;
 
     Uncommitted(RowOrder order) {
         this.order = order;
@@ -26,6 +30,17 @@ final class Uncommitted {
             newest.clear();
             parts.add(merged);
         }
+        if (parts.size() > 1 && retainedBytes() > 2 * summedBytes + SLACK_BYTES) {
+            Delta sum = take();
+            parts.add(sum);
+            summedBytes = retainedBytes();
+        }
+    }
+
+    long retainedBytes() {
+        return parts.stream()
+                .mapToLong(part -> part.rows().retainedBytes() + part.errors().retainedBytes())
+                .sum();
     }
 
     /** Their sum, after which there are none. */
@@ -33,6 +48,7 @@ final class Uncommitted {
         Delta sum = Delta.merge(order, parts);
         parts.clear();
         addedCount = 0;
+        summedBytes = 0;
         return sum;
     }
 }

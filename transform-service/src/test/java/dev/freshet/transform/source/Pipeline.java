@@ -4,6 +4,8 @@ import static dev.freshet.transform.ModelTable.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.vector.Batch;
@@ -25,12 +27,14 @@ import dev.freshet.store.source.SourceStatus;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
 import dev.freshet.transform.ModelTable;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.function.LongFunction;
 import reactor.core.publisher.Mono;
@@ -40,7 +44,10 @@ final class Pipeline implements AutoCloseable {
     /** An upstream table with its mirror and first subsource. */
     record Followed(ModelTable model, Mirror mirror, Subsource subsource) {}
 
+    private static final FreshetException GAP = new FreshetException(ErrorCode.UPSTREAM_CHANGED, "changes were lost");
+
     final Source source;
+    private final MeterRegistry meters = new SimpleMeterRegistry();
     private final Store store;
     private final Lease ingest;
     private final LogWriter log;
@@ -48,6 +55,7 @@ final class Pipeline implements AutoCloseable {
     private final LeaseLoop<Transformer.Assignment> loop;
     private final List<Followed> tables = new ArrayList<>();
     private long position = 100;
+    private long sequence;
 
     Pipeline(Store store) {
         this.store = store;
@@ -56,7 +64,7 @@ final class Pipeline implements AutoCloseable {
                 .acquire("ingest/" + source.id(), Duration.ofMinutes(10))
                 .block();
         log = store.log().open(ingest, source.id()).block();
-        transformer = new Transformer(store, new SimpleMeterRegistry());
+        transformer = new Transformer(store, meters);
         loop = new LeaseLoop<>(
                 store.leases(), LeaseTiming.of(Duration.ofSeconds(15)), transformer.wanted(), transformer::run);
         loop.start();
@@ -87,6 +95,60 @@ final class Pipeline implements AutoCloseable {
         commit(base, base.without(table.subsource().id()).without(table.mirror().id()));
     }
 
+    /** Marks a table's mirror stale, after which none of its changes are logged. */
+    void lose(Followed table) {
+        store.marks().markStale(ingest, table.mirror().id(), GAP).block();
+        tables.removeIf(followed -> followed.mirror().equals(table.mirror()));
+    }
+
+    /** Marks every mirror stale, and goes on from a lower position. */
+    void newEpoch() {
+        store.marks().markSourceStale(ingest, source.id(), GAP).block();
+        tables.clear();
+        position = 10;
+    }
+
+    /** Points a table's subsource at a new mirror, which has yet to be copied. */
+    Followed succeed(Followed table) {
+        Catalog base = store.catalog().current().block();
+        Mirror mirror = table.model().mirror(base.nextId(), source.id());
+        Subsource moved =
+                table.subsource().movedTo(mirror.id(), table.subsource().upstreamColumns());
+        commit(base, base.with(mirror).with(moved));
+        table.model().takeOperations();
+        table.model().begin(position);
+        Followed successor = new Followed(table.model(), mirror, moved);
+        tables.add(successor);
+        return successor;
+    }
+
+    /** Gives a table a successor, and hands its copy over. */
+    Followed repair(Followed table) {
+        Followed successor = succeed(table);
+        copy(successor, beginSnapshot(successor)).block();
+        commitUpstream();
+        return successor;
+    }
+
+    void redefine(CatalogObject object) {
+        Catalog base = store.catalog().current().block();
+        commit(base, base.with(object));
+    }
+
+    void markDrifted(Followed table) {
+        store.marks().markDrifted(ingest, table.mirror().id()).block();
+    }
+
+    /** Waits until transform has applied as many operations since it last started, committed or not. */
+    void awaitOperations(long count) {
+        until(() -> meters.find("freshet.transform.operations").counters().stream()
+                .anyMatch(counter -> counter.count() >= count));
+    }
+
+    double heldBytes() {
+        return meters.get("freshet.transform.mirror.memory").gauge().value();
+    }
+
     SnapshotWriter beginSnapshot(Followed table) {
         return store.snapshots().begin(ingest, table.mirror(), 0).block();
     }
@@ -114,8 +176,19 @@ final class Pipeline implements AutoCloseable {
 
     void commitUpstream() {
         position += 10;
-        log.append(operations(), new Boundary(position, position), "").block();
+        sequence =
+                log.append(operations(), new Boundary(position, position), "").block();
         tables.forEach(table -> table.model().begin(position));
+    }
+
+    /** Commits transactions that each change all these tables at random. */
+    void transact(Random random, int count, Followed... changed) {
+        for (int transaction = 0; transaction < count; transaction++) {
+            for (Followed table : changed) {
+                table.model().changeAtRandom(random, 15);
+            }
+            commitUpstream();
+        }
     }
 
     void whileStopped(Runnable action) {
@@ -133,13 +206,13 @@ final class Pipeline implements AutoCloseable {
     }
 
     void awaitApplied() {
-        until(() -> frontiers().source(source.id()).orElseThrow().applied().position() == position);
+        until(() -> frontiers().source(source.id()).orElseThrow().applied().sequence() == sequence);
     }
 
     /** Waits for transform's cursor, at which the stored collections must equal the model. */
     void awaitEqual(Followed table) {
         awaitApplied();
-        until(() -> frontier(table.subsource()).started());
+        until(() -> frontier(table.subsource()).fedBy() == table.mirror().id());
         Delta exported = contents(table.subsource());
         assertThat(texts(contents(table.mirror()).rows()))
                 .isEqualTo(table.model().expectedMirror());
@@ -148,8 +221,11 @@ final class Pipeline implements AutoCloseable {
     }
 
     Delta contents(Stored collection) {
-        List<Delta> parts =
-                store.collections().contents(collection, frontiers().clock()).block();
+        return contents(collection, frontiers().clock());
+    }
+
+    Delta contents(Stored collection, long time) {
+        List<Delta> parts = store.collections().contents(collection, time).block();
         return Delta.merge(RowOrder.of(collection.types(), collection.key()), parts);
     }
 
@@ -167,8 +243,9 @@ final class Pipeline implements AutoCloseable {
 
     private Map<Long, Batch> operations() {
         Map<Long, Batch> operations = new HashMap<>();
-        tables.forEach(
-                table -> operations.put(table.mirror().id(), table.model().takeOperations()));
+        Map<ModelTable, Batch> taken = new HashMap<>();
+        tables.forEach(table ->
+                operations.put(table.mirror().id(), taken.computeIfAbsent(table.model(), ModelTable::takeOperations)));
         operations.values().removeIf(Batch::isEmpty);
         return operations;
     }

@@ -6,48 +6,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.RowError;
 import dev.freshet.columns.sort.Delta;
-import dev.freshet.store.Store;
 import dev.freshet.store.collection.TimedDelta;
 import dev.freshet.store.source.Operations;
 import dev.freshet.store.source.SnapshotWriter;
-import dev.freshet.testkit.TestDatabase;
-import dev.freshet.testkit.TestPostgres;
 import dev.freshet.transform.ModelTable;
 import dev.freshet.transform.source.Pipeline.Followed;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Mono;
 
-class TransformerTest {
-    private static TestDatabase database;
-    private static Store store;
-
-    private final Random random = new Random(7);
-    private final Pipeline pipeline = new Pipeline(store);
-
-    @BeforeAll
-    static void openStore() {
-        database = TestPostgres.shared().newDatabase();
-        store = Store.open(database.url());
-    }
-
-    @AfterAll
-    static void closeStore() {
-        store.close();
-        database.close();
-    }
-
-    @AfterEach
-    void dropSource() {
-        pipeline.close();
-    }
-
+class TransformerTest extends PipelineFixture {
     @Test
     void followsKeyedAndKeylessTablesThroughRestarts() {
         Followed keyed = pipeline.start(true);
@@ -144,18 +114,6 @@ class TransformerTest {
     }
 
     @Test
-    void aMirrorThatDivergesFailsAlone() {
-        Followed broken = pipeline.start(true);
-        Followed sibling = pipeline.start(true);
-        broken.model().log(Operations.UPDATE, row(99, "1", "a", 0));
-        transact(2, sibling);
-
-        pipeline.awaitEqual(sibling);
-        assertThat(pipeline.frontier(broken.mirror()).failure().error().detail())
-                .contains("public.orders", "upstream key 99");
-    }
-
-    @Test
     void aDroppedTableLeavesItsSiblingAlone() {
         Followed dropped = pipeline.start(true);
         Followed sibling = pipeline.start(true);
@@ -179,15 +137,6 @@ class TransformerTest {
         database.execute(flipByte);
         pipeline.awaitEqual(table);
         Pipeline.until(() -> pipeline.status().failure() == null);
-    }
-
-    private void transact(int count, Followed... tables) {
-        for (int transaction = 0; transaction < count; transaction++) {
-            for (Followed table : tables) {
-                table.model().changeAtRandom(random, 15);
-            }
-            pipeline.commitUpstream();
-        }
     }
 
     private String logEntries() {

@@ -2,6 +2,7 @@ package dev.freshet.store.source;
 
 import dev.freshet.columns.error.FreshetException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,9 @@ public record SourceStatus(
         @Nullable FreshetException failure,
         @Nullable Duration lag,
         @Nullable Long retainedLogBytes) {
+    /** The latest failure or cause of a resync, which may be long over. */
+    public record LastError(String detail, Instant time) {}
+
     /** Who reports. */
     public enum Stage {
         INGEST,
@@ -30,6 +34,8 @@ public record SourceStatus(
         SNAPSHOTTING,
         RUNNING,
         PAUSED,
+        /** Held at its last good time while tables are copied again. It follows from the marks, and is never reported. */
+        RESYNCING,
         /** Stopped by a failure, and trying again. */
         FAILING;
 

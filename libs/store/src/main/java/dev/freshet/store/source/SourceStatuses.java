@@ -5,6 +5,7 @@ import dev.freshet.store.database.Database;
 import dev.freshet.store.database.Fields;
 import dev.freshet.store.lease.Lease;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,20 @@ public final class SourceStatuses {
     /** The status of every source, by id. */
     public Mono<Map<Long, SourceStatus>> all() {
         return database.rows(ALL, row -> Map.entry(row.number("source_id"), status(row)))
+                .flatMapIterable(rows -> rows)
+                .collectMap(Map.Entry::getKey, Map.Entry::getValue);
+    }
+
+    /** The last error of each source that has had one, by id. */
+    public Mono<Map<Long, SourceStatus.LastError>> lastErrors() {
+        return database.rows(
+                        """
+                SELECT DISTINCT ON (source_id) source_id, last_error, last_error_at FROM source_status
+                WHERE last_error IS NOT NULL ORDER BY source_id, last_error_at DESC""",
+                        row -> Map.entry(
+                                row.number("source_id"),
+                                new SourceStatus.LastError(
+                                        row.text("last_error"), row.get("last_error_at", Instant.class))))
                 .flatMapIterable(rows -> rows)
                 .collectMap(Map.Entry::getKey, Map.Entry::getValue);
     }

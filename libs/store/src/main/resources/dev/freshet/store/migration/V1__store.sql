@@ -160,6 +160,8 @@ CREATE TABLE source_status (
     failure_detail     text,
     failure_hint       text,
     retained_log_bytes bigint,
+    last_error         text, -- outlasts the failure or the resync that it caused
+    last_error_at      timestamptz,
     PRIMARY KEY (source_id, stage)
 ) WITH (fillfactor = 50);
 
@@ -594,7 +596,9 @@ CREATE FUNCTION report_status(
 ) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM hold_lease(p_epoch);
-    UPDATE source_status SET state = p_state, failure_code = p_code, failure_detail = p_detail, failure_hint = p_hint
+    UPDATE source_status SET state = p_state, failure_code = p_code, failure_detail = p_detail, failure_hint = p_hint,
+        last_error = coalesce(p_detail, last_error),
+        last_error_at = CASE WHEN p_detail IS NULL THEN last_error_at ELSE clock_timestamp() END
     WHERE source_id = p_source AND stage = p_stage;
 END $$;
 
@@ -604,7 +608,7 @@ BEGIN
     UPDATE source_status SET retained_log_bytes = p_bytes WHERE source_id = p_source AND stage = 'ingest';
 END $$;
 
--- Marks ---------------------------------------------------------------------------------------------------------------
+-- Marks --------------------------------------------------------------------------------------------------------------
 
 -- p_id is a mirror, or a source for all of its mirrors. The caller holds the clock.
 CREATE FUNCTION make_stale(p_id bigint, p_time bigint, p_code text, p_detail text, p_hint text)
@@ -620,6 +624,10 @@ CREATE FUNCTION mark_stale(p_epoch bigint, p_id bigint, p_code text, p_detail te
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM hold_lease(p_epoch);
+    PERFORM FROM clock FOR UPDATE;
+    UPDATE source_status SET last_error = p_detail, last_error_at = clock_timestamp()
+    WHERE stage = 'ingest'
+      AND source_id IN (SELECT source_id FROM collection WHERE p_id IN (id, source_id) AND failed_at IS NULL);
     PERFORM make_stale(p_id, take_time(), p_code, p_detail, p_hint);
 END $$;
 

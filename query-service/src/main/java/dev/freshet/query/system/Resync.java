@@ -1,0 +1,39 @@
+package dev.freshet.query.system;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.Source;
+import dev.freshet.model.catalog.Subsource;
+import dev.freshet.store.timeline.CollectionFrontier;
+import dev.freshet.store.timeline.Frontiers;
+import java.util.List;
+import java.util.Optional;
+
+/** Why a subsource waits for its table to be copied again. Its whole source waits with it. */
+record Resync(FreshetException reason) {
+    /** The catalog may drop a mirror just as a subsource starts from it. */
+    private static final FreshetException REPLACED =
+            new FreshetException(ErrorCode.UPSTREAM_CHANGED, "the copy of an upstream table was replaced");
+
+    static Optional<Resync> of(Subsource subsource, Frontiers frontiers) {
+        long fedBy = frontiers
+                .collection(subsource.id())
+                .map(CollectionFrontier::fedBy)
+                .orElse(0L);
+        if (fedBy == 0) {
+            return Optional.empty();
+        }
+        Optional<CollectionFrontier> mirror = frontiers.collection(fedBy);
+        Optional<FreshetException> reason = mirror.isEmpty()
+                ? Optional.of(REPLACED)
+                : mirror.map(CollectionFrontier::failure).map(CollectionFrontier.Failure::error);
+        return reason.map(Resync::new);
+    }
+
+    static List<Resync> of(Source source, Catalog catalog, Frontiers frontiers) {
+        return catalog.dependents(Subsource.class, source.id()).stream()
+                .flatMap(subsource -> of(subsource, frontiers).stream())
+                .toList();
+    }
+}

@@ -1,0 +1,73 @@
+package dev.freshet.transform.source;
+
+import dev.freshet.columns.sort.Delta;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+
+/** The next step, as it is gathered. While the source is held it goes on growing, by net changes only. */
+final class Draft {
+    private final Map<Long, Uncommitted> changes = new HashMap<>();
+    private final Set<Long> starting = new HashSet<>();
+    private final Map<Long, Long> feeds = new HashMap<>();
+    private long takenSequence;
+    private Mono<Void> stored = Mono.empty();
+
+    Draft(long sequence) {
+        takenSequence = sequence;
+    }
+
+    void change(long collectionId, Delta delta) {
+        changes.computeIfAbsent(collectionId, id -> new Uncommitted(delta.rows().order()))
+                .add(delta);
+    }
+
+    void start(long collectionId) {
+        starting.add(collectionId);
+    }
+
+    /** Records which mirror feeds a subsource from this step on, or 0 for none. */
+    void feed(long subsourceId, long mirrorId) {
+        feeds.put(subsourceId, mirrorId);
+    }
+
+    boolean changes(long collectionId) {
+        return changes.containsKey(collectionId);
+    }
+
+    /** Leaves a collection as the steps already taken leave it. */
+    void forget(long collectionId) {
+        changes.remove(collectionId);
+        starting.remove(collectionId);
+        feeds.remove(collectionId);
+    }
+
+    /** Completes once all the steps taken so far are in the store. */
+    Mono<Void> stored() {
+        return stored;
+    }
+
+    /** Whether a step that ends at {@code sequence} would do nothing. */
+    boolean isEmpty(long sequence) {
+        return sequence == takenSequence && changes.isEmpty() && starting.isEmpty() && feeds.isEmpty();
+    }
+
+    Step take(long sequence) {
+        Map<Long, Delta> deltas = new HashMap<>();
+        changes.forEach((id, change) -> deltas.put(id, change.take()));
+        Step step = new Step(sequence, deltas, Set.copyOf(starting), Map.copyOf(feeds), Sinks.empty());
+        changes.clear();
+        starting.clear();
+        feeds.clear();
+        takenSequence = sequence;
+        stored = step.stored().asMono();
+        return step;
+    }
+
+    long retainedBytes() {
+        return changes.values().stream().mapToLong(Uncommitted::retainedBytes).sum();
+    }
+}

@@ -1,0 +1,189 @@
+package dev.freshet.transform.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.RowError;
+import dev.freshet.columns.sort.Delta;
+import dev.freshet.columns.sort.Run;
+import dev.freshet.model.catalog.Mirror;
+import dev.freshet.model.catalog.Subsource;
+import dev.freshet.model.upstream.UpstreamColumn;
+import dev.freshet.model.upstream.UpstreamTable;
+import dev.freshet.store.timeline.CollectionFrontier;
+import dev.freshet.transform.subsource.Projection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one subsource's changes come from: a table, or nowhere. Between boundaries only {@link #follow} may be called.
+ *
+ * <p>A feed that has been cut off from its table is made whole by a {@link Refill}, either from a table or to the error
+ * that says why there is none. Until then it holds its source, if readers take its collection to be current.
+ */
+final class Feed {
+    private record Supply(Table table, Mirror mirror, Projection projection) {}
+
+    private final Draft draft;
+    private final Refill.Starter refills;
+    private Subsource subsource;
+
+    /** As the steps taken so far leave the store: whether it can be read, and whether it is fed. */
+    private boolean started;
+
+    private boolean fed;
+
+    /** At most one of these is set. Without a refill, it is what the collection and the draft together show. */
+    private @Nullable Supply supply;
+
+    private @Nullable RowError failure;
+    private @Nullable Refill refill;
+
+    /** Takes up a subsource as it is stored. It is cut off until it is told of a table. */
+    Feed(Subsource subsource, CollectionFrontier stored, Refill.Starter refills) {
+        this.subsource = subsource;
+        this.refills = refills;
+        draft = refills.draft();
+        started = stored.started();
+        fed = stored.fedBy() != 0;
+    }
+
+    /** Goes on with the table that the stored collection already matches, if that can feed it. */
+    void resume(Table table, Mirror named) {
+        if (canStandIn(table.mirror(), named)) {
+            attach(table);
+        }
+    }
+
+    /**
+     * Follows the mirror that a subsource names. Until that has started, the table that has fed it so far stands in, if
+     * it can.
+     *
+     * @param sound the started mirrors that are not stale, by id
+     */
+    void feedFrom(Subsource wanted, Mirror named, Map<Long, Table> sound) {
+        // Deltas of two types cannot be summed.
+        boolean retyped = !wanted.types().equals(subsource.types()) && (refill != null || draft.changes(wanted.id()));
+        boolean redefined = !wanted.equals(subsource);
+        subsource = wanted;
+        Table current = supply == null ? null : supply.table();
+        Table target = sound.get(named.id());
+        if (current == null
+                || retyped
+                || !sound.containsKey(current.mirror().id())
+                || !canStandIn(current.mirror(), named)) {
+            cutOff();
+            if (target != null) {
+                refillFrom(target);
+            }
+        } else if (target != null && target.mirror().id() != current.mirror().id()) {
+            attach(target);
+            if (refill == null) {
+                draft.feed(subsource.id(), named.id());
+            }
+        } else if (redefined || !current.mirror().equals(requireNonNull(supply).mirror())) {
+            attach(current);
+        }
+    }
+
+    /** Computes the subsource anew from a table, and goes on with that. Only the difference shows. */
+    void refillFrom(Table table) {
+        cutOff();
+        attach(table);
+        refill = refills.from(table, subsource, started);
+    }
+
+    /** Makes the subsource's reads fail, and those of the views on it, from the step that shows it on. */
+    void breakWith(Subsource wanted, String reason) {
+        RowError error =
+                new RowError(ErrorCode.UPSTREAM_CHANGED, "\"" + wanted.name() + "\" is broken: " + reason, null, null);
+        subsource = wanted;
+        if (!error.equals(failure)) {
+            cutOff();
+            failure = error;
+            refill = refills.toFailure(error, subsource, started);
+        }
+    }
+
+    /** Stops all changes to the collection, those in the draft included. */
+    void cutOff() {
+        detach();
+        if (refill != null) {
+            refill.cancel();
+        }
+        refill = null;
+        failure = null;
+        draft.forget(subsource.id());
+    }
+
+    /** Takes a change of its table's rows. */
+    void follow(Run change) {
+        Delta delta = requireNonNull(supply).projection().apply(change.batches().iterator());
+        if (refill == null) {
+            draft.change(subsource.id(), delta);
+        } else {
+            refill.add(delta);
+        }
+    }
+
+    boolean hasFinishedRefill() {
+        return refill != null && refill.isDone();
+    }
+
+    /** Puts a refill in the draft, if one is done. */
+    void finishRefill() {
+        if (refill != null && refill.isDone()) {
+            draft.change(subsource.id(), refill.take());
+            draft.feed(subsource.id(), supply == null ? 0 : supply.mirror().id());
+            if (!started) {
+                draft.start(subsource.id());
+            }
+            refill = null;
+        }
+    }
+
+    /** Whether a commit now would show this subsource at an earlier state of upstream than the others. */
+    boolean holdsSource() {
+        return fed && (refill != null || (supply == null && failure == null));
+    }
+
+    void taken(Step step) {
+        Long mirrorId = step.feeds().get(subsource.id());
+        if (mirrorId != null) {
+            started = true;
+            fed = mirrorId != 0;
+        }
+    }
+
+    private void attach(Table table) {
+        detach();
+        supply = new Supply(table, table.mirror(), new Projection(table.mirror(), subsource));
+        table.feeds().add(this);
+    }
+
+    private void detach() {
+        if (supply != null) {
+            supply.table().feeds().remove(this);
+            supply = null;
+        }
+    }
+
+    /** Whether one mirror gives the subsource what the other does. That includes its errors, which name upstream keys. */
+    private boolean canStandIn(Mirror mirror, Mirror named) {
+        UpstreamTable table = mirror.table();
+        return mirror.id() == named.id()
+                || (table.isSameTableAs(named.table())
+                        && keyIds(table).equals(keyIds(named.table()))
+                        && table.columns().stream()
+                                .map(UpstreamColumn::id)
+                                .toList()
+                                .containsAll(subsource.upstreamColumns()));
+    }
+
+    private static List<String> keyIds(UpstreamTable table) {
+        return table.key().stream()
+                .map(column -> table.columns().get(column).id())
+                .toList();
+    }
+}

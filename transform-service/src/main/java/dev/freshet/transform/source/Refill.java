@@ -1,0 +1,102 @@
+package dev.freshet.transform.source;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.error.RowError;
+import dev.freshet.columns.sort.Delta;
+import dev.freshet.columns.sort.RowOrder;
+import dev.freshet.columns.sort.Run;
+import dev.freshet.columns.vector.BatchBuilder;
+import dev.freshet.dataflow.trace.Trace;
+import dev.freshet.model.catalog.Stored;
+import dev.freshet.model.catalog.Subsource;
+import dev.freshet.store.Store;
+import dev.freshet.store.timeline.Frontiers;
+import dev.freshet.transform.subsource.Projection;
+import java.util.List;
+import java.util.function.Function;
+import reactor.core.publisher.Mono;
+
+/**
+ * Makes a subsource's collection right again, whatever it holds, and shows only the difference. Beside the stream it
+ * works out what the subsource should hold at one boundary, less what it does hold; the changes since are added.
+ *
+ * <p>Nothing else may change the collection until the refill is done or cancelled.
+ */
+final class Refill {
+    /** Begins the refills of one source. */
+    record Starter(Store store, Background background, Draft draft) {
+        /** Computes a subsource anew from its mirror's rows. */
+        Refill from(Table table, Subsource subsource, boolean started) {
+            Trace rows = table.rows().trace();
+            Projection projection = new Projection(table.mirror(), subsource);
+            return begin(subsource, started, held -> List.of(projection.apply(rows.scan()), held.negate()));
+        }
+
+        /** Gives a subsource one error in place of any others. Its rows stay, so that healing it changes few. */
+        Refill toFailure(RowError failure, Subsource subsource, boolean started) {
+            BatchBuilder error = new BatchBuilder(RowError.TYPES, 1);
+            failure.appendTo(error, 1);
+            Run noRows = Run.empty(orderOf(subsource));
+            Delta wanted = new Delta(noRows, Run.of(Delta.ERROR_ORDER, error.build()));
+            return begin(
+                    subsource,
+                    started,
+                    held -> List.of(wanted, new Delta(noRows, held.errors().negate())));
+        }
+
+        private Refill begin(Subsource subsource, boolean started, Function<Delta, List<Delta>> corrections) {
+            RowOrder order = orderOf(subsource);
+            Mono<Delta> difference = (started ? stored(subsource) : Mono.just(List.<Delta>of()))
+                    .flatMap(parts -> background
+                            .workers()
+                            .call(() -> Delta.merge(order, corrections.apply(Delta.merge(order, parts)))));
+            return new Refill(background.start(difference), new Uncommitted(order));
+        }
+
+        /** Waits for the steps that are on their way to the store, since they may still change it. */
+        private Mono<List<Delta>> stored(Subsource subsource) {
+            return draft.stored()
+                    .then(store.timeline().fresh())
+                    .flatMap(frontiers -> contents(store, subsource, frontiers));
+        }
+
+        private static RowOrder orderOf(Subsource subsource) {
+            return RowOrder.of(subsource.types(), subsource.key());
+        }
+    }
+
+    private final Background.Job<Delta> job;
+    private final Uncommitted changes;
+
+    private Refill(Background.Job<Delta> job, Uncommitted changes) {
+        this.job = job;
+        this.changes = changes;
+    }
+
+    /** Deltas whose sum is what a collection holds now. Empty if it has been dropped. */
+    static Mono<List<Delta>> contents(Store store, Stored collection, Frontiers frontiers) {
+        return store.collections()
+                .contents(collection, frontiers.clock())
+                .onErrorComplete(
+                        failure -> failure instanceof FreshetException known && known.code() == ErrorCode.NOT_FOUND);
+    }
+
+    void add(Delta change) {
+        changes.add(change);
+    }
+
+    boolean isDone() {
+        return job.result().isPresent();
+    }
+
+    /** What brings the collection to the last boundary. Call it once, when it is done. */
+    Delta take() {
+        changes.add(job.result().orElseThrow());
+        return changes.take();
+    }
+
+    void cancel() {
+        job.cancel();
+    }
+}
