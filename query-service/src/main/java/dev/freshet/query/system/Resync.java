@@ -12,10 +12,6 @@ import java.util.Optional;
 
 /** Why a subsource waits for its table to be copied again. Its whole source waits with it. */
 record Resync(FreshetException reason) {
-    /** The catalog may drop a mirror just as a subsource starts from it. */
-    private static final FreshetException REPLACED =
-            new FreshetException(ErrorCode.UPSTREAM_CHANGED, "the copy of an upstream table was replaced");
-
     static Optional<Resync> of(Subsource subsource, Frontiers frontiers) {
         long fedBy = frontiers
                 .collection(subsource.id())
@@ -24,11 +20,13 @@ record Resync(FreshetException reason) {
         if (fedBy == 0) {
             return Optional.empty();
         }
-        Optional<CollectionFrontier> mirror = frontiers.collection(fedBy);
-        Optional<FreshetException> reason = mirror.isEmpty()
-                ? Optional.of(REPLACED)
-                : mirror.map(CollectionFrontier::failure).map(CollectionFrontier.Failure::error);
-        return reason.map(Resync::new);
+        CollectionFrontier mirror = frontiers.collections().get(fedBy);
+        if (mirror == null) {
+            // The catalog may drop a mirror just as a subsource starts from it.
+            return Optional.of(new Resync(
+                    new FreshetException(ErrorCode.UPSTREAM_CHANGED, "the copy of an upstream table was replaced")));
+        }
+        return Optional.ofNullable(mirror.failure()).map(stale -> new Resync(stale.error()));
     }
 
     static List<Resync> of(Source source, Catalog catalog, Frontiers frontiers) {

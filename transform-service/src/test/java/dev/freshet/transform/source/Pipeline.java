@@ -44,8 +44,6 @@ final class Pipeline implements AutoCloseable {
     /** An upstream table with its mirror and first subsource. */
     record Followed(ModelTable model, Mirror mirror, Subsource subsource) {}
 
-    private static final FreshetException GAP = new FreshetException(ErrorCode.UPSTREAM_CHANGED, "changes were lost");
-
     final Source source;
     private final MeterRegistry meters = new SimpleMeterRegistry();
     private final Store store;
@@ -97,13 +95,13 @@ final class Pipeline implements AutoCloseable {
 
     /** Marks a table's mirror stale, after which none of its changes are logged. */
     void lose(Followed table) {
-        store.marks().markStale(ingest, table.mirror().id(), GAP).block();
+        store.marks().markStale(ingest, table.mirror().id(), gap()).block();
         tables.removeIf(followed -> followed.mirror().equals(table.mirror()));
     }
 
     /** Marks every mirror stale, and goes on from a lower position. */
     void newEpoch() {
-        store.marks().markSourceStale(ingest, source.id(), GAP).block();
+        store.marks().markSourceStale(ingest, source.id(), gap()).block();
         tables.clear();
         position = 10;
     }
@@ -235,6 +233,10 @@ final class Pipeline implements AutoCloseable {
         transformer.close();
         Catalog base = store.catalog().current().block();
         commit(base, new Catalog(base.time(), base.nextId(), List.of()));
+    }
+
+    private static FreshetException gap() {
+        return new FreshetException(ErrorCode.UPSTREAM_CHANGED, "changes were lost");
     }
 
     private Frontiers frontiers() {
