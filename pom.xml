@@ -215,7 +215,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-XX:+UseSerialGC ${test.jvm.options}</argLine>
+          <!-- Few tests run long enough to repay the optimising compiler. -->
+          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 ${test.jvm.options}</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <properties>
             <configurationParameters>
