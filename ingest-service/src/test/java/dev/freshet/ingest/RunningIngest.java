@@ -2,6 +2,7 @@ package dev.freshet.ingest;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.freshet.ingest.upstream.Endpoint;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Mirror;
@@ -67,9 +68,13 @@ final class RunningIngest implements AutoCloseable {
     }
 
     Source createSource(TestDatabase upstream) {
-        Secret secret = create(id -> new Secret(id, "password_" + id, cipher.seal(upstream.password())));
-        String url = TestUpstreams.endpoint(upstream).url();
-        return create(id -> new Source(id, "source_" + id, SourceKind.POSTGRES, url, secret.id(), false));
+        return createSource(TestUpstreams.endpoint(upstream));
+    }
+
+    Source createSource(Endpoint endpoint) {
+        Secret secret = create(id -> new Secret(id, "password_" + id, cipher.seal(endpoint.password())));
+        return create(id -> new Source(
+                id, "source_" + id, SourceKind.POSTGRES, endpoint.url(), secret.id(), false, endpoint.publication()));
     }
 
     Mirror follow(Source source, TestDatabase upstream, String table) {
@@ -93,7 +98,8 @@ final class RunningIngest implements AutoCloseable {
         Catalog catalog = store.catalog().current().block();
         Source source = catalog.get(Source.class, mirror.sourceId());
         String password = catalog.get(Secret.class, source.passwordSecretId()).sealed();
-        DescribeRequest upstream = new DescribeRequest(source.kind(), source.url(), password, List.of(), source.id());
+        DescribeRequest upstream = new DescribeRequest(
+                source.kind(), source.url(), password, List.of(), source.id(), source.publication());
         return api().relocate(new RelocateRequest(upstream, List.of(mirror.table())))
                 .block()
                 .tables()

@@ -5,6 +5,7 @@ import dev.freshet.ingest.upstream.Endpoint;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.service.api.IngestApi.TableName;
 import dev.freshet.testkit.TestDatabase;
+import dev.freshet.testkit.TestPostgres;
 import java.util.List;
 
 /** Test databases as upstreams. */
@@ -23,5 +24,11 @@ public final class TestUpstreams {
                 .block()
                 .tables()
                 .get(0);
+    }
+
+    public static TestDatabase inEncoding(String encoding) {
+        TestPostgres server = TestPostgres.shared();
+        return server.newDatabase("ENCODING '" + encoding + "' LOCALE 'C'"
+                + (server.majorVersion() >= 15 ? " LOCALE_PROVIDER libc" : ""));
     }
 }

@@ -2,6 +2,7 @@ package dev.freshet.ingest.postgres;
 
 import dev.freshet.ingest.postgres.connection.Address;
 import dev.freshet.ingest.postgres.connection.Link;
+import dev.freshet.ingest.postgres.table.PublicationName;
 import dev.freshet.ingest.upstream.Connector;
 import dev.freshet.ingest.upstream.Endpoint;
 import dev.freshet.ingest.upstream.Upstream;
@@ -27,10 +28,11 @@ public final class PostgresConnector implements Connector {
                 .flatMap(address -> Mono.using(
                         () -> Link.prompt(address, "describe"),
                         link -> link.call(sql -> {
-                            String role = ServerChecks.check(sql, address, name);
+                            ServerChecks.check(sql, address, name, endpoint.publication() == null);
+                            Access access = Access.read(sql, endpoint.publication());
                             return tables == null
-                                    ? TableFinder.describeAll(sql, role)
-                                    : TableFinder.describe(sql, role, tables);
+                                    ? TableFinder.describeAll(sql, access)
+                                    : TableFinder.describe(sql, access, tables);
                         })));
     }
 
@@ -39,11 +41,11 @@ public final class PostgresConnector implements Connector {
         return Mono.fromSupplier(() -> new Address(endpoint))
                 .flatMap(address -> Mono.using(
                         () -> Link.prompt(address, "relocate"),
-                        link -> link.call(sql -> Relocator.relocate(sql, address, tables))));
+                        link -> link.call(sql -> Relocator.relocate(sql, address, endpoint.publication(), tables))));
     }
 
     @Override
     public Upstream open(Endpoint endpoint, String name) {
-        return new PostgresUpstream(new Address(endpoint), name);
+        return new PostgresUpstream(new Address(endpoint), name, PublicationName.of(name, endpoint.publication()));
     }
 }

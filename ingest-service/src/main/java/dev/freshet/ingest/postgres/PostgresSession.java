@@ -5,14 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.ingest.postgres.connection.Address;
+import dev.freshet.ingest.postgres.connection.DriverFailures;
 import dev.freshet.ingest.postgres.connection.Link;
 import dev.freshet.ingest.postgres.connection.Sql;
+import dev.freshet.ingest.postgres.connection.StreamWatch;
 import dev.freshet.ingest.postgres.connection.Waits;
 import dev.freshet.ingest.postgres.snapshot.PostgresSnapshot;
 import dev.freshet.ingest.postgres.stream.ChangeStream;
 import dev.freshet.ingest.postgres.table.FollowedTable;
 import dev.freshet.ingest.postgres.table.FollowedTables;
 import dev.freshet.ingest.postgres.table.Pin;
+import dev.freshet.ingest.postgres.table.PublicationName;
 import dev.freshet.ingest.upstream.Changes;
 import dev.freshet.ingest.upstream.Obstacles;
 import dev.freshet.ingest.upstream.Session;
@@ -43,6 +46,7 @@ final class PostgresSession implements Session {
 
     private final Address address;
     private final String name;
+    private final PublicationName publication;
     private final Link control;
     private final Link catalog;
     private final Waits waits;
@@ -54,13 +58,14 @@ final class PostgresSession implements Session {
     private String formattedState = "";
     private Map<Long, Drift> drifts = Map.of();
 
-    PostgresSession(Address address, String name, Obstacles obstacles) {
+    PostgresSession(Address address, String name, PublicationName publication, Obstacles obstacles) {
         this.address = address;
         this.name = name;
-        this.control = Link.patient(address, "control");
+        this.publication = publication;
+        this.control = Link.prompt(address, "control");
         this.catalog = Link.prompt(address, "catalog");
         this.waits = new Waits(catalog, obstacles);
-        this.tables = new FollowedTables(name);
+        this.tables = new FollowedTables(publication.name());
     }
 
     @Override
@@ -68,6 +73,7 @@ final class PostgresSession implements Session {
         return control.run(sql -> {
             ServerChecks.checkPrimary(sql, address);
             new Slot(sql, name).takeOver();
+            PostgresSnapshot.endAll(sql, name);
         });
     }
 
@@ -88,9 +94,8 @@ final class PostgresSession implements Session {
 
     @Override
     public Mono<Void> follow(List<Mirror> mirrors) {
-
         Mono<Boolean> unpublish = waits.call("unpublishing a table", control, sql -> {
-            new Publication(sql, name).retain(tables.memberOids());
+            new Publication(sql, publication).retain(tables.memberOids());
             return true;
         });
         Flux<Void> publish = Flux.fromIterable(mirrors)
@@ -105,7 +110,12 @@ final class PostgresSession implements Session {
 
     @Override
     public Flux<Changes> changes() {
-        return Flux.defer(() -> started().stream().changes());
+        return StreamWatch.guard(Flux.defer(() -> started().stream().changes()), catalog, name)
+                // The slot would stop at that change for ever. A new snapshot sees only what the tables hold now.
+                .onErrorMap(
+                        DriverFailures::isUnreadableText,
+                        failure -> new StreamGap(
+                                DriverFailures.explain(address, failure).detail()));
     }
 
     @Override
@@ -115,7 +125,7 @@ final class PostgresSession implements Session {
             tables.verify(sql);
             Map<Long, FollowedTable> followed = tables.current();
             if (followed != formattedTables) {
-                started().epoch().check(sql, address, name);
+                started().epoch().check(sql, address, publication.name());
                 formattedTables = followed;
                 formattedState = new ResumeState(started().run(), started().epoch(), tables.pins()).format();
                 drifts = tables.drifts();
@@ -141,7 +151,7 @@ final class PostgresSession implements Session {
 
     @Override
     public UpstreamSnapshot newSnapshot() {
-        return new PostgresSnapshot(address, name, waits, catalog.call(sql -> {
+        return new PostgresSnapshot(address, name, publication, waits, catalog.call(sql -> {
             tables.verify(sql);
             return tables.current();
         }));
@@ -160,7 +170,7 @@ final class PostgresSession implements Session {
     private Mono<Void> publish(Mirror mirror) {
         String activity =
                 "publishing " + mirror.table().schema() + "." + mirror.table().name();
-        return waits.call(activity, control, sql -> new Publication(sql, name).publish(mirror))
+        return waits.call(activity, control, sql -> new Publication(sql, publication).publish(mirror))
                 .flatMap(table -> catalog.run(sql -> tables.add(table)))
                 .onErrorResume(
                         FreshetException.class,
@@ -170,17 +180,15 @@ final class PostgresSession implements Session {
     }
 
     private Started beginEpoch(Sql sql) throws SQLException {
-        Publication publication = new Publication(sql, name);
         Slot slot = new Slot(sql, name);
         // Decoding reads the catalog as it was, so the publication must be older than the slot.
         slot.drop();
-        publication.drop();
-        publication.create();
-        return ready(sql, Epoch.read(sql, name), slot.create(), null);
+        new Publication(sql, publication).renew();
+        return ready(sql, Epoch.read(sql, publication.name()), slot.create(), null);
     }
 
     private Started goOn(Sql sql, Epoch epoch, Boundary stored) throws SQLException {
-        epoch.check(sql, address, name);
+        epoch.check(sql, address, publication.name());
         if (stored.position() > sql.number("SELECT (pg_current_wal_lsn() - '0/0')::int8")) {
             throw new StreamGap(address + " was restored to an earlier state than Freshet has read");
         }
@@ -201,6 +209,6 @@ final class PostgresSession implements Session {
         return new Started(
                 sql.strings("SELECT " + ResumeState.RUN).get(0),
                 epoch,
-                new ChangeStream(address, sql.majorVersion(), name, from, stored, tables));
+                new ChangeStream(address, sql.majorVersion(), name, publication.name(), from, stored, tables));
     }
 }

@@ -7,6 +7,7 @@ import dev.freshet.ingest.postgres.connection.DriverFailures;
 import dev.freshet.ingest.postgres.connection.Link;
 import dev.freshet.ingest.postgres.connection.PromptPool;
 import dev.freshet.ingest.postgres.snapshot.PostgresSnapshot;
+import dev.freshet.ingest.postgres.table.PublicationName;
 import dev.freshet.ingest.upstream.Marker;
 import dev.freshet.ingest.upstream.Obstacles;
 import dev.freshet.ingest.upstream.Session;
@@ -21,11 +22,13 @@ final class PostgresUpstream implements Upstream {
 
     private final Address address;
     private final String name;
+    private final PublicationName publication;
     private final PromptPool markers;
 
-    PostgresUpstream(Address address, String name) {
+    PostgresUpstream(Address address, String name, PublicationName publication) {
         this.address = address;
         this.name = name;
+        this.publication = publication;
         markers = new PromptPool(address, "marker");
     }
 
@@ -43,7 +46,7 @@ final class PostgresUpstream implements Upstream {
 
     @Override
     public Mono<Void> protect() {
-        return WriteGuard.run(address, name);
+        return publication.given() ? Mono.never() : WriteGuard.run(address, name);
     }
 
     @Override
@@ -55,7 +58,7 @@ final class PostgresUpstream implements Upstream {
 
     @Override
     public Session newSession(Obstacles obstacles) {
-        return new PostgresSession(address, name, obstacles);
+        return new PostgresSession(address, name, publication, obstacles);
     }
 
     @Override
@@ -67,7 +70,7 @@ final class PostgresUpstream implements Upstream {
                             slot.takeOver();
                             PostgresSnapshot.endAll(sql, name);
                             slot.drop();
-                            new Publication(sql, name).drop();
+                            new Publication(sql, publication).drop();
                         }))
                 // A database takes its slots and publications with it.
                 .onErrorComplete(DriverFailures::isUnknownDatabase);

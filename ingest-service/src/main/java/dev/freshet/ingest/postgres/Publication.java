@@ -4,6 +4,7 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.ingest.postgres.connection.Sql;
 import dev.freshet.ingest.postgres.table.FollowedTable;
 import dev.freshet.ingest.postgres.table.Pin;
+import dev.freshet.ingest.postgres.table.PublicationName;
 import dev.freshet.ingest.postgres.table.RelationShape;
 import dev.freshet.ingest.postgres.table.ShapeReader;
 import dev.freshet.ingest.postgres.table.TableChecks;
@@ -15,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** A source's publication, which lists members and never a partitioned table. */
+/** A source's publication. Our own lists members and never a partitioned table; a given one is only ever read. */
 final class Publication {
     private static final String MEMBERS = """
             SELECT prrelid::int8, prrelid::regclass::text
@@ -23,27 +24,36 @@ final class Publication {
 
     private final Sql sql;
     private final String name;
+    private final boolean given;
 
-    Publication(Sql sql, String name) {
+    Publication(Sql sql, PublicationName publication) {
         this.sql = sql;
-        this.name = name;
+        this.name = publication.name();
+        this.given = publication.given();
     }
 
-    boolean exists() throws SQLException {
-        return sql.test("SELECT EXISTS (SELECT FROM pg_publication WHERE pubname = ?)", name);
-    }
-
-    void create() throws SQLException {
+    /** Makes ours anew and empty, or throws if the given one will not do. */
+    void renew() throws SQLException {
+        if (given) {
+            GivenPublication.read(sql, name);
+            return;
+        }
+        drop();
         sql.execute("CREATE PUBLICATION " + name
                 + (ShapeReader.streamsGeneratedColumns(sql) ? " WITH (publish_generated_columns = stored)" : ""));
     }
 
     void drop() throws SQLException {
-        sql.execute("DROP PUBLICATION IF EXISTS " + name);
+        if (!given) {
+            sql.execute("DROP PUBLICATION IF EXISTS " + name);
+        }
     }
 
     /** Unpublishes all other relations. */
     void retain(Set<Long> oids) throws SQLException {
+        if (given) {
+            return;
+        }
         for (Map.Entry<Long, String> member : members().entrySet()) {
             if (!oids.contains(member.getKey())) {
                 sql.execute("ALTER PUBLICATION " + name + " DROP TABLE ONLY " + member.getValue());
@@ -59,17 +69,15 @@ final class Publication {
      */
     FollowedTable publish(Mirror mirror) throws SQLException {
         TableShape before = shapeOf(mirror);
-        String role = sql.strings("SELECT quote_ident(current_user)").get(0);
-        TableChecks.unusable(before)
-                .or(() -> TableChecks.forbidden(before, role))
-                .ifPresent(why -> {
-                    throw Pin.changed(mirror.table(), why.detail());
-                });
+        Access access = Access.read(sql, given ? name : null);
+        TableChecks.unusable(before).or(() -> access.obstacle(before)).ifPresent(why -> {
+            throw Pin.changed(mirror.table(), why.detail());
+        });
         Set<Long> published = members().keySet();
         sql.execute("BEGIN");
         try {
             for (RelationShape member : before.members()) {
-                if (!published.contains(member.oid())) {
+                if (!given && !published.contains(member.oid())) {
                     sql.execute("ALTER PUBLICATION " + name + " ADD TABLE ONLY " + member.sqlName());
                 }
             }

@@ -23,10 +23,12 @@ final class Relocator {
 
     private Relocator() {}
 
-    static List<Relocated> relocate(Sql sql, Address address, List<UpstreamTable> tables) throws SQLException {
+    static List<Relocated> relocate(
+            Sql sql, Address address, @Nullable String givenPublication, List<UpstreamTable> tables)
+            throws SQLException {
         ServerChecks.checkPrimary(sql, address);
         String origin = ShapeReader.origin(sql);
-        String role = sql.strings("SELECT quote_ident(current_user)").get(0);
+        Access access = Access.read(sql, givenPublication);
         List<Long> oids = new ArrayList<>();
         for (UpstreamTable table : tables) {
             // Nothing has the OID 0.
@@ -36,16 +38,16 @@ final class Relocator {
         }
         Map<Long, TableShape> shapes = ShapeReader.read(sql, oids, "");
         return IntStream.range(0, tables.size())
-                .mapToObj(index -> judge(tables.get(index), shapes.get(oids.get(index)), role))
+                .mapToObj(index -> judge(tables.get(index), shapes.get(oids.get(index)), access))
                 .toList();
     }
 
-    private static Relocated judge(UpstreamTable known, @Nullable TableShape shape, String role) {
+    private static Relocated judge(UpstreamTable known, @Nullable TableShape shape, Access access) {
         if (shape == null) {
             return new Relocated(null, "the upstream table " + known.schema() + "." + known.name() + " was dropped");
         }
         return TableChecks.unusable(shape)
-                .or(() -> TableChecks.forbidden(shape, role))
+                .or(() -> access.obstacle(shape))
                 .map(why -> new Relocated(null, why.detail() + ". " + why.hint()))
                 .orElseGet(() -> new Relocated(shape.describe(), null));
     }

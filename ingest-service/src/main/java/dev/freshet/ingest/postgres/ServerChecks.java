@@ -34,9 +34,9 @@ final class ServerChecks {
      * Throws at the first thing that is wrong.
      *
      * @param name of the source's slot, if the source exists
-     * @return the role's name, quoted for SQL
+     * @param publishes whether the source makes its own publication
      */
-    static String check(Sql sql, Address address, @Nullable String name) throws SQLException {
+    static void check(Sql sql, Address address, @Nullable String name, boolean publishes) throws SQLException {
         checkPrimary(sql, address);
         String level = sql.strings("SHOW wal_level").get(0);
         if (!level.equals("logical")) {
@@ -47,25 +47,25 @@ final class ServerChecks {
         if (!sql.test(MAY_REPLICATE)) {
             throw privilege("role " + role + " lacks the REPLICATION attribute", "ALTER ROLE " + role + " REPLICATION");
         }
-        if (!sql.test("SELECT has_database_privilege(current_database(), 'CREATE')")) {
+        if (publishes && !sql.test("SELECT has_database_privilege(current_database(), 'CREATE')")) {
             String database =
                     sql.strings("SELECT quote_ident(current_database())").get(0);
             throw privilege(
-                    "role " + role + " lacks CREATE on database " + database + ", which making a publication needs",
+                    "role " + role + " lacks CREATE on database " + database
+                            + ", which making a publication needs, unless one is given WITH (publication = 'name')",
                     "GRANT CREATE ON DATABASE " + database + " TO " + role);
         }
         String slot = name == null ? "" : name;
         checkRoom(sql, "replication slots", "max_replication_slots", sql.number(OTHERS_SLOTS, slot));
         long senders = sql.number(OTHERS_SENDERS, Address.applicationName(PostgresSnapshot.PURPOSE), slot);
         checkRoom(sql, "WAL senders", "max_wal_senders", senders);
-        return role;
     }
 
     static void checkPrimary(Sql sql, Address address) throws SQLException {
         if (sql.test("SELECT pg_is_in_recovery()")) {
             throw new FreshetException(
                             ErrorCode.UPSTREAM_CONFIGURATION,
-                            address + " is a standby, where Freshet can make no publication")
+                            address + " is a standby, and Freshet follows only a primary")
                     .withHint("Give the URL of the primary.");
         }
     }

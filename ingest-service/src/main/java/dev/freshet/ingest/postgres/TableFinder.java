@@ -32,7 +32,7 @@ final class TableFinder {
 
     private TableFinder() {}
 
-    static Description describeAll(Sql sql, String role) throws SQLException {
+    static Description describeAll(Sql sql, Access access) throws SQLException {
         List<Long> oids = sql.list(ALL, row -> row.getLong(1));
         Map<Long, TableShape> shapes = ShapeReader.read(sql, oids, "");
         List<TableShape> usable = new ArrayList<>();
@@ -40,14 +40,15 @@ final class TableFinder {
         oids.stream()
                 .map(shapes::get)
                 .filter(Objects::nonNull)
+                .filter(access::offers)
                 .forEach(shape -> TableChecks.unusable(shape)
                         .ifPresentOrElse(
                                 why -> notices.add("Left out: " + why.detail() + ". " + why.hint()),
                                 () -> usable.add(shape)));
-        return describe(usable, role, notices);
+        return describe(usable, access, notices);
     }
 
-    static Description describe(Sql sql, String role, List<TableName> names) throws SQLException {
+    static Description describe(Sql sql, Access access, List<TableName> names) throws SQLException {
         List<Long> oids = new ArrayList<>();
         for (TableName name : names) {
             List<Long> found = sql.list(NAMED, row -> row.getLong(1), schemaOf(name), name.name());
@@ -68,12 +69,12 @@ final class TableFinder {
             });
             usable.add(shape);
         }
-        return describe(usable, role, new ArrayList<>());
+        return describe(usable, access, new ArrayList<>());
     }
 
-    private static Description describe(List<TableShape> shapes, String role, List<String> notices) {
+    private static Description describe(List<TableShape> shapes, Access access, List<String> notices) {
         for (TableShape shape : shapes) {
-            TableChecks.forbidden(shape, role).ifPresent(why -> {
+            access.obstacle(shape).ifPresent(why -> {
                 throw why;
             });
         }

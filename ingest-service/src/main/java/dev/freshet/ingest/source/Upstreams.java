@@ -36,7 +36,7 @@ public final class Upstreams {
         Long sourceId = request.sourceId();
         return Mono.defer(() -> connector(request.kind())
                 .describe(
-                        endpoint(request.url(), request.sealedPassword()),
+                        endpoint(request.url(), request.sealedPassword(), request.publication()),
                         request.tables(),
                         sourceId == null ? null : name(sourceId)));
     }
@@ -44,22 +44,25 @@ public final class Upstreams {
     public Mono<Relocation> relocate(RelocateRequest request) {
         DescribeRequest upstream = request.upstream();
         return Mono.defer(() -> connector(upstream.kind())
-                        .relocate(endpoint(upstream.url(), upstream.sealedPassword()), request.tables()))
+                        .relocate(
+                                endpoint(upstream.url(), upstream.sealedPassword(), upstream.publication()),
+                                request.tables()))
                 .map(Relocation::new);
     }
 
     /** A handle, which the caller closes. */
     Upstream open(Assignment assignment) {
         Source source = assignment.source();
-        return connector(source.kind()).open(endpoint(source.url(), assignment.sealedPassword()), name(source.id()));
+        return connector(source.kind())
+                .open(endpoint(source.url(), assignment.sealedPassword(), source.publication()), name(source.id()));
     }
 
     private Connector connector(SourceKind kind) {
         return requireNonNull(connectors.get(kind), () -> "no connector for " + kind);
     }
 
-    private Endpoint endpoint(String url, @Nullable String sealedPassword) {
-        return new Endpoint(url, sealedPassword == null ? null : cipher.open(sealedPassword));
+    private Endpoint endpoint(String url, @Nullable String sealedPassword, @Nullable String publication) {
+        return new Endpoint(url, sealedPassword == null ? null : cipher.open(sealedPassword), publication);
     }
 
     private String name(long sourceId) {

@@ -102,7 +102,7 @@ public final class DriverFailures {
         };
     }
 
-    private static boolean causedBy(Throwable failure, Class<? extends Throwable> kind) {
+    static boolean causedBy(Throwable failure, Class<? extends Throwable> kind) {
         Throwable cause = failure.getCause();
         return kind.isInstance(failure) || (cause != null && causedBy(cause, kind));
     }

@@ -3,7 +3,6 @@ package dev.freshet.ingest.postgres.connection;
 import io.r2dbc.spi.R2dbcException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import reactor.core.Exceptions;
 import reactor.core.publisher.Hooks;
 
 /**
@@ -18,9 +17,8 @@ final class DroppedErrors {
 
     static void quietenDriver() {
         Hooks.onErrorDropped(dropped -> {
-            Throwable failure = Exceptions.isErrorCallbackNotImplemented(dropped) ? dropped.getCause() : dropped;
-            if (failure instanceof R2dbcException) {
-                LOG.debug("A connection failed that nothing was waiting for", failure);
+            if (DriverFailures.causedBy(dropped, R2dbcException.class)) {
+                LOG.debug("A connection failed that nothing was waiting for", dropped);
             } else {
                 LOG.error("Internal fault: an error reached no subscriber", dropped);
             }

@@ -59,10 +59,6 @@ public final class Link implements AutoCloseable {
         return new Link(address, purpose, false);
     }
 
-    public static Link patient(Address address, String purpose) {
-        return prompt(address, purpose);
-    }
-
     /** A WAL sender, which takes replication commands. */
     public static Link replication(Address address, String purpose) {
         return new Link(address, purpose, true);

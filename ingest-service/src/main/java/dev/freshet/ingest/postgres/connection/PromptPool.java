@@ -42,8 +42,12 @@ public final class PromptPool implements AutoCloseable {
         return Mono.fromFuture(
                         () -> Mono.fromCallable(this::pool)
                                 .flatMap(used -> run(used, query, reader))
+
+                                // As a value, a failure is not logged when the caller has gone.
+                                .materialize()
                                 .toFuture(),
                         true)
+                .<T>dematerialize()
                 .onErrorMap(failure -> DriverFailures.explain(address, failure));
     }
 

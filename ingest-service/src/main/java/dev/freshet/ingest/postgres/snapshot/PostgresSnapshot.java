@@ -11,6 +11,7 @@ import dev.freshet.ingest.postgres.connection.Link;
 import dev.freshet.ingest.postgres.connection.Sql;
 import dev.freshet.ingest.postgres.connection.Waits;
 import dev.freshet.ingest.postgres.table.FollowedTable;
+import dev.freshet.ingest.postgres.table.PublicationName;
 import dev.freshet.ingest.postgres.table.RelationShape;
 import dev.freshet.ingest.upstream.UpstreamSnapshot;
 import dev.freshet.model.catalog.Mirror;
@@ -55,7 +56,7 @@ public final class PostgresSnapshot implements UpstreamSnapshot {
 
     private final Address address;
     private final String purpose;
-    private final String publication;
+    private final PublicationName publication;
     private final String slot;
     private final Link exporter;
     private final Link reader;
@@ -71,10 +72,15 @@ public final class PostgresSnapshot implements UpstreamSnapshot {
      *
      * @param verified checks the followed tables against the present catalog, and gives those that pass
      */
-    public PostgresSnapshot(Address address, String sourceName, Waits waits, Mono<Map<Long, FollowedTable>> verified) {
+    public PostgresSnapshot(
+            Address address,
+            String sourceName,
+            PublicationName publication,
+            Waits waits,
+            Mono<Map<Long, FollowedTable>> verified) {
         this.address = address;
         this.purpose = purposeOf(sourceName);
-        this.publication = sourceName;
+        this.publication = publication;
         this.slot = sourceName + "_" + UUID.randomUUID().toString().substring(0, 8);
         this.exporter = Link.replication(address, purpose);
         this.reader = Link.prompt(address, purpose);
@@ -90,7 +96,9 @@ public final class PostgresSnapshot implements UpstreamSnapshot {
     @Override
     public Mono<Long> begin() {
         Mono<Export> exported = waits.call("taking a snapshot", exporter, sql -> {
-            refreshStream(sql);
+            if (!publication.given()) {
+                refreshStream(sql);
+            }
             return export(sql);
         });
         return exported.flatMap(export -> reader.call(sql -> {
@@ -173,12 +181,12 @@ public final class PostgresSnapshot implements UpstreamSnapshot {
      * If a transaction wrote to a table before it was published and committed afterwards, older servers such as 15.4 go
      * on treating the table as unpublished, and silently leave out its changes. Making a slot outwaits all such
      * transactions. A change to any publication's tables then empties the stream's caches, even one that is undone
-     * before it commits. What the stream missed until then is in the snapshot.
+     * before it commits. What the stream missed until then is in the snapshot. It takes an owner of the table.
      */
     private void refreshStream(Sql sql) throws SQLException {
         sql.execute(createSlot("NOEXPORT_SNAPSHOT"));
         sql.execute("DROP_REPLICATION_SLOT " + slot);
-        for (String table : sql.strings(LAST_PUBLISHED, publication)) {
+        for (String table : sql.strings(LAST_PUBLISHED, publication.name())) {
             sql.execute("BEGIN");
             sql.execute("CREATE PUBLICATION " + slot + " FOR TABLE ONLY " + table);
             sql.execute("DROP PUBLICATION " + slot);

@@ -2,6 +2,7 @@ package dev.freshet.ingest.postgres.stream;
 
 import dev.freshet.ingest.postgres.connection.Address;
 import dev.freshet.ingest.postgres.connection.DriverFailures;
+import dev.freshet.ingest.postgres.connection.Sql;
 import dev.freshet.ingest.postgres.table.FollowedTables;
 import dev.freshet.ingest.upstream.Changes;
 import dev.freshet.store.source.Boundary;
@@ -50,7 +51,7 @@ public final class ChangeStream {
     /**
      * A stream that has not connected.
      *
-     * @param name of both the slot and the publication
+     * @param name of the slot
      * @param from the slot's position
      * @param stored a later boundary that has been stored, if any: the stream is passed over until it comes again
      */
@@ -58,6 +59,7 @@ public final class ChangeStream {
             Address address,
             int majorVersion,
             String name,
+            String publication,
             long from,
             @Nullable Boundary stored,
             FollowedTables tables) {
@@ -70,7 +72,8 @@ public final class ChangeStream {
                 .startPosition(LogSequenceNumber.valueOf(from))
                 .statusInterval(STATUS_INTERVAL);
         builder.slotOption("proto_version", 1);
-        builder.slotOption("publication_names", name);
+        // It is a list of identifiers, which the driver puts between single quotes as it is.
+        builder.slotOption("publication_names", Sql.quote(publication).replace("'", "''"));
         builder.slotOption("messages", true);
         this.request = builder.build();
     }

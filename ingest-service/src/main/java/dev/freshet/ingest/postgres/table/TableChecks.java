@@ -25,6 +25,19 @@ public final class TableChecks {
         return firstOf(table, member -> privileges(table, member, role));
     }
 
+    /** Why the role, whose name is quoted for SQL, could not publish the table. */
+    public static Optional<FreshetException> notOwned(TableShape table, String role) {
+        return firstOf(
+                table,
+                member -> member.owned()
+                        ? Optional.empty()
+                        : forbidden(
+                                "role " + role + " does not own " + subject(table, member)
+                                        + ", and only an owner can publish a table",
+                                "Name a publication of the owner's WITH (publication = 'name'), grant it the owner's role, or run upstream: ALTER TABLE "
+                                        + member.sqlName() + " OWNER TO " + role));
+    }
+
     private static Optional<FreshetException> firstOf(
             TableShape table, Function<RelationShape, Optional<FreshetException>> check) {
         return table.members().stream().map(check).flatMap(Optional::stream).findFirst();
@@ -100,12 +113,6 @@ public final class TableChecks {
 
     private static Optional<FreshetException> privileges(TableShape table, RelationShape member, String role) {
         String subject = subject(table, member);
-        if (!member.owned()) {
-            return forbidden(
-                    "role " + role + " does not own " + subject + ", and only an owner can publish a table",
-                    "Grant it the owner's role, or run upstream: ALTER TABLE " + member.sqlName() + " OWNER TO "
-                            + role);
-        }
         if (!member.schemaUsable()) {
             return forbidden(
                     "role " + role + " lacks USAGE on the schema of " + subject,
