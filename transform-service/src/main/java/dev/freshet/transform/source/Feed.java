@@ -175,7 +175,7 @@ final class Feed {
         return mirror.id() == named.id()
                 || (table.isSameTableAs(named.table())
                         && keyIds(table).equals(keyIds(named.table()))
-                        && table.columns().stream()
+                        && table.readable().stream()
                                 .map(UpstreamColumn::id)
                                 .toList()
                                 .containsAll(subsource.upstreamColumns()));

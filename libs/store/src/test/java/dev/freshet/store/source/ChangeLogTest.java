@@ -14,6 +14,8 @@ import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.columns.vector.Column;
 import dev.freshet.columns.vector.LongColumn;
+import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.Mirror;
 import dev.freshet.store.Shop;
 import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.timeline.Cursor;
@@ -152,7 +154,7 @@ class ChangeLogTest {
     }
 
     @Test
-    void aFailedMirrorKeepsItsFirstFailureAndHoldsNoLog() {
+    void aStaleMirrorKeepsItsFirstReasonAndHoldsNoLog() {
         snapshots.begin(shop.lease, MIRROR, 0).block();
         long before = shop.frontiers().clock();
         for (String detail : List.of("first", "second")) {
@@ -162,6 +164,37 @@ class ChangeLogTest {
         assertThat(shop.frontier(MIRROR).failure().time()).isGreaterThan(before);
         assertThat(shop.frontier(MIRROR).failure().error()).satisfies(failure(ErrorCode.UPSTREAM_CHANGED, "first"));
         assertThat(snapshots.begin(shop.lease, MIRROR, 0).block()).isNull();
+        assertThat(snapshots.all().block()).isEmpty();
+    }
+
+    @Test
+    void aMirrorOfANewEpochStartsOnlyAtAnEntryOfThatEpoch() {
+        append("a", 900);
+        apply(1);
+        SnapshotWriter copy = snapshots.begin(shop.lease, MIRROR, 0).block();
+        copy.finish(20).block();
+        assertThatThrownBy(() -> shop.commit(1, Map.of(), Set.of(MIRROR.id()))).isInstanceOf(ConflictException.class);
+
+        append("b", 20);
+        shop.commit(2, Map.of(), Set.of(MIRROR.id()));
+        assertThat(shop.cursor().position()).isEqualTo(20);
+        assertThat(shop.frontier(MIRROR).started()).isTrue();
+    }
+
+    @Test
+    void aCatalogCommitMarksOnlyTheMirrorsThatCameBeforeIt() {
+        snapshots.begin(shop.lease, MIRROR, 0).block();
+        Catalog base = shop.store.catalog().current().block();
+        Mirror successor = new Mirror(base.nextId(), SOURCE.id(), MIRROR.table());
+        Map<Long, FreshetException> resyncs =
+                Map.of(SOURCE.id(), new FreshetException(ErrorCode.UPSTREAM_CHANGED, "asked for"));
+        Catalog after = shop.store
+                .catalog()
+                .commit(base, base.with(successor), List.of(), "test", resyncs)
+                .block();
+
+        assertThat(shop.frontier(MIRROR).failure().time()).isEqualTo(after.time());
+        assertThat(shop.frontier(successor).stale()).isFalse();
         assertThat(snapshots.all().block()).isEmpty();
     }
 
