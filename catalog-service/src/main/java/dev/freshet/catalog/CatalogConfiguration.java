@@ -1,6 +1,8 @@
 package dev.freshet.catalog;
 
 import dev.freshet.catalog.run.CatalogService;
+import dev.freshet.catalog.run.Repairs;
+import dev.freshet.catalog.run.SecretFiles;
 import dev.freshet.catalog.run.Upkeep;
 import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.secret.SecretCipher;
@@ -13,12 +15,12 @@ import org.springframework.context.annotation.Configuration;
 @Configuration(proxyBeanMethods = false)
 public class CatalogConfiguration {
     @Bean
-    CatalogService catalogService(Store store, IngestApi ingest, SecretCipher cipher) {
-        return new CatalogService(store, ingest, cipher);
+    CatalogService catalogService(Store store, IngestApi ingest, SecretCipher cipher, Settings settings) {
+        return new CatalogService(store, ingest, cipher, new SecretFiles(settings.secretsDir()));
     }
 
     @Bean
-    Upkeep catalogUpkeep(Store store, Settings settings) {
-        return new Upkeep(store, settings.retain());
+    Upkeep catalogUpkeep(Store store, IngestApi ingest, Settings settings) {
+        return new Upkeep(store, new Repairs(store, ingest), settings.retain());
     }
 }

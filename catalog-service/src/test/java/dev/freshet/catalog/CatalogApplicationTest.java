@@ -15,6 +15,9 @@ import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.api.IngestApi.AwaitRequest;
 import dev.freshet.service.api.IngestApi.DescribeRequest;
 import dev.freshet.service.api.IngestApi.Description;
+import dev.freshet.service.api.IngestApi.LeaveRequest;
+import dev.freshet.service.api.IngestApi.RelocateRequest;
+import dev.freshet.service.api.IngestApi.Relocation;
 import dev.freshet.service.api.ServiceClients;
 import dev.freshet.service.problem.Problem;
 import dev.freshet.service.run.ServiceRunner;
@@ -65,6 +68,11 @@ class CatalogApplicationTest {
         }
 
         @Override
+        public Mono<Void> leave(LeaveRequest request) {
+            return new FakeIngest().leave(request);
+        }
+
+        @Override
         public Mono<Long> awaitUpstream(AwaitRequest request) {
             return upstream.awaitUpstream(request);
         }
@@ -87,7 +95,17 @@ class CatalogApplicationTest {
         URI url = URI.create("http://127.0.0.1:" + ServiceRunner.port(service));
         catalog = new ServiceClients(
                         new Settings(
-                                null, "", "127.0.0.1", 0, null, Duration.ZERO, Duration.ofSeconds(15), url, null, null),
+                                null,
+                                "",
+                                "127.0.0.1",
+                                0,
+                                null,
+                                null,
+                                Duration.ZERO,
+                                Duration.ofSeconds(15),
+                                url,
+                                null,
+                                null),
                         service.getBean(ReactorResourceFactory.class))
                 .connect(CatalogApi.class, Role.CATALOG);
         captureLog();

@@ -13,6 +13,10 @@ import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.api.IngestApi.AwaitRequest;
 import dev.freshet.service.api.IngestApi.DescribeRequest;
 import dev.freshet.service.api.IngestApi.Description;
+import dev.freshet.service.api.IngestApi.LeaveRequest;
+import dev.freshet.service.api.IngestApi.RelocateRequest;
+import dev.freshet.service.api.IngestApi.Relocated;
+import dev.freshet.service.api.IngestApi.Relocation;
 import dev.freshet.service.api.IngestApi.TableName;
 import dev.freshet.sql.parse.Statements;
 import java.util.ArrayList;
@@ -26,6 +30,7 @@ import reactor.core.publisher.Sinks;
 /** An upstream shop. One whose URL holds {@code slow} answers only after {@link #release}. */
 public final class FakeIngest implements IngestApi {
     public final List<DescribeRequest> requests = new CopyOnWriteArrayList<>();
+    public final List<String> left = new CopyOnWriteArrayList<>();
     public final AtomicInteger cancellations = new AtomicInteger();
     public final List<UpstreamTable> tables = new CopyOnWriteArrayList<>(List.of(
             table(
@@ -86,6 +91,13 @@ public final class FakeIngest implements IngestApi {
                         .findAny())
                 .map(table -> new Relocated(table, null))
                 .orElseGet(() -> new Relocated(null, "upstream table " + known.name() + " was dropped"));
+    }
+
+    @Override
+    public Mono<Void> leave(LeaveRequest request) {
+        return request.from().url().contains("gone")
+                ? Mono.error(new FreshetException(ErrorCode.UPSTREAM_UNREACHABLE, "no answer"))
+                : Mono.fromRunnable(() -> left.add(request.from().url()));
     }
 
     @Override

@@ -1,6 +1,12 @@
 package dev.freshet.ingest;
 
 import dev.freshet.service.api.IngestApi;
+import dev.freshet.service.api.IngestApi.AwaitRequest;
+import dev.freshet.service.api.IngestApi.DescribeRequest;
+import dev.freshet.service.api.IngestApi.Description;
+import dev.freshet.service.api.IngestApi.LeaveRequest;
+import dev.freshet.service.api.IngestApi.RelocateRequest;
+import dev.freshet.service.api.IngestApi.Relocation;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
 
@@ -21,6 +27,11 @@ final class IngestController implements IngestApi {
     @Override
     public Mono<Relocation> relocate(RelocateRequest request) {
         return service.relocate(request);
+    }
+
+    @Override
+    public Mono<Void> leave(LeaveRequest request) {
+        return service.leave(request);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.api.IngestApi.AwaitRequest;
 import dev.freshet.service.api.IngestApi.DescribeRequest;
 import dev.freshet.service.api.IngestApi.Description;
+import dev.freshet.service.api.IngestApi.LeaveRequest;
 import dev.freshet.service.api.IngestApi.RelocateRequest;
 import dev.freshet.service.api.IngestApi.Relocation;
 import reactor.core.publisher.Mono;
@@ -28,6 +29,11 @@ final class IngestService implements IngestApi {
     @Override
     public Mono<Relocation> relocate(RelocateRequest request) {
         return upstreams.relocate(request);
+    }
+
+    @Override
+    public Mono<Void> leave(LeaveRequest request) {
+        return upstreams.leave(request);
     }
 
     @Override

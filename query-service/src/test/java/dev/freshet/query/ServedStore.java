@@ -22,6 +22,9 @@ import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.api.IngestApi.AwaitRequest;
 import dev.freshet.service.api.IngestApi.DescribeRequest;
 import dev.freshet.service.api.IngestApi.Description;
+import dev.freshet.service.api.IngestApi.LeaveRequest;
+import dev.freshet.service.api.IngestApi.RelocateRequest;
+import dev.freshet.service.api.IngestApi.Relocation;
 import dev.freshet.service.run.ServiceRunner;
 import dev.freshet.service.settings.Role;
 import dev.freshet.store.Store;
@@ -205,6 +208,11 @@ final class ServedStore {
                 @Override
                 public Mono<Relocation> relocate(RelocateRequest request) {
                     return Mono.error(new AssertionError("only the catalog relocates tables"));
+                }
+
+                @Override
+                public Mono<Void> leave(LeaveRequest request) {
+                    return Mono.error(new AssertionError("only the catalog moves sources"));
                 }
 
                 @Override

@@ -7,6 +7,8 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Relation;
+import dev.freshet.model.catalog.Source;
+import dev.freshet.model.catalog.Subsource;
 import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.api.CatalogApi.Request;
 import dev.freshet.service.api.CatalogApi.Result;
@@ -20,8 +22,11 @@ import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.timeline.Timeline;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
@@ -38,17 +43,25 @@ public final class CatalogService implements CatalogApi {
     /** Loading leaves a backlog, and working that off leaves a smaller one. */
     private static final int CATCH_UP_ROUNDS = 2;
 
+    private static final Duration HEALING_TIMEOUT = Duration.ofSeconds(5);
+
     private final CatalogStore store;
     private final Timeline timeline;
     private final IngestApi ingest;
     private final SecretCipher cipher;
+    private final SecretFiles secretFiles;
+    private final Moves moves;
+    private final Repairs repairs;
     private final Turns turns = new Turns();
 
-    public CatalogService(Store store, IngestApi ingest, SecretCipher cipher) {
+    public CatalogService(Store store, IngestApi ingest, SecretCipher cipher, SecretFiles secretFiles) {
         this.store = store.catalog();
         this.timeline = store.timeline();
         this.ingest = ingest;
         this.cipher = cipher;
+        this.secretFiles = secretFiles;
+        this.moves = new Moves(ingest);
+        this.repairs = new Repairs(store, ingest);
     }
 
     @Override
@@ -67,11 +80,16 @@ public final class CatalogService implements CatalogApi {
         private final Request request;
         private final Deadline deadline;
         private final List<Statement> statements;
-        private final Inputs inputs = new Inputs(cipher::seal, cipher::open);
+        private final Inputs inputs = new Inputs(cipher::seal, cipher::open, secretFiles::read);
+        /** What checking the new addresses of sources had to say. */
+        private volatile List<String> moveNotices = List.of();
+
         private volatile boolean tookTurn;
 
         /** What this request has staged and not made live. It changes only during a turn. */
         private volatile @Nullable Staging staged;
+        /** What was staged for an upstream table that has changed since, and must not be made live. */
+        private volatile @Nullable Staging spoiled;
 
         Execution(Request request, Deadline deadline) {
             this.request = request;
@@ -82,9 +100,10 @@ public final class CatalogService implements CatalogApi {
         Mono<Result> attempt() {
             return current()
                     .flatMap(base -> prepare(new Transaction(base, statements, inputs)))
+                    .delayUntil(this::checkMoves)
                     .flatMap(transaction -> {
                         if (request.dryRun()) {
-                            return Mono.just(transaction.dryRunResult());
+                            return Mono.just(transaction.dryRunResult().withNotices(moveNotices));
                         }
                         if (!transaction.changesAnything()) {
                             return unchanged(transaction);
@@ -136,11 +155,11 @@ public final class CatalogService implements CatalogApi {
 
         /** The work of one turn. It gives the rest of the request, which runs after the turn. */
         private Mono<Mono<Result>> commit(Transaction prepared, Catalog latest) {
-            Optional<Transaction> confirmed = Optional.ofNullable(staged).flatMap(ready -> ready.confirm(latest));
+            Optional<Transaction> confirmed = Optional.ofNullable(staged)
+                    .filter(ready -> !ready.equals(spoiled))
+                    .flatMap(ready -> ready.confirm(latest));
             if (confirmed.isPresent()) {
-                return takeEffect(confirmed.get(), latest)
-                        .doOnNext(result -> staged = null)
-                        .map(Mono::just);
+                return takeEffect(confirmed.get(), latest).doOnNext(rest -> staged = null);
             }
             Transaction transaction = latest.time() == prepared.base().time() ? prepared : prepared.rebase(latest);
             if (transaction.advance().isPresent()) {
@@ -149,7 +168,7 @@ public final class CatalogService implements CatalogApi {
             }
             return transaction.replacesAnything()
                     ? stage(new Staging(transaction), latest)
-                    : takeEffect(transaction, latest).map(Mono::just);
+                    : takeEffect(transaction, latest);
         }
 
         private Mono<Mono<Result>> stage(Staging staging, Catalog latest) {
@@ -166,6 +185,11 @@ public final class CatalogService implements CatalogApi {
         private Mono<Void> catchUp(Staging staging, long time, int rounds) {
             return timeline.updates()
                     .filter(frontiers -> {
+                        if (staging.isSpoiled(frontiers)) {
+                            spoiled = staging;
+                            inputs.forgetDescriptions();
+                            throw new ConflictException("an upstream table has changed");
+                        }
                         Optional<Relation> behind = staging.behind(frontiers, time);
                         behind.ifPresent(relation -> deadline.waitingFor(
                                 "the new \"" + relation.name() + "\" to " + (time == 0 ? "load" : "catch up")));
@@ -175,13 +199,44 @@ public final class CatalogService implements CatalogApi {
                     .flatMap(frontiers -> rounds == 0 ? Mono.empty() : catchUp(staging, frontiers.clock(), rounds - 1));
         }
 
-        private Mono<Result> takeEffect(Transaction transaction, Catalog latest) {
+        private Mono<Mono<Result>> takeEffect(Transaction transaction, Catalog latest) {
             if (!transaction.changesAnything()) {
-                return unchanged(transaction);
+                return Mono.just(unchanged(transaction));
             }
-            return deadline.uninterrupted(store.commit(latest, transaction.outcome(), transaction.log(), request.who()))
+            Map<Long, FreshetException> resyncs = transaction.resynced().stream()
+                    .collect(Collectors.toMap(
+                            Source::id,
+                            source -> new FreshetException(ErrorCode.UPSTREAM_CHANGED, "a resync was asked for")));
+            return deadline.uninterrupted(
+                            store.commit(latest, transaction.outcome(), transaction.log(), request.who(), resyncs))
                     .onErrorMap(FreshetException.class, CatalogService::outcomeUnknown)
-                    .map(committed -> transaction.result(committed.time()));
+                    .map(committed -> followUp(transaction, committed));
+        }
+
+        /** What is left once a transaction has taken effect. None of it can fail the request. */
+        private Mono<Result> followUp(Transaction transaction, Catalog committed) {
+            // Nothing holds a read of a broken subsource back, so it is healed before the answer if it can be.
+            Mono<Void> healing = Flux.fromIterable(transaction.resynced())
+                    .filter(source -> committed.dependents(Subsource.class, source.id()).stream()
+                            .anyMatch(subsource -> subsource.broken() != null))
+                    .flatMap(source ->
+                            repairs.once(source.id()).timeout(HEALING_TIMEOUT).onErrorComplete())
+                    .then();
+            return healing.thenMany(Flux.fromIterable(transaction.moves()).flatMap(moves::leave))
+                    .collectList()
+                    .map(notices -> transaction
+                            .result(committed.time())
+                            .withNotices(moveNotices)
+                            .withNotices(notices));
+        }
+
+        private Mono<List<String>> checkMoves(Transaction transaction) {
+            return Flux.fromIterable(transaction.moves())
+                    .doOnNext(move ->
+                            deadline.waitingFor("the upstream at " + move.to().url()))
+                    .concatMap(moves::check)
+                    .collectList()
+                    .doOnNext(notices -> moveNotices = notices);
         }
     }
 

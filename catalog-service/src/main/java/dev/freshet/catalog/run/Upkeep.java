@@ -23,10 +23,12 @@ public final class Upkeep implements SmartLifecycle {
     private static final Duration GARBAGE_INTERVAL = Duration.ofSeconds(5);
 
     private final Store store;
+    private final Repairs repairs;
     private final Duration retain;
     private @Nullable Disposable running;
 
-    public Upkeep(Store store, Duration retain) {
+    public Upkeep(Store store, Repairs repairs, Duration retain) {
+        this.repairs = repairs;
         this.store = store;
         this.retain = retain;
     }
@@ -36,6 +38,7 @@ public final class Upkeep implements SmartLifecycle {
         if (running == null) {
             // Half an interval counts as idle, or our own last tick could suppress the next.
             running = Mono.when(
+                            repairs.run(),
                             every(
                                     TICK_INTERVAL,
                                     "tick the clock",
@@ -44,7 +47,7 @@ public final class Upkeep implements SmartLifecycle {
                                     RETENTION_INTERVAL,
                                     "apply the retention",
                                     () -> store.timeline().advanceSince(retain)),
-                            every(RETENTION_INTERVAL, "remove unused generations", this::sweep),
+                            every(RETENTION_INTERVAL, "remove unused generations and mirrors", this::sweep),
                             every(GARBAGE_INTERVAL, "collect garbage", store::collectGarbage))
                     .subscribe();
         }

@@ -24,12 +24,14 @@ final class Draft {
     private final List<String> notices = new ArrayList<>();
     private final Map<Long, Relation> replaced = new HashMap<>();
     private final Map<Long, Long> successors = new HashMap<>();
+    private final Catalog base;
     private final long reservedEnd;
     private long nextReserved;
     private Catalog catalog;
 
     /** New objects take the {@code reserved} ids first. */
     Draft(Catalog base, IdRange reserved) {
+        this.base = base;
         catalog = base;
         nextReserved = reserved.first();
         reservedEnd = reserved.end();
@@ -41,6 +43,11 @@ final class Draft {
 
     Catalog catalog() {
         return catalog;
+    }
+
+    /** Whether this draft made an object, so that nothing is stored for it yet. */
+    boolean made(CatalogObject object) {
+        return base.find(CatalogObject.class, object.id()).isEmpty();
     }
 
     List<String> notices() {

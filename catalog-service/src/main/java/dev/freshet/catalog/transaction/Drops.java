@@ -81,11 +81,13 @@ final class Drops {
         return reached;
     }
 
+    /** One that was there before may still feed a subsource, which only {@link Retirement#sweep} can tell. */
     private static void dropUnusedMirrors(Draft draft) {
         Set<Long> used = draft.catalog().all(CatalogObject.class).stream()
                 .flatMap(object -> object.dependencies().stream())
                 .collect(Collectors.toSet());
         draft.remove(draft.catalog().all(Mirror.class).stream()
+                .filter(draft::made)
                 .map(Mirror::id)
                 .filter(id -> !used.contains(id))
                 .collect(Collectors.toSet()));

@@ -28,8 +28,24 @@ final class Exports {
         bound.notices().forEach(draft::notice);
         Mirror mirror = Mirrors.holding(draft, source, table, bound.read());
         List<String> read = bound.read().stream().map(UpstreamColumn::id).toList();
+        boolean keyIsPrimary = !bound.key().isEmpty()
+                && bound.key().stream()
+                        .map(column -> bound.columns().get(column).type())
+                        .toList()
+                        .equals(table.key().stream()
+                                .map(column -> table.columns().get(column).type())
+                                .toList());
         draft.add(id -> new Subsource(
-                id, name, source.id(), mirror.id(), bound.columns(), read, bound.key(), bound.selection(), null));
+                id,
+                name,
+                source.id(),
+                mirror.id(),
+                bound.columns(),
+                read,
+                bound.key(),
+                keyIsPrimary,
+                bound.selection(),
+                null));
     }
 
     static String describe(UpstreamTable table) {

@@ -17,16 +17,28 @@ import java.util.function.UnaryOperator;
 public final class Inputs {
     private final UnaryOperator<String> seal;
     private final UnaryOperator<String> open;
+    private final UnaryOperator<String> readFile;
+    private final Map<String, String> files = new HashMap<>();
     private final Map<Command, String> sealed = new HashMap<>();
     private final Map<DescribeRequest, Description> descriptions = new HashMap<>();
 
-    public Inputs(UnaryOperator<String> seal, UnaryOperator<String> open) {
+    public Inputs(UnaryOperator<String> seal, UnaryOperator<String> open, UnaryOperator<String> readFile) {
+        this.readFile = readFile;
         this.seal = seal;
         this.open = open;
     }
 
     public void supply(DescribeRequest request, Description description) {
         descriptions.put(request, description);
+    }
+
+    /** For when an upstream has changed since it was asked. */
+    public void forgetDescriptions() {
+        descriptions.clear();
+    }
+
+    String secretFile(String name) {
+        return files.computeIfAbsent(name, readFile);
     }
 
     Optional<Description> description(DescribeRequest request) {

@@ -1,9 +1,11 @@
 package dev.freshet.catalog.transaction;
 
 import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Phase;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Stored;
+import dev.freshet.model.catalog.Subsource;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
 import java.util.HashSet;
@@ -26,7 +28,8 @@ public final class Retirement {
         live.entries().forEach(entry -> entries.put(entry.id(), entry));
         Set<Long> dropped = new HashSet<>();
         Set<Long> gone = new HashSet<>();
-        // In the order of ids, an object comes after all that it depends on.
+        // In the order of ids, an object comes after all that it depends on, but for a mirror, which goes with its
+        // source.
         for (Catalog.Entry entry : base.entries()) {
             if (entries.containsKey(entry.id())) {
                 continue;
@@ -57,12 +60,18 @@ public final class Retirement {
                                 && kept.get(id).phase() instanceof Phase.Retired));
     }
 
-    /** The catalog of {@code frontiers}, less what was staged and abandoned, and what is retired and of no more use. */
+    /** The catalog of {@code frontiers}, less what was staged and abandoned, what is retired and of no more use, and the mirrors that no subsource names or is fed by. */
     public static Catalog sweep(Catalog catalog, Frontiers frontiers) {
-        return withInputs(
+        Catalog wanted = withInputs(
                 catalog,
                 entry -> isWanted(entry, catalog, frontiers),
                 entry -> !frontier(entry.id(), frontiers).finished());
+        Set<Long> used = new HashSet<>();
+        for (Subsource subsource : wanted.all(Subsource.class)) {
+            used.add(subsource.mirrorId());
+            used.add(frontier(subsource.id(), frontiers).fedBy());
+        }
+        return wanted.retain(entry -> !(entry.object() instanceof Mirror) || used.contains(entry.id()));
     }
 
     private static boolean isWanted(Catalog.Entry entry, Catalog catalog, Frontiers frontiers) {

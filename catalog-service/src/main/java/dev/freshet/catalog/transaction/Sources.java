@@ -18,9 +18,11 @@ import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.service.api.IngestApi.DescribeRequest;
 import dev.freshet.service.api.IngestApi.Description;
 import dev.freshet.service.api.IngestApi.TableName;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,12 +30,11 @@ import org.jspecify.annotations.Nullable;
  * the request for it.
  */
 final class Sources {
-    private final Catalog base;
     private final Draft draft;
     private final Inputs inputs;
+    private final Set<Long> resynced = new HashSet<>();
 
-    Sources(Catalog base, Draft draft, Inputs inputs) {
-        this.base = base;
+    Sources(Draft draft, Inputs inputs) {
         this.draft = draft;
         this.inputs = inputs;
     }
@@ -92,16 +93,8 @@ final class Sources {
             return Optional.empty();
         }
         Source source = source(command.source());
-        Long secretId = source.passwordSecretId();
-        DescribeRequest request = new DescribeRequest(
-                source.kind(),
-                source.url(),
-                secretId == null
-                        ? null
-                        : draft.catalog().get(Secret.class, secretId).sealed(),
-                List.of(tableName(command.table())),
-                base.find(Source.class, source.id()).map(Source::id).orElse(null),
-                source.publication());
+        DescribeRequest request =
+                upstreamOf(draft.catalog(), source, List.of(tableName(command.table())), storedId(source));
         Description upstream = inputs.description(request).orElse(null);
         if (upstream == null) {
             return Optional.of(request);
@@ -129,14 +122,85 @@ final class Sources {
     void setPaused(Command.SetSourcePaused command) {
         Source source = source(command.name());
         if (source.paused() != command.paused()) {
-            draft.redefine(new Source(
-                    source.id(),
-                    source.name(),
-                    source.kind(),
-                    source.url(),
-                    source.passwordSecretId(),
-                    command.paused()));
+            draft.redefine(source.withPaused(command.paused()));
         }
+    }
+
+    /** A URL with no password keeps the source's secret. One with a password puts it in the source's own secret. */
+    Optional<DescribeRequest> setUrl(Command.SetSourceUrl command) {
+        Source source = source(command.name());
+        SourceUrl url = SourceUrl.parse(command.url());
+        Secret secret = url.password() == null ? null : ownSecret(source, command, url.password());
+        Source moved = source.at(
+                url.withoutPassword(), secret == null ? source.passwordSecretId() : Long.valueOf(secret.id()));
+        Catalog after = (secret == null ? draft.catalog() : draft.catalog().with(secret)).with(moved);
+        if (after.all(CatalogObject.class).equals(draft.catalog().all(CatalogObject.class))) {
+            return Optional.empty();
+        }
+        DescribeRequest request = upstreamOf(after, moved, List.of(), storedId(source));
+        Description upstream = inputs.description(request).orElse(null);
+        if (upstream == null) {
+            return Optional.of(request);
+        }
+        upstream.notices().forEach(draft::notice);
+        if (secret != null) {
+            draft.redefine(secret);
+        }
+        draft.redefine(moved);
+        return Optional.empty();
+    }
+
+    void resync(Command.ResyncSource command) {
+        Source source = source(command.name());
+        resynced.add(source.id());
+        if (source.paused()) {
+            draft.notice(ObjectNames.of(source) + " is paused, and resyncs once it is resumed");
+        }
+    }
+
+    /** The sources that are to resync, and that the transaction neither makes nor drops. */
+    List<Source> resynced() {
+        return draft.catalog().all(Source.class).stream()
+                .filter(source -> resynced.contains(source.id()) && !draft.made(source))
+                .toList();
+    }
+
+    void dropTable(Command.DropSourceTable command) {
+        Source source = source(command.source());
+        ObjectName name = ObjectName.of(ObjectKind.SUBSOURCE, command.subsource());
+        if (((Subsource) draft.require(name)).sourceId() != source.id()) {
+            throw new FreshetException(ErrorCode.UNKNOWN_NAME, ObjectNames.of(source) + " has no " + name);
+        }
+        Drops.drop(draft, new Command.Drop(name, false, command.cascade()));
+    }
+
+    /** How ingest reaches a source that is stored. */
+    static DescribeRequest upstreamOf(Catalog catalog, Source source) {
+        return upstreamOf(catalog, source, List.of(), source.id());
+    }
+
+    private static DescribeRequest upstreamOf(
+            Catalog catalog, Source source, List<TableName> tables, @Nullable Long storedId) {
+        Long secretId = source.passwordSecretId();
+        String sealed =
+                secretId == null ? null : catalog.get(Secret.class, secretId).sealed();
+        return new DescribeRequest(source.kind(), source.url(), sealed, tables, storedId, source.publication());
+    }
+
+    private @Nullable Long storedId(Source source) {
+        return draft.made(source) ? null : source.id();
+    }
+
+    /** The source's own secret with this value, which may not be in the draft yet. No other source's password changes. */
+    private Secret ownSecret(Source source, Command command, String password) {
+        Secret own = draft.catalog()
+                .secret(ObjectNames.passwordSecret(source.name()))
+                .filter(secret -> draft.dependents(secret.id()).equals(List.of(source)))
+                .orElse(null);
+        if (own == null) {
+            return newSecret(source.name(), command, password);
+        }
+        return inputs.holds(own, password) ? own : new Secret(own.id(), own.name(), inputs.seal(command, password));
     }
 
     private Source source(String name) {
@@ -156,7 +220,11 @@ final class Sources {
                             "source \"" + command.name() + "\" has a password both in its URL and as a secret")
                     .withHint("Take the password out of the URL.");
         }
-        String name = ObjectNames.passwordSecret(command.name());
+        return newSecret(command.name(), command, password);
+    }
+
+    private Secret newSecret(String source, Command command, String password) {
+        String name = ObjectNames.passwordSecret(source);
         if (draft.catalog().secret(name).isPresent()) {
             throw new FreshetException(
                             ErrorCode.NAME_TAKEN,

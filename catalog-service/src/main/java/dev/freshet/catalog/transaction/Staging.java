@@ -1,11 +1,12 @@
 package dev.freshet.catalog.transaction;
 
+import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Phase;
 import dev.freshet.model.catalog.Relation;
-import dev.freshet.model.catalog.Stored;
+import dev.freshet.model.catalog.Subsource;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
 import java.time.Duration;
@@ -80,14 +81,30 @@ public final class Staging {
                 .findFirst();
     }
 
+    /** Whether an upstream table has changed under what is staged. No repair comes for that: it is staged again. */
+    public boolean isSpoiled(Frontiers frontiers) {
+        return objects.stream()
+                .anyMatch(object -> object instanceof Subsource subsource
+                        ? frontiers
+                                .collection(subsource.mirrorId())
+                                .filter(CollectionFrontier::stale)
+                                .isPresent()
+                        : frontiers
+                                .collection(object.id())
+                                .filter(mirror -> mirror.driftedAt() > 0)
+                                .isPresent());
+    }
+
     private void requireHealthy(Relation relation, Frontiers frontiers) {
-        for (Stored member : transaction.draft().behind(Stored.class, relation)) {
-            CollectionFrontier.Failure failure = frontiers
-                    .collection(member.id())
-                    .map(CollectionFrontier::failure)
-                    .orElse(null);
-            if (failure != null) {
-                FreshetException cause = failure.error();
+        for (Relation member : transaction.draft().behind(Relation.class, relation)) {
+            FreshetException cause = member instanceof Subsource subsource && subsource.broken() != null
+                    ? new FreshetException(ErrorCode.UPSTREAM_CHANGED, subsource.broken())
+                    : frontiers
+                            .collection(member.id())
+                            .map(CollectionFrontier::failure)
+                            .map(CollectionFrontier.Failure::error)
+                            .orElse(null);
+            if (cause != null) {
                 FreshetException refusal = new FreshetException(
                         cause.code(),
                         "the new " + ObjectNames.of(relation) + " cannot be computed, so nothing was changed: "

@@ -8,6 +8,8 @@ import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Schema;
 import dev.freshet.model.catalog.Secret;
+import dev.freshet.model.catalog.Source;
+import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
@@ -46,7 +48,7 @@ public final class Transaction {
         this.statements = List.copyOf(statements);
         this.inputs = inputs;
         this.draft = new Draft(base, reserved);
-        this.sources = new Sources(base, draft, inputs);
+        this.sources = new Sources(draft, inputs);
     }
 
     /**
@@ -122,7 +124,16 @@ public final class Transaction {
     }
 
     public boolean changesAnything() {
-        return !base.all(CatalogObject.class).equals(draft().all(CatalogObject.class));
+        return !resynced().isEmpty() || !base.all(CatalogObject.class).equals(draft().all(CatalogObject.class));
+    }
+
+    /** The sources whose mirrors the commit must mark stale. */
+    public List<Source> resynced() {
+        return sources.resynced();
+    }
+
+    public List<Move> moves() {
+        return Move.between(base, draft());
     }
 
     /** The statements that had an effect, without their secrets. */
@@ -151,7 +162,7 @@ public final class Transaction {
         if (statement instanceof Statement.Change change) {
             Catalog before = draft();
             Optional<DescribeRequest> needed = apply(change.command());
-            if (draft() != before) {
+            if (draft() != before || change.command() instanceof Command.ResyncSource) {
                 log.add(CommandText.renderRedacted(withoutPassword(change.command())));
             }
             return needed;
@@ -178,6 +189,14 @@ public final class Transaction {
             return sources.create(subsource);
         } else if (command instanceof Command.SetSourcePaused alter) {
             sources.setPaused(alter);
+        } else if (command instanceof Command.SetSourceUrl move) {
+            return sources.setUrl(move);
+        } else if (command instanceof Command.ResyncSource resync) {
+            sources.resync(resync);
+        } else if (command instanceof Command.DropSourceTable drop) {
+            sources.dropTable(drop);
+        } else if (command instanceof Command.CreateSecretFromFile secret) {
+            create(new Command.CreateSecret(secret.name(), inputs.secretFile(secret.file()), secret.ifTaken()));
         } else if (command instanceof Command.CreateSchema schema) {
             if (draft.claim(ObjectName.of(ObjectKind.SCHEMA, schema.name()), schema.ifTaken())
                     && !draft().hasSchema(schema.name())) {
@@ -211,6 +230,10 @@ public final class Transaction {
 
     /** The log gets the URL that the catalog stores, so that there is one rule for what a password is. */
     private Command withoutPassword(Command command) {
+        if (command instanceof Command.SetSourceUrl move) {
+            return new Command.SetSourceUrl(
+                    move.name(), SourceUrl.parse(move.url()).withoutPassword());
+        }
         return command instanceof Command.CreateSource source ? sources.asStored(source) : command;
     }
 
@@ -230,12 +253,15 @@ public final class Transaction {
         }
         for (CatalogObject object : draft().all(CatalogObject.class)) {
             Optional<CatalogObject> before = base.find(CatalogObject.class, object.id());
-            if (!(object instanceof Mirror) && !before.equals(Optional.of(object))) {
+            // Which mirror a subsource has is no change that users see.
+            boolean hidden = object instanceof Mirror || (object instanceof Subsource && before.isPresent());
+            if (!hidden && !before.equals(Optional.of(object))) {
                 String verb =
                         successors.containsValue(object.id()) ? "replace " : before.isEmpty() ? "create " : "alter ";
                 changes.add(verb + ObjectNames.of(object));
             }
         }
+        resynced().forEach(source -> changes.add("resync " + ObjectNames.of(source)));
         return changes;
     }
 

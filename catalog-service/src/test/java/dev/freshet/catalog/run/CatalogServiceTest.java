@@ -43,7 +43,7 @@ class CatalogServiceTest {
     private final Store store = Store.open(database.url());
     private final FakeIngest ingest = new FakeIngest();
     private final SecretCipher cipher = new SecretCipher("a key of enough length");
-    private final CatalogApi service = new CatalogService(store, ingest, cipher);
+    private final CatalogApi service = new CatalogService(store, ingest, cipher, new SecretFiles(null));
 
     @AfterEach
     void close() {
@@ -57,7 +57,7 @@ class CatalogServiceTest {
                 CREATE SCHEMA IF NOT EXISTS public;
                 create subsource ids as select id from shop.public.orders""").block();
 
-        assertThat(catalog().entries()).hasSize(6).allMatch(entry -> entry.changedAt() == result.time());
+        assertThat(catalog().entries()).hasSize(5).allMatch(entry -> entry.changedAt() == result.time());
         assertThat(store.catalog().commands().block())
                 .containsExactly(
                         new LoggedCommand(
@@ -182,7 +182,8 @@ class CatalogServiceTest {
     @Test
     void replicasThatRaceLoseNothingAndDoubleNothing() {
         try (Store otherStore = Store.open(database.url())) {
-            List<CatalogApi> replicas = List.of(service, new CatalogService(otherStore, ingest, cipher));
+            List<CatalogApi> replicas =
+                    List.of(service, new CatalogService(otherStore, ingest, cipher, new SecretFiles(null)));
 
             List<Result> results = Flux.range(0, 40)
                     .flatMap(i -> replicas.get(i % 2)

@@ -12,6 +12,7 @@ import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Index;
 import dev.freshet.model.catalog.Phase;
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Secret;
 import dev.freshet.model.catalog.Stored;
 import dev.freshet.model.catalog.View;
@@ -170,7 +171,7 @@ class RebindingTest {
     void aDroppedInputLastsUntilItsReadersFinishAndTheyUntilRetentionPasses() {
         catalog = new Catalog(100, catalog.nextId(), catalog.entries());
         run(REPLACE + "base AS SELECT 1 AS id, 2 AS total; DROP SUBSOURCE orders CASCADE");
-        assertThat(catalog.live().all(Stored.class)).hasSize(3);
+        assertThat(catalog.live().all(Relation.class)).hasSize(3);
 
         catalog = Retirement.sweep(catalog, frontiers(200, 50, 99));
         assertThat(catalog.all(Stored.class))
@@ -217,7 +218,7 @@ class RebindingTest {
     }
 
     private Transaction complete(String sql) {
-        return ingest.complete(catalog, sql, new Inputs(value -> value, value -> value));
+        return ingest.complete(catalog, sql, new Inputs(value -> value, value -> value, file -> file));
     }
 
     private View view(String name) {

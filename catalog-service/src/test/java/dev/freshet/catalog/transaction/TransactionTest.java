@@ -80,10 +80,10 @@ class TransactionTest {
     }
 
     @Test
-    void aSubsourceMirrorsOnlyWhatItReadsAndTheKey() {
+    void subsourcesShareAMirrorOfWhatTheyReadAndTheKey() {
         run("""
-                CREATE SUBSOURCE slim AS SELECT total::numeric AS amount FROM shop.public.orders;
-                CREATE SUBSOURCE keyed AS SELECT paid, code::int, id::bigint FROM shop.public.orders""");
+                CREATE SOURCE bare FROM POSTGRES 'postgresql://db/shop';
+                CREATE SUBSOURCE slim AS SELECT total::numeric AS amount FROM bare.public.orders""");
 
         Subsource slim = subsource("slim");
         Mirror mirror = catalog.get(Mirror.class, slim.mirrorId());
@@ -91,12 +91,21 @@ class TransactionTest {
         assertThat(slim.key()).isEmpty();
         assertThat(mirror.table().columns()).map(UpstreamColumn::name).containsExactly("id", "total");
         assertThat(mirror.table().key()).containsExactly(0);
-        assertThat(subsource("keyed").key()).containsExactly(2);
-        assertThat(subsource("keyed").upstreamColumns()).containsExactly("5", "1", "2");
 
-        run("DROP SUBSOURCE slim");
-        assertThat(catalog.find(Mirror.class, mirror.id())).isEmpty();
-        assertThat(catalog.all(Mirror.class)).hasSize(3);
+        run("CREATE SUBSOURCE ids AS SELECT id FROM bare.public.orders");
+        assertThat(subsource("ids").mirrorId()).isEqualTo(mirror.id());
+
+        run("""
+                CREATE SUBSOURCE paid AS SELECT paid FROM bare.public.orders;
+                CREATE SUBSOURCE keyed AS SELECT paid, code::int, id::bigint FROM bare.public.orders""");
+        Subsource keyed = subsource("keyed");
+        assertThat(keyed.key()).containsExactly(2);
+        assertThat(keyed.upstreamColumns()).containsExactly("5", "1", "2");
+        assertThat(subsource("slim")).isEqualTo(slim.movedTo(keyed.mirrorId(), slim.upstreamColumns()));
+        assertThat(catalog.dependents(Mirror.class, slim.sourceId()))
+                .map(each -> each.table().columns().size())
+                .as("the one that still feeds, and one successor")
+                .containsExactly(2, 4);
     }
 
     @Test
@@ -193,8 +202,8 @@ class TransactionTest {
                 "DROP SUBSOURCE IF EXISTS gone.gone"
             })
     void skipsWithANoticeAndAsksNoUpstream(String sql) {
-        Transaction transaction =
-                new Transaction(catalog, Statements.parse(sql), new Inputs(value -> value, value -> value));
+        Transaction transaction = new Transaction(
+                catalog, Statements.parse(sql), new Inputs(value -> value, value -> value, file -> file));
 
         assertThat(transaction.advance()).isEmpty();
         assertThat(transaction.changesAnything()).isFalse();
@@ -298,7 +307,7 @@ class TransactionTest {
     }
 
     private Transaction complete(String sql) {
-        Inputs inputs = new Inputs(value -> "sealed " + value.length(), value -> value);
+        Inputs inputs = new Inputs(value -> "sealed " + value.length(), value -> value, file -> file);
         return ingest.complete(catalog, sql, inputs);
     }
 

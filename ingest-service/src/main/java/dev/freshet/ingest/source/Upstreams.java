@@ -9,6 +9,7 @@ import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.SourceKind;
 import dev.freshet.service.api.IngestApi.DescribeRequest;
 import dev.freshet.service.api.IngestApi.Description;
+import dev.freshet.service.api.IngestApi.LeaveRequest;
 import dev.freshet.service.api.IngestApi.RelocateRequest;
 import dev.freshet.service.api.IngestApi.Relocation;
 import dev.freshet.service.secret.SecretCipher;
@@ -48,6 +49,23 @@ public final class Upstreams {
                                 endpoint(upstream.url(), upstream.sealedPassword(), upstream.publication()),
                                 request.tables()))
                 .map(Relocation::new);
+    }
+
+    /** A marker's run tells one database of one running server, under whatever address it is reached. */
+    public Mono<Void> leave(LeaveRequest request) {
+        return Mono.using(() -> open(request.to()), Upstream::mark)
+                .flatMap(here -> Mono.using(
+                        () -> open(request.from()),
+                        old -> old.mark()
+                                .filter(there -> !there.run().equals(here.run()))
+                                .flatMap(there -> old.cleanUp())));
+    }
+
+    private Upstream open(DescribeRequest upstream) {
+        return connector(upstream.kind())
+                .open(
+                        endpoint(upstream.url(), upstream.sealedPassword(), upstream.publication()),
+                        name(requireNonNull(upstream.sourceId())));
     }
 
     /** A handle, which the caller closes. */

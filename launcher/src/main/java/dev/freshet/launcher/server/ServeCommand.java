@@ -81,6 +81,14 @@ public final class ServeCommand implements Runnable {
     }
 
     @Option(
+            names = "--secrets-dir",
+            paramLabel = "DIR",
+            description = "The folder that CREATE SECRET ... FROM FILE reads.")
+    void secretsDir(String value) {
+        properties.put("freshet.secrets-dir", value);
+    }
+
+    @Option(
             names = "--retain",
             paramLabel = "TIME",
             description = "How far back a relation can be read, such as 90s, 2h or 7d. Default: 10m.")

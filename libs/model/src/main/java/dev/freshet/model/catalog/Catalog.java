@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 public final class Catalog {
     public static final Catalog EMPTY = new Catalog(0, 1, List.of());
 
-    /** An object, and the time at which it got its present definition and phase. */
+    /** An object, and the time at which it entered its phase. To redefine it in place does not move that time. */
     public record Entry(CatalogObject object, long changedAt, Phase phase) {
         public long id() {
             return object.id();

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param upstreamColumns the ids of all that it reads: first one for each column that has no formula, whose text is cast
  *     to that column, and then one for each of the selection's operands
+ * @param keyIsPrimary whether the key was the upstream's, with no cast that could make two values one. It is pinned, as
+ *     views that group by the key must stay valid whatever upstream does
  * @param broken what upstream has lost that this reads, as a message; null while it can be fed. A broken subsource
  *     keeps the mirror that last fed it
  */
@@ -22,6 +24,7 @@ public record Subsource(
         List<Field> columns,
         List<String> upstreamColumns,
         List<Integer> key,
+        boolean keyIsPrimary,
         Selection selection,
         @Nullable String broken)
         implements Relation {
@@ -39,16 +42,17 @@ public record Subsource(
             List<Field> columns,
             List<String> upstreamColumns,
             List<Integer> key) {
-        this(id, name, sourceId, mirrorId, columns, upstreamColumns, key, Selection.PLAIN, null);
+        this(id, name, sourceId, mirrorId, columns, upstreamColumns, key, !key.isEmpty(), Selection.PLAIN, null);
     }
 
     /** The same subsource, whole, computed from these columns of another mirror. */
     public Subsource movedTo(long mirror, List<String> columnIds) {
-        return new Subsource(id, name, sourceId, mirror, columns, columnIds, key, selection, null);
+        return new Subsource(id, name, sourceId, mirror, columns, columnIds, key, keyIsPrimary, selection, null);
     }
 
     public Subsource brokenBy(String loss) {
-        return new Subsource(id, name, sourceId, mirrorId, columns, upstreamColumns, key, selection, loss);
+        return new Subsource(
+                id, name, sourceId, mirrorId, columns, upstreamColumns, key, keyIsPrimary, selection, loss);
     }
 
     /** The id of the upstream column that a column shows, unless it has a formula. */

@@ -4,8 +4,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * An upstream table, with its partitions or inheritance children.
@@ -72,6 +74,22 @@ public record UpstreamTable(
         List<Integer> keptKey =
                 key.stream().map(columns::get).map(kept::indexOf).toList();
         return new UpstreamTable(id, schema, name, kept, keptKey, origin, computed);
+    }
+
+    /** This table under the names of a later description of it. Its shape and types stay, whatever else has changed. */
+    public UpstreamTable namedAs(UpstreamTable later) {
+        Map<String, String> names =
+                later.columns.stream().collect(Collectors.toMap(UpstreamColumn::id, UpstreamColumn::name));
+        List<UpstreamColumn> renamed = columns.stream()
+                .map(column ->
+                        new UpstreamColumn(column.id(), names.getOrDefault(column.id(), column.name()), column.type()))
+                .toList();
+        List<GeneratedColumn> respelled = generated.stream()
+                .map(known -> later.findGenerated(known.column().id())
+                        .filter(now -> now.version().equals(known.version()))
+                        .orElse(known))
+                .toList();
+        return new UpstreamTable(id, later.schema, later.name, renamed, key, origin, respelled);
     }
 
     /** Whether the two describe one table, perhaps at different times, so that their columns' ids compare. */

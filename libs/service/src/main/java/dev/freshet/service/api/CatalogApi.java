@@ -2,6 +2,7 @@ package dev.freshet.service.api;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.service.annotation.HttpExchange;
 import org.springframework.web.service.annotation.PostExchange;
@@ -43,6 +44,14 @@ public interface CatalogApi {
             columns = List.copyOf(columns);
             rows = List.copyOf(rows);
             notices = List.copyOf(notices);
+        }
+
+        public Result withNotices(List<String> more) {
+            return new Result(
+                    time,
+                    columns,
+                    rows,
+                    Stream.concat(notices.stream(), more.stream()).toList());
         }
     }
 }

@@ -24,6 +24,10 @@ public interface IngestApi {
     @PostExchange("/relocate")
     Mono<Relocation> relocate(@RequestBody RelocateRequest request);
 
+    /** Removes what a source made at its old address, unless the new one leads to the same database of the same server. */
+    @PostExchange("/leave")
+    Mono<Void> leave(@RequestBody LeaveRequest request);
+
     /** The change-log sequence that holds everything which the source's upstream had committed at the call. */
     @PostExchange("/await-upstream")
     Mono<Long> awaitUpstream(@RequestBody AwaitRequest request);
@@ -104,6 +108,9 @@ public interface IngestApi {
             notices = List.copyOf(notices);
         }
     }
+
+    /** A source's old and new address. Both give its id, and neither names tables. */
+    record LeaveRequest(DescribeRequest from, DescribeRequest to) {}
 
     /** A source to wait for. After {@code timeout} the call fails with {@code TIMEOUT} and says what it waited for. */
     record AwaitRequest(long sourceId, Duration timeout) {}

@@ -16,6 +16,7 @@ import org.springframework.boot.convert.DurationUnit;
  * @param store a {@code postgresql://} URL, which every role but the gateway needs
  * @param port 0 for any free port
  * @param secretKey what secrets are encrypted under; without it, the file {@code secret.key} in {@code dataDir}
+ * @param secretsDir the folder that {@code CREATE SECRET ... FROM FILE} reads
  * @param retain how far back a relation can be read
  * @param lease how long a process may be silent before another takes over its work
  */
@@ -25,6 +26,7 @@ public record Settings(
         @DefaultValue("127.0.0.1") String host,
         int port,
         @Nullable String secretKey,
+        @Nullable String secretsDir,
 
         @DefaultValue("10m") @DurationUnit(ChronoUnit.SECONDS)
         Duration retain,

@@ -14,6 +14,9 @@ import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.api.IngestApi.AwaitRequest;
 import dev.freshet.service.api.IngestApi.DescribeRequest;
 import dev.freshet.service.api.IngestApi.Description;
+import dev.freshet.service.api.IngestApi.LeaveRequest;
+import dev.freshet.service.api.IngestApi.RelocateRequest;
+import dev.freshet.service.api.IngestApi.Relocation;
 import dev.freshet.service.api.ServiceClients;
 import dev.freshet.service.run.ServiceRunner;
 import dev.freshet.service.settings.Role;
@@ -65,6 +68,11 @@ class ProblemsTest {
         @Override
         public Mono<Relocation> relocate(RelocateRequest request) {
             return Mono.error(new AssertionError("only the catalog relocates tables"));
+        }
+
+        @Override
+        public Mono<Void> leave(LeaveRequest request) {
+            return Mono.error(new AssertionError("only the catalog moves sources"));
         }
 
         @Override
@@ -190,8 +198,8 @@ class ProblemsTest {
 
     private static IngestApi proxy(int port) {
         URI url = URI.create("http://127.0.0.1:" + port);
-        Settings settings =
-                new Settings(null, "", "127.0.0.1", 0, null, Duration.ZERO, Duration.ofSeconds(15), null, url, null);
+        Settings settings = new Settings(
+                null, "", "127.0.0.1", 0, null, null, Duration.ZERO, Duration.ofSeconds(15), null, url, null);
         return new ServiceClients(settings, server.getBean(ReactorResourceFactory.class))
                 .connect(IngestApi.class, Role.INGEST);
     }

@@ -80,6 +80,16 @@ class SecretCipherTest {
 
     private static Settings settings(Path data, String key) {
         return new Settings(
-                null, data.toString(), "127.0.0.1", 0, key, Duration.ZERO, Duration.ofSeconds(15), null, null, null);
+                null,
+                data.toString(),
+                "127.0.0.1",
+                0,
+                key,
+                null,
+                Duration.ZERO,
+                Duration.ofSeconds(15),
+                null,
+                null,
+                null);
     }
 }

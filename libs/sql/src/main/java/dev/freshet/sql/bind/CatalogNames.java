@@ -2,12 +2,9 @@ package dev.freshet.sql.bind;
 
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Index;
-import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Subsource;
-import dev.freshet.model.upstream.UpstreamColumn;
-import dev.freshet.model.upstream.UpstreamTable;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -44,23 +41,10 @@ record CatalogNames(
                 relation.name(),
                 relation.columns(),
                 relation.key(),
-                relation instanceof Subsource subsource && keepsPrimaryKey(subsource),
+                relation instanceof Subsource subsource && subsource.keyIsPrimary(),
                 catalog.dependents(Index.class, relation.id()).stream()
                         .map(Index::key)
                         .toList(),
                 estimatedRows.applyAsLong(relation.id()));
-    }
-
-    /** Whether the key has each column of the upstream key, with no cast that could make two values one. */
-    private boolean keepsPrimaryKey(Subsource subsource) {
-        UpstreamTable table = catalog.get(Mirror.class, subsource.mirrorId()).table();
-        return !table.key().isEmpty()
-                && table.key().stream().map(table.columns()::get).allMatch(column -> isInKey(column, subsource));
-    }
-
-    private static boolean isInKey(UpstreamColumn upstream, Subsource subsource) {
-        return subsource.key().stream()
-                .anyMatch(column -> subsource.shownColumn(column).equals(Optional.of(upstream.id()))
-                        && subsource.columns().get(column).type().equals(upstream.type()));
     }
 }

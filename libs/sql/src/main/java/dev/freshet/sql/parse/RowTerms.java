@@ -74,7 +74,7 @@ public final class RowTerms {
     }
 
     private static Term.ColumnName column(SqlParser.ColumnNameContext reference) {
-        if (new QueryReader().terms().visit(reference) instanceof Term.ColumnName column) {
+        if (new PrimaryReader(new QueryReader().terms()).visit(reference) instanceof Term.ColumnName column) {
             return column;
         }
         throw SubsourceReader.unsupported("a star with a table's name", Trees.position(reference));

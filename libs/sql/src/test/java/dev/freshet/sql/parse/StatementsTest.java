@@ -128,9 +128,8 @@ class StatementsTest {
             →CREATE ALIAS a FOR ALL (b, c)                                      ==> CREATE ALIAS
             →DROP HOLD h                                                        ==> DROP HOLD
             →ALTER SUBSOURCE a RENAME TO b                                      ==> ALTER SUBSOURCE
-            ALTER SOURCE s →SET URL 'postgresql://a:hunter2@h'                  ==> ALTER SOURCE ... SET
+            ALTER SOURCE s →OWNER TO 'postgresql://a:hunter2@h'                 ==> ALTER SOURCE ... OWNER
             CREATE SOURCE s FROM →MYSQL 'mysql://h'                             ==> a source FROM MYSQL
-            CREATE SECRET s →FROM FILE 'f'                                      ==> CREATE SECRET FROM FILE
             CREATE MATERIALIZED VIEW v WITH (→retain = '1 day') AS SELECT 1     ==> the option "retain"
             CREATE INDEX ON t (→lower(a))                                       ==> an index on an expression
             CREATE SUBSOURCE x AS SELECT a FROM s.p.t →TRANSFORM USING f (a = 1) ==> TRANSFORM USING

@@ -26,6 +26,11 @@ class CommandTextTest {
                 "CREATE SOURCE s FROM POSTGRES 'u' FOR TABLES (a, x.b, x.c AS c, d AS y.e)",
                 "CREATE SOURCE s FROM POSTGRES 'u' FOR TABLES (x.a, b AS \"user\", c AS public.c) INTO i",
                 "ALTER SOURCE s PAUSE",
+                "ALTER SOURCE resync RESYNC",
+                "ALTER SOURCE url SET URL 'postgresql://h/d'",
+                "ALTER SOURCE s DROP TABLE a.b CASCADE",
+                "CREATE OR REPLACE SECRET s FROM FILE 'f'",
+                "CREATE SOURCE s FROM POSTGRES 'u' WITH (password = SECRET k, publication = 'p')",
                 "ALTER SOURCE pause RESUME",
                 "CREATE SUBSOURCE IF NOT EXISTS x.t AS SELECT * FROM s.public.\"order\"",
                 "CREATE SUBSOURCE t AS SELECT a, time::time(3) without time zone AS \"B\", c::numeric(5,-2)[], d::bpchar,"

@@ -27,7 +27,7 @@ import reactor.util.retry.Retry;
 public final class CatalogStore {
     private static final Logger LOG = LoggerFactory.getLogger(CatalogStore.class);
 
-    private record Line(long time, long nextId, long id, long validFrom, String kind, String definition, Phase phase) {}
+    private record Line(long time, long nextId, long id, long phaseFrom, String kind, String definition, Phase phase) {}
 
     record Resync(
             long id, String code, String detail, @Nullable String hint) {
@@ -146,7 +146,7 @@ public final class CatalogStore {
         // A catalog with no objects gives one line, with the id 0.
         return database.rows(
                         """
-                        SELECT t.time, t.next_id, coalesce(r.id, 0) AS id, coalesce(r.valid_from, 0) AS valid_from,
+                        SELECT t.time, t.next_id, coalesce(r.id, 0) AS id, coalesce(r.phase_from, 0) AS phase_from,
                                coalesce(r.kind, '') AS kind, coalesce(r.definition, '') AS definition,
                                coalesce(r.phase, '') AS phase, r.lifetime, r.successor
                         FROM (SELECT time, next_id FROM catalog_transaction WHERE time <= $1 ORDER BY time DESC LIMIT 1) t
@@ -155,7 +155,7 @@ public final class CatalogStore {
                                 row.number("time"),
                                 row.number("next_id"),
                                 row.number("id"),
-                                row.number("valid_from"),
+                                row.number("phase_from"),
                                 row.text("kind"),
                                 row.text("definition"),
                                 Records.phase(row)),
@@ -170,7 +170,7 @@ public final class CatalogStore {
         List<Catalog.Entry> entries = lines.stream()
                 .filter(line -> line.id() != 0)
                 .map(line -> new Catalog.Entry(
-                        Records.read(line.id(), line.kind(), line.definition()), line.validFrom(), line.phase()))
+                        Records.read(line.id(), line.kind(), line.definition()), line.phaseFrom(), line.phase()))
                 .toList();
         return new Catalog(lines.get(0).time(), lines.get(0).nextId(), entries);
     }

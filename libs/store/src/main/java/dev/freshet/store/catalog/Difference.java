@@ -92,9 +92,14 @@ final class Difference {
                 draft.entries().stream()
                         .map(entry -> new Catalog.Entry(
                                 entry.object(),
-                                written.containsKey(entry.id()) ? time : base.changedAt(entry.id()),
+                                keepsItsPhase(entry) ? base.changedAt(entry.id()) : time,
                                 entry.phase()))
                         .toList());
+    }
+
+    private boolean keepsItsPhase(Catalog.Entry entry) {
+        return base.find(CatalogObject.class, entry.id()).isPresent()
+                && base.entry(entry.id()).phase().getClass() == entry.phase().getClass();
     }
 
     private boolean isKept(long id) {

@@ -41,6 +41,7 @@ CREATE TABLE catalog_record (
     kind       text NOT NULL,
     definition text NOT NULL,
     phase      text NOT NULL CHECK (phase IN ('staged', 'live', 'retired')),
+    phase_from bigint NOT NULL, -- when it entered the phase, which a redefinition does not move
     lifetime   bigint, -- of a staged object
     successor  bigint, -- of a retired relation that was replaced
     PRIMARY KEY (id, valid_from)
@@ -492,7 +493,9 @@ BEGIN
             INSERT INTO log_cursor (source_id, applied_at) VALUES (o.id, v_time);
             INSERT INTO source_status (source_id, stage) VALUES (o.id, 'ingest'), (o.id, 'transform');
         END IF;
-        INSERT INTO catalog_record VALUES (o.id, v_time, NULL, o.kind, o.definition, o.phase, o.lifetime, o.successor);
+        INSERT INTO catalog_record
+        SELECT o.id, v_time, NULL, o.kind, o.definition, o.phase, coalesce(max(phase_from), v_time), o.lifetime, o.successor
+        FROM catalog_record WHERE id = o.id AND valid_to = v_time AND phase = o.phase;
     END LOOP;
     RETURN v_time;
 END $$;
