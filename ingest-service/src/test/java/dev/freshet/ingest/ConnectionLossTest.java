@@ -2,6 +2,8 @@ package dev.freshet.ingest;
 
 import static dev.freshet.ingest.RunningIngest.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
+import static org.junit.jupiter.api.parallel.ResourceAccessMode.READ;
 
 import dev.freshet.ingest.upstream.Endpoint;
 import dev.freshet.model.catalog.Mirror;
@@ -14,11 +16,16 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A source behind a network that goes silent. With {@code connect_timeout=1}, three seconds of silence are too many. */
 class ConnectionLossTest {
+    /** The test that restarts the service has it to itself. */
+    private static final String SERVICE = "service";
+
     private static RunningIngest ingest;
 
     private final TestDatabase upstream = TestPostgres.shared().newDatabase();
@@ -55,6 +62,8 @@ class ConnectionLossTest {
     }
 
     @ParameterizedTest
+    @Execution(CONCURRENT)
+    @ResourceLock(value = SERVICE, mode = READ)
     @ValueSource(strings = {"stream", "catalog", "marker"})
     void replacesAConnectionThatIsHalfOpen(String purpose) {
         createSource();
@@ -64,6 +73,8 @@ class ConnectionLossTest {
     }
 
     @ParameterizedTest
+    @Execution(CONCURRENT)
+    @ResourceLock(value = SERVICE, mode = READ)
     @ValueSource(strings = {"ADD TABLE", "EXPORT_SNAPSHOT", "COPY (SELECT"})
     void startsAgainWhenAStatementIsNeverAnswered(String statement) {
         proxy.silenceAt(statement);
@@ -73,6 +84,8 @@ class ConnectionLossTest {
     }
 
     @Test
+    @Execution(CONCURRENT)
+    @ResourceLock(value = SERVICE, mode = READ)
     void saysThatTheUpstreamIsSilentAndGoesOnWhenItIsBack() {
         createSource();
         assertCaughtUp();
@@ -86,6 +99,8 @@ class ConnectionLossTest {
     }
 
     @Test
+    @Execution(CONCURRENT)
+    @ResourceLock(value = SERVICE, mode = READ)
     void aStreamThatTheServerEndsIsNoFault() {
         createSource();
         assertCaughtUp();
@@ -95,6 +110,7 @@ class ConnectionLossTest {
     }
 
     @Test
+    @ResourceLock(SERVICE)
     void aSnapshotThatACrashInterruptsStartsAgainAndFreesItsLocks() {
         proxy.silenceAt("ROLLBACK TO");
         createSource(600);

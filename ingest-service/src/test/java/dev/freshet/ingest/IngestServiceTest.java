@@ -109,11 +109,7 @@ class IngestServiceTest {
     void letsTheUpstreamForgetWhatIsStored() {
         createSource();
         upstream.execute("UPDATE t SET n = 1");
-        String position = upstream.value("SELECT pg_current_wal_lsn()");
-        eventually()
-                .until(() -> "t"
-                        .equals(upstream.value(
-                                "SELECT bool_and(confirmed_flush_lsn >= '" + position + "')" + OUR_SLOTS)));
+        RunningIngest.awaitAcknowledged(upstream);
         assertCaughtUp();
     }
 

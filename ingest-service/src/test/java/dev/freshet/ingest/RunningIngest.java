@@ -27,7 +27,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.List;
-import java.util.UUID;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -38,12 +37,17 @@ import org.springframework.context.annotation.AnnotationConfigApplicationContext
 final class RunningIngest implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofSeconds(30);
 
-    final SecretCipher cipher = new SecretCipher(UUID.randomUUID().toString());
+    final SecretCipher cipher = new SecretCipher("the key of every ingest test");
     final Store store;
-    private final String storeUrl = TestPostgres.shared().newDatabase().url();
+    final String storeUrl;
     private AnnotationConfigApplicationContext service;
 
     RunningIngest() {
+        this(TestPostgres.shared().newDatabase().url());
+    }
+
+    RunningIngest(String storeUrl) {
+        this.storeUrl = storeUrl;
         store = Store.open(storeUrl);
         start();
     }
@@ -134,7 +138,7 @@ final class RunningIngest implements AutoCloseable {
         });
     }
 
-    void change(UnaryOperator<Catalog> change) {
+    synchronized void change(UnaryOperator<Catalog> change) {
         Catalog base = store.catalog().current().block();
         store.catalog().commit(base, change.apply(base), List.of(), "test").block();
     }
@@ -153,6 +157,13 @@ final class RunningIngest implements AutoCloseable {
 
     SourceStatus awaitStatus(Source source, Predicate<SourceStatus> wanted) {
         return eventually().until(() -> store.statuses().all().block().get(source.id()), wanted);
+    }
+
+    /** Waits until the slot of an upstream's only source has been advanced past all that is committed there. */
+    static void awaitAcknowledged(TestDatabase upstream) {
+        String passed = "SELECT FROM pg_replication_slots WHERE database = current_database() AND NOT temporary"
+                + " AND confirmed_flush_lsn > '" + upstream.value("SELECT pg_current_wal_lsn()") + "'";
+        eventually().until(() -> !upstream.rows(passed).isEmpty());
     }
 
     Snapshot awaitSnapshot(Mirror mirror) {
@@ -188,7 +199,7 @@ final class RunningIngest implements AutoCloseable {
         store.close();
     }
 
-    private <T extends CatalogObject> T create(LongFunction<T> definition) {
+    private synchronized <T extends CatalogObject> T create(LongFunction<T> definition) {
         T object = definition.apply(store.catalog().current().block().nextId());
         change(catalog -> catalog.with(object));
         return object;

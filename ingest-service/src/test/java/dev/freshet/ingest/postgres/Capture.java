@@ -11,6 +11,7 @@ import dev.freshet.ingest.upstream.Session;
 import dev.freshet.ingest.upstream.Upstream;
 import dev.freshet.ingest.upstream.UpstreamSnapshot;
 import dev.freshet.model.catalog.Mirror;
+import dev.freshet.store.source.LogWriter;
 import dev.freshet.testkit.TestDatabase;
 import java.time.Duration;
 import java.util.List;
@@ -28,16 +29,34 @@ final class Capture implements AutoCloseable {
 
     final String name = "freshet_capture_" + NAMES.incrementAndGet();
     final Mirror mirror;
-    final Session session;
+    Session session;
     final Map<Object, FreshetException> obstacles = new ConcurrentHashMap<>();
     final List<Changes> delivered = new CopyOnWriteArrayList<>();
     private final Upstream upstream;
-    private final Disposable.Swap stream = Disposables.swap();
+    private Disposable.Swap stream = Disposables.swap();
 
     Capture(TestDatabase database, String table) {
         mirror = new Mirror(1, 0, TestUpstreams.describe(database, table));
         upstream = new PostgresConnector().open(TestUpstreams.endpoint(database), name);
-        session = upstream.newSession(new Obstacles() {
+        session = open(null, List.of());
+    }
+
+    /** Ends the session at a boundary, lets something happen, and starts another from what would have been stored. */
+    void restartAfter(Runnable meanwhile) {
+        catchUp();
+        Changes last = delivered.get(delivered.size() - 1);
+        LogWriter.Resume resume = new LogWriter.Resume(
+                1, last.boundary(), session.verify().block().state());
+
+        stream.dispose();
+        session.close();
+        meanwhile.run();
+        stream = Disposables.swap();
+        session = open(resume, List.of(mirror));
+    }
+
+    private Session open(LogWriter.Resume resume, List<Mirror> mirrors) {
+        Session opened = upstream.newSession(new Obstacles() {
             @Override
             public void report(Object activity, FreshetException obstacle) {
                 obstacles.put(activity, obstacle);
@@ -48,7 +67,8 @@ final class Capture implements AutoCloseable {
                 obstacles.remove(activity);
             }
         });
-        session.takeOver().then(session.start(null, List.of())).block();
+        opened.takeOver().then(opened.start(resume, mirrors)).block();
+        return opened;
     }
 
     Capture follow() {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.ingest.Contents;
 import dev.freshet.ingest.upstream.Changes;
@@ -25,7 +24,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.reactivestreams.Subscription;
 import reactor.core.publisher.BaseSubscriber;
@@ -66,10 +64,31 @@ class CaptureTest {
                         ALTER TABLE t REPLICA IDENTITY FULL;
                         INSERT INTO t VALUES ('2024-03-04', '2024-03-04 23:30+00', 'P1Y-3D', '\\x005c', 1.0000000000000002)""", """
                         INSERT INTO t SELECT * FROM t; UPDATE t SET d = d + 1"""),
+                Arguments.of("extremes", """
+                        CREATE TABLE t (i int8, n numeric, r float4, f float8, d date, at timestamptz, tz timetz,
+                            span interval, j jsonb, a text[], b bytea, c char(3), bits varbit, range numrange);
+                        ALTER TABLE t REPLICA IDENTITY FULL;
+                        INSERT INTO t VALUES
+                            (-9223372036854775808, '-Infinity', '1e-45', '-0', '4713-01-01 BC', '-infinity', '00:00+15:59',
+                                '-178000000 years', 'null', '[-1:0]={NULL,"NULL"}', '', '', '', 'empty'),
+                            (9223372036854775807, repeat('9', 131072)::numeric, 'NaN', '1.7976931348623157e308',
+                                '5874897-12-31', '294276-12-31 23:59:59.999999+00', '24:00-15:59', '2562047788 hours',
+                                '{"": [1e400]}', '{{"a,b"},{""}}', '\\xff00', ' a', '101', '(,1.00]'),
+                            (0, 1e-16383, 'Infinity', '5e-324', 'infinity', '0001-01-01 BC', NULL, '-1 microsecond',
+                                '"\\n"', '{}', '\\xff', NULL, NULL, NULL)""", """
+                        INSERT INTO t TABLE t; UPDATE t SET i = i / 2; DELETE FROM t WHERE ctid = '(0,7)'"""),
                 Arguments.of("key updates", """
                         CREATE TABLE t (v text, a int, b int, PRIMARY KEY (b, a));
                         INSERT INTO t SELECT g, g, g FROM generate_series(1, 5) g""", """
                         UPDATE t SET a = -a WHERE a < 4; UPDATE t SET v = NULL WHERE b > 2; DELETE FROM t WHERE b = 3"""),
+                Arguments.of("an index as the identity", """
+                        CREATE TABLE t (id int PRIMARY KEY, code text NOT NULL); CREATE UNIQUE INDEX by_code ON t (code);
+                        ALTER TABLE t REPLICA IDENTITY USING INDEX by_code; INSERT INTO t VALUES (1, 'a'), (2, 'b')""", """
+                        UPDATE t SET id = id + 10; UPDATE t SET code = 'c' WHERE id = 11; DELETE FROM t WHERE id = 12"""),
+                Arguments.of("a deferrable key", """
+                        CREATE TABLE t (id int PRIMARY KEY DEFERRABLE, v text); ALTER TABLE t REPLICA IDENTITY FULL;
+                        INSERT INTO t VALUES (1, 'a'), (2, 'b')""", """
+                        UPDATE t SET id = 3 - id"""),
                 Arguments.of("unchanged TOAST values", """
                         CREATE TABLE t (id int PRIMARY KEY, n int, big text);
                         INSERT INTO t VALUES (1, 0, %1$s), (2, 0, %1$s)""".formatted(BIG), """
@@ -126,33 +145,6 @@ class CaptureTest {
             database.execute("VACUUM FULL u");
             assertThat(capture.failure()).isNull();
             capture.snapshotThen(() -> {}).assertEqualTo(database, "SELECT *, tableoid FROM u");
-        }
-    }
-
-    @ParameterizedTest(name = "{1}")
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            it was dropped                | DROP TABLE t
-            column "v" was dropped        | ALTER TABLE t DROP v, ADD v int; UPDATE t SET v = 1
-            from integer to bigint        | ALTER TABLE t ALTER v TYPE bigint
-            the table rewritten           | ALTER TABLE t ALTER v TYPE int USING v + 1
-            a label                       | ALTER TYPE mood RENAME VALUE 'sad' TO 'blue'
-            replica identity changed      | ALTER TABLE t DROP CONSTRAINT t_pkey
-            replica identity changed      | ALTER TABLE t REPLICA IDENTITY NOTHING; INSERT INTO t VALUES (2); ALTER TABLE t REPLICA IDENTITY DEFAULT
-            partition or child            | CREATE TABLE child () INHERITS (t)
-            publication was altered       | ALTER PUBLICATION OURS DROP TABLE t; ALTER PUBLICATION OURS ADD TABLE t
-            """)
-    void aChangeThatCannotBeFollowedFailsTheMirrorAndUnpublishesIt(String why, String change) {
-        database.execute("CREATE TYPE mood AS ENUM ('sad'); CREATE TABLE t (id int PRIMARY KEY, m mood, v int);"
-                + " INSERT INTO t VALUES (1, 'sad', 0)");
-        try (Capture capture = new Capture(database, "t").follow()) {
-            assertThat(capture.failure()).isNull();
-            database.execute(change.replace("OURS", capture.name));
-            capture.catchUp();
-
-            assertThat(capture.failure()).hasMessageContainingAll("public.t", why);
-            assertThat(capture.failure().code()).isEqualTo(ErrorCode.UPSTREAM_CHANGED);
-            capture.follow();
-            assertThat(database.rows("TABLE pg_publication_rel")).isEmpty();
         }
     }
 

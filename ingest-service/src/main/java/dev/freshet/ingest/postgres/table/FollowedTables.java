@@ -87,7 +87,8 @@ public final class FollowedTables {
                 Pin pin = requireNonNull(pins.get(mirror.id())).advance(mirror.table(), shape);
                 next.put(mirror.id(), new FollowedTable(mirror, shape, pin));
             } catch (FreshetException e) {
-                fail(mirror.id(), e);
+                // The catalog knows the cause better than the stream does.
+                failures.put(mirror.id(), e);
             }
         }
         replace(next);
@@ -115,14 +116,15 @@ public final class FollowedTables {
 
     /** Compares every table with its pin, which costs one small query unless the catalog has changed. */
     public void verify(Sql sql) throws SQLException {
-        if (failures.keySet().stream().anyMatch(current::containsKey)) {
-            retain(mirrors());
-        }
+
         // Read first, so that a change between the two reads shows the next time.
         String digest = digestAfter(sql, commits.take());
         if (!digest.equals(verifiedDigest)) {
             restore(sql, mirrors(), pins());
             verifiedDigest = digest;
+        }
+        if (failures.keySet().stream().anyMatch(current::containsKey)) {
+            retain(mirrors());
         }
     }
 
