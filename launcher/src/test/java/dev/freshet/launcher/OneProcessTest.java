@@ -20,20 +20,24 @@ class OneProcessTest {
     private final Workspace workspace = new Workspace();
 
     @Test
-    void aViewSurvivesAKillAndTheServerStopsCleanly() {
+    void viewsSurviveAKillAndWhatUpstreamDidMeanwhileAndTheServerStopsCleanly() {
         Workspace.Service server = workspace.serve();
         MusicShop shop = new MusicShop(server.api());
         shop.assertSame();
+        Migrations migrations = new Migrations(server.api(), "migrated");
         long timeBefore = server.api().sql("SELECT * FROM revenue").get("time").asLong();
 
         shop.whileChanging(server.process()::kill);
         shop.change();
+        migrations.runAll();
         server.process().start();
         server.awaitReady();
 
         assertThat(server.api().sql("SELECT * FROM revenue").get("time").asLong())
                 .isGreaterThanOrEqualTo(timeBefore);
         shop.assertSame();
+        migrations.assertAllFollowed();
+        server.api().sql("DROP SOURCE migrated CASCADE");
 
         FreshetProcess second = workspace.serve(Workspace.freePort(), Map.of()).process();
         assertThat(second.awaitExit()).isEqualTo(1);

@@ -86,10 +86,7 @@ class ReplaceViewTest {
         assertThat(refused.status()).isEqualTo(409);
         assertThat(refused.body()).contains("kept.top", "amount");
 
-        api.sql("ALTER SOURCE kept PAUSE");
-        await().atMost(PATIENCE)
-                .until(() -> api.rows("SELECT status FROM freshet.sources WHERE name = 'kept'", Map.of())
-                        .equals(List.of(List.of("paused"))));
+        api.pause("kept");
         String ontoNewSubsource = """
     CREATE SUBSOURCE kept.again AS SELECT * FROM kept.kept.items;
     CREATE OR REPLACE MATERIALIZED VIEW kept.base AS SELECT id, -price AS amount FROM kept.again""";

@@ -1,6 +1,7 @@
 package dev.freshet.launcher.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.freshet.testkit.ResultColumn;
 import dev.freshet.testkit.TestDatabase;
@@ -73,6 +74,14 @@ public final class Api {
     /** Makes a source of all the database's tables, which keep their schemas and names. */
     public void follow(String source, TestDatabase upstream) {
         sql("CREATE SOURCE " + source + " FROM POSTGRES '" + upstream.url() + "' FOR ALL TABLES");
+    }
+
+    /** Pauses a source, and waits until it has stopped reading. */
+    public void pause(String source) {
+        sql("ALTER SOURCE " + source + " PAUSE");
+        await().atMost(FreshetProcess.PATIENCE)
+                .until(() -> rows("SELECT status FROM freshet.sources WHERE name = '" + source + "'", Map.of())
+                        .equals(List.of(List.of("paused"))));
     }
 
     public void assertSame(TestDatabase upstream, String query) {
