@@ -1,6 +1,9 @@
 package dev.freshet.catalog;
 
 import dev.freshet.service.api.CatalogApi;
+import dev.freshet.service.api.CatalogApi.Request;
+import dev.freshet.service.api.CatalogApi.Result;
+import dev.freshet.service.api.CatalogApi.Twin;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
 
@@ -16,5 +19,15 @@ final class CatalogController implements CatalogApi {
     @Override
     public Mono<Result> execute(Request request) {
         return catalog.execute(request);
+    }
+
+    @Override
+    public Mono<Twin> stageTwin(TwinRequest request) {
+        return catalog.stageTwin(request);
+    }
+
+    @Override
+    public Mono<Void> removeTwin(Twin twin) {
+        return catalog.removeTwin(twin);
     }
 }

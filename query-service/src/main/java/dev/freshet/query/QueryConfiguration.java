@@ -4,7 +4,9 @@ import dev.freshet.query.http.HttpConfiguration;
 import dev.freshet.query.memory.MemoryBudget;
 import dev.freshet.query.read.Reads;
 import dev.freshet.query.replica.Replicas;
+import dev.freshet.query.verify.Verifier;
 import dev.freshet.query.view.ViewConfiguration;
+import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.work.Workers;
 import dev.freshet.store.Store;
@@ -48,6 +50,16 @@ public class QueryConfiguration {
     @Bean
     MemoryBudget memoryBudget() {
         return MemoryBudget.ofHeap();
+    }
+
+    @Bean
+    Verifier verifier(
+            Store store,
+            CatalogApi catalog,
+            Replicas replicas,
+            MemoryBudget memory,
+            @Qualifier("readWorkers") Workers workers) {
+        return new Verifier(store, catalog, replicas, workers, memory);
     }
 
     @Bean

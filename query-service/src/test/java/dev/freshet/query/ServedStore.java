@@ -18,6 +18,9 @@ import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.service.api.CatalogApi;
+import dev.freshet.service.api.CatalogApi.Request;
+import dev.freshet.service.api.CatalogApi.Result;
+import dev.freshet.service.api.CatalogApi.Twin;
 import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.api.IngestApi.AwaitRequest;
 import dev.freshet.service.api.IngestApi.DescribeRequest;
@@ -44,6 +47,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -59,6 +63,11 @@ final class ServedStore {
 
     /** What the stand-in for ingest answers. */
     static volatile Mono<Long> upstreamSequence = Mono.just(0L);
+
+    /** What the stand-in for the catalog stages, and what it has been told to remove. */
+    static volatile Mono<CatalogApi.Twin> stagedTwin = Mono.empty();
+
+    static final List<CatalogApi.Twin> REMOVED_TWINS = new CopyOnWriteArrayList<>();
 
     private static final ConfigurableApplicationContext SERVICE =
             ServiceRunner.start(Role.QUERY, Application.class, "--freshet.port=0", "--freshet.store=" + DATABASE.url());
@@ -190,11 +199,26 @@ final class ServedStore {
         /** Answers with what it was asked. */
         @Bean
         CatalogApi catalog() {
-            return request -> Mono.just(new CatalogApi.Result(
-                    7,
-                    List.of("sql", "dry"),
-                    List.of(List.of(request.sql(), String.valueOf(request.dryRun()))),
-                    List.of("noted")));
+            return new CatalogApi() {
+                @Override
+                public Mono<Result> execute(Request request) {
+                    return Mono.just(new Result(
+                            7,
+                            List.of("sql", "dry"),
+                            List.of(List.of(request.sql(), String.valueOf(request.dryRun()))),
+                            List.of("noted")));
+                }
+
+                @Override
+                public Mono<Twin> stageTwin(TwinRequest request) {
+                    return stagedTwin;
+                }
+
+                @Override
+                public Mono<Void> removeTwin(Twin twin) {
+                    return Mono.fromRunnable(() -> REMOVED_TWINS.add(twin));
+                }
+            };
         }
 
         @Bean

@@ -12,6 +12,7 @@ import dev.freshet.model.catalog.Subsource;
 import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.api.CatalogApi.Request;
 import dev.freshet.service.api.CatalogApi.Result;
+import dev.freshet.service.api.CatalogApi.Twin;
 import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.secret.SecretCipher;
 import dev.freshet.sql.parse.Statements;
@@ -73,6 +74,18 @@ public final class CatalogService implements CatalogApi {
                     .flatMap(execution ->
                             execution.attempt().retryWhen(ON_CONFLICT).doFinally(signal -> execution.unstage())));
         });
+    }
+
+    @Override
+    public Mono<Twin> stageTwin(TwinRequest request) {
+        return new Twins(store)
+                .stage(request.subsourceId(), request.timeout().plus(GRACE))
+                .retryWhen(ON_CONFLICT);
+    }
+
+    @Override
+    public Mono<Void> removeTwin(Twin twin) {
+        return new Twins(store).remove(twin).retryWhen(ON_CONFLICT);
     }
 
     /** One request, through all its attempts. */

@@ -9,10 +9,19 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.RowOrder;
+import dev.freshet.columns.type.Field;
+import dev.freshet.columns.type.Type;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
+import dev.freshet.model.catalog.Mirror;
+import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Schema;
+import dev.freshet.model.catalog.Source;
+import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.View;
+import dev.freshet.model.upstream.UpstreamColumn;
+import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.api.CatalogApi.Request;
 import dev.freshet.service.api.CatalogApi.Result;
@@ -48,6 +57,36 @@ class CatalogServiceTest {
     @AfterEach
     void close() {
         store.close();
+    }
+
+    @Test
+    void stagesATwinOnAMirrorOfItsOwnAndRemovesBoth() {
+        UpstreamTable table =
+                new UpstreamTable("1", "public", "t", List.of(new UpstreamColumn("1", "id", Type.BIGINT)), List.of(0));
+        Subsource original = new Subsource(
+                3,
+                new QualifiedName("public", "t"),
+                1,
+                2,
+                List.of(new Field("id", Type.BIGINT)),
+                List.of("1"),
+                List.of(0));
+        Catalog draft = Catalog.EMPTY
+                .with(new Source(1, "shop", SourceKind.POSTGRES, "postgresql://app@db/shop", null, false))
+                .with(new Mirror(2, 1, table))
+                .with(original);
+        Catalog before =
+                store.catalog().commit(Catalog.EMPTY, draft, List.of(), "test").block();
+
+        CatalogApi.Twin twin = service.stageTwin(new CatalogApi.TwinRequest(3, Duration.ofMinutes(1)))
+                .block();
+        Catalog during = store.catalog().current().block();
+        assertThat(during.live().entries()).isEqualTo(before.entries());
+        assertThat(during.get(Subsource.class, twin.id())).isEqualTo(original.twin(5, 4));
+
+        service.removeTwin(twin).block();
+        assertThat(store.catalog().current().block().entries()).isEqualTo(before.entries());
+        assertThat(store.catalog().commands().block()).isEmpty();
     }
 
     @Test

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
  * @param complete whether the last statement has its semicolon, and no quote or comment is open
  */
 record Script(String text, List<Request> requests, boolean complete) {
-    private static final Pattern QUERY = Pattern.compile("(?i)\\(|(select|with|values|table|show|explain)\\b");
+    private static final Pattern QUERY = Pattern.compile("(?i)\\(|(select|with|values|table|show|explain|verify)\\b");
     private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$([\\p{L}_][\\p{L}\\d_]*)?\\$");
     private static final int OPEN = -1;
 

@@ -104,6 +104,14 @@ public final class ServeCommand implements Runnable {
         properties.put("freshet.lease", value);
     }
 
+    @Option(
+            names = "--clone",
+            description =
+                    "The store is a copy of another: give it a new identity and pause its sources, so that it never touches the original's slots.")
+    void cloned(boolean value) {
+        properties.put("freshet.clone", Boolean.toString(value));
+    }
+
     @Option(names = "--catalog-url", paramLabel = "URL", description = "The catalog service, when it runs apart.")
     void catalogUrl(String value) {
         properties.put("freshet.catalog-url", value);

@@ -10,6 +10,9 @@ import dev.freshet.query.QueryApplication;
 import dev.freshet.service.run.ServiceRunner;
 import dev.freshet.service.settings.Role;
 import dev.freshet.transform.TransformApplication;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -53,6 +56,7 @@ public final class Server {
             EmbeddedPostgres store = lifetime.open(() -> EmbeddedPostgres.start(folder, STORE_SETTINGS));
             store.unexpectedExit().thenAccept(failure::add);
             all.put("freshet.store", store.url(EmbeddedPostgres.USER));
+            all.put("freshet.store-place", placeOf(folder));
         }
         String[] arguments = all.entrySet().stream()
                 .map(property -> "--" + property.getKey() + "=" + property.getValue())
@@ -83,6 +87,16 @@ public final class Server {
             throw new FreshetException(ErrorCode.STORE_UNAVAILABLE, failure.take());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    /** What tells a folder from its copies, even from one at the same path. The store's port changes at every start. */
+    private static String placeOf(Path folder) {
+        try {
+            boolean unix = folder.getFileSystem().supportedFileAttributeViews().contains("unix");
+            return folder.toRealPath().toUri() + "#" + Files.getAttribute(folder, unix ? "unix:ino" : "creationTime");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

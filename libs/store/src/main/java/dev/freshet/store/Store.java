@@ -90,7 +90,7 @@ public final class Store implements AutoCloseable {
         }
     }
 
-    /** What tells this store from every other. It never changes. */
+    /** What tells this store from every other. Only {@linkplain dev.freshet.store.database.Cloning cloning} changes it. */
     public UUID identity() {
         return identity;
     }

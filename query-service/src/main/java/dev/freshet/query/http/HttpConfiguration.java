@@ -1,6 +1,7 @@
 package dev.freshet.query.http;
 
 import dev.freshet.query.read.Reads;
+import dev.freshet.query.verify.Verifier;
 import dev.freshet.service.api.CatalogApi;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.info.Info;
@@ -12,8 +13,8 @@ import org.springframework.context.annotation.Configuration;
 @Configuration(proxyBeanMethods = false)
 public class HttpConfiguration {
     @Bean
-    SqlController sqlController(Reads reads, CatalogApi catalog) {
-        return new SqlController(reads, catalog);
+    SqlController sqlController(Reads reads, Verifier verifier, CatalogApi catalog) {
+        return new SqlController(reads, verifier, catalog);
     }
 
     @Bean

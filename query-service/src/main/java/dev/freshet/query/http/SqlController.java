@@ -10,6 +10,7 @@ import dev.freshet.query.read.Answer;
 import dev.freshet.query.read.Question;
 import dev.freshet.query.read.ReadOptions;
 import dev.freshet.query.read.Reads;
+import dev.freshet.query.verify.Verifier;
 import dev.freshet.service.api.CatalogApi;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
@@ -26,7 +27,7 @@ import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
 
-/** {@code POST /v1/sql}: a query is answered here, and anything else by the catalog service. */
+/** {@code POST /v1/sql}: a query or {@code VERIFY} is answered here, and anything else by the catalog service. */
 @RestController
 @ProblemResponse
 @Tag(name = "sql")
@@ -38,10 +39,12 @@ final class SqlController {
     private static final Duration COMMIT_GRACE = Duration.ofSeconds(30);
 
     private final Reads reads;
+    private final Verifier verifier;
     private final CatalogApi catalog;
 
-    SqlController(Reads reads, CatalogApi catalog) {
+    SqlController(Reads reads, Verifier verifier, CatalogApi catalog) {
         this.reads = reads;
+        this.verifier = verifier;
         this.catalog = catalog;
     }
 
@@ -76,9 +79,16 @@ final class SqlController {
             throw new FreshetException(
                     ErrorCode.INVALID_PARAMETER, field + " applies only to a request that is one query");
         }
-        return catalog.execute(new CatalogApi.Request(statements.sql(), dryRun, options.timeout(), CALLER))
+        return verifier.recognize(statements.sql())
+                .flatMap(verify -> verifier.verify(verify, options.timeout()))
+                .switchIfEmpty(Mono.defer(
+                        () -> transact(new CatalogApi.Request(statements.sql(), dryRun, options.timeout(), CALLER))));
+    }
+
+    private Mono<Answer> transact(CatalogApi.Request request) {
+        return catalog.execute(request)
                 .timeout(
-                        options.timeout().plus(COMMIT_GRACE),
+                        request.timeout().plus(COMMIT_GRACE),
                         Mono.error(() -> new FreshetException(
                                 ErrorCode.SERVICE_UNAVAILABLE,
                                 "the catalog service did not answer, so the request may or may not have taken effect")))

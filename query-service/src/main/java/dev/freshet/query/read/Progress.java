@@ -8,7 +8,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** What one read is waiting for, so that its timeout can say. */
-final class Progress {
+public final class Progress {
     /** How long a read that has timed out may spend on finding out why. */
     private static final Duration INQUIRY = Duration.ofMillis(500);
 
@@ -20,16 +20,16 @@ final class Progress {
     private volatile String awaited = "the store";
     private volatile Mono<String> howFar = Mono.empty();
 
-    Progress(Duration timeout) {
+    public Progress(Duration timeout) {
         this.timeout = timeout;
     }
 
-    void waitingFor(String what) {
+    public void waitingFor(String what) {
         waitingFor(what, Mono.empty());
     }
 
     /** The detail is subscribed to only at the timeout. */
-    void waitingFor(String what, Mono<String> detail) {
+    public void waitingFor(String what, Mono<String> detail) {
         awaited = what;
         howFar = detail;
     }
@@ -45,7 +45,7 @@ final class Progress {
      *
      * @param circumstances whatever else may explain a timeout
      */
-    <T> Mono<T> limit(Mono<T> work, Flux<String> circumstances) {
+    public <T> Mono<T> limit(Mono<T> work, Flux<String> circumstances) {
         return work.timeout(
                 timeout,
                 Mono.defer(() -> Flux.concat(howFar, circumstances)

@@ -179,7 +179,7 @@ public final class Reads {
     }
 
     /** Whether a relation was dropped or compacted after the frontiers were read. The next ones show which. */
-    private static boolean isOvertaken(Throwable failure) {
+    public static boolean isOvertaken(Throwable failure) {
         return failure instanceof FreshetException known
                 && (known.code() == ErrorCode.NOT_FOUND || known.code() == ErrorCode.COMPACTED);
     }

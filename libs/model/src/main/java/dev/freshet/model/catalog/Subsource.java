@@ -50,6 +50,12 @@ public record Subsource(
         return new Subsource(id, name, sourceId, mirror, columns, columnIds, key, keyIsPrimary, selection, null);
     }
 
+    /** The same definition as another object, on a mirror of the same columns. */
+    public Subsource twin(long twinId, long mirror) {
+        return new Subsource(
+                twinId, name, sourceId, mirror, columns, upstreamColumns, key, keyIsPrimary, selection, broken);
+    }
+
     public Subsource brokenBy(String loss) {
         return new Subsource(
                 id, name, sourceId, mirrorId, columns, upstreamColumns, key, keyIsPrimary, selection, loss);

@@ -18,6 +18,20 @@ public interface CatalogApi {
     @PostExchange("/execute")
     Mono<Result> execute(@RequestBody Request request);
 
+    /** Stages a second copy of a subsource, which loads from upstream anew and has no name. Empty if the subsource is gone. */
+    @PostExchange("/stage-twin")
+    Mono<Twin> stageTwin(@RequestBody TwinRequest request);
+
+    /** Removes a twin, if it is still there. */
+    @PostExchange("/remove-twin")
+    Mono<Void> removeTwin(@RequestBody Twin twin);
+
+    /** The twin counts as abandoned soon after {@code timeout}. */
+    record TwinRequest(long subsourceId, Duration timeout) {}
+
+    /** A subsource and its mirror, which were staged at {@code time}. */
+    record Twin(long id, long mirrorId, long time) {}
+
     /**
      * Statements to run.
      *

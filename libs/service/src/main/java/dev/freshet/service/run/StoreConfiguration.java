@@ -2,19 +2,26 @@ package dev.freshet.service.run;
 
 import dev.freshet.service.settings.Settings;
 import dev.freshet.store.Store;
+import dev.freshet.store.database.Cloning;
+import dev.freshet.store.database.PostgresUrl;
 import java.time.Duration;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.ReactiveHealthIndicator;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
 
 /** Opens the store. A service is ready only while the store answers. */
 @Configuration(proxyBeanMethods = false)
 class StoreConfiguration {
     private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
 
+    /** Every service needs this bean, so none starts before a clone is made. */
     @Bean
-    Store store(Settings settings) {
+    Store store(Settings settings, Environment environment) {
+        if (environment.getProperty("freshet.clone", Boolean.class, false)) {
+            Cloning.run(PostgresUrl.parse(settings.requireStore()), environment.getProperty("freshet.store-place"));
+        }
         return Store.open(settings.requireStore());
     }
 

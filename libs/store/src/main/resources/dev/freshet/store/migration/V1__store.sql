@@ -6,7 +6,10 @@
 --
 -- Rows that change all the time have room on their page and no index on a column that changes, so updates stay HOT.
 
-CREATE TABLE identity (id uuid NOT NULL);
+CREATE TABLE identity (
+    id        uuid NOT NULL,
+    cloned_in text -- of a clone: where it was when it got this id
+);
 INSERT INTO identity VALUES (gen_random_uuid());
 
 CREATE TABLE clock (
@@ -498,6 +501,35 @@ BEGIN
         FROM catalog_record WHERE id = o.id AND valid_to = v_time AND phase = o.phase;
     END LOOP;
     RETURN v_time;
+END $$;
+
+-- False if the store was cloned in this place already. A dump that is restored gets another OID, so it is elsewhere.
+CREATE FUNCTION clone_store(p_place text) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    v_database oid := (SELECT oid FROM pg_database WHERE datname = current_database());
+    v_place    text := p_place || '/' || v_database;
+BEGIN
+    UPDATE identity SET id = gen_random_uuid(), cloned_in = v_place WHERE cloned_in IS DISTINCT FROM v_place;
+    IF NOT FOUND THEN
+        RETURN false;
+    END IF;
+    -- Every running process holds such a lock, and would go on under the old identity.
+    IF EXISTS (SELECT FROM pg_locks WHERE locktype = 'advisory' AND mode = 'ShareLock' AND database = v_database) THEN
+        RAISE object_in_use;
+    END IF;
+    DELETE FROM lease;
+    DELETE FROM retired_source;
+    UPDATE source_status SET retained_log_bytes = NULL;
+    PERFORM commit_catalog(
+        gen_random_uuid(), last.time, last.next_id, 'clone', running.statements, running.paused, '{}', '[]', '[]')
+    FROM (SELECT time, next_id FROM catalog_transaction ORDER BY time DESC LIMIT 1) last, (
+        SELECT jsonb_agg(format('ALTER SOURCE %I PAUSE', definition::jsonb ->> 'name') ORDER BY id) AS statements,
+               jsonb_agg(to_jsonb(r) || jsonb_build_object(
+                   'definition', jsonb_set(definition::jsonb, '{paused}', 'true')::text)) AS paused
+        FROM catalog_record r
+        WHERE valid_to IS NULL AND CASE kind WHEN 'source' THEN definition::jsonb -> 'paused' = 'false' END) running
+    WHERE running.paused IS NOT NULL;
+    RETURN true;
 END $$;
 
 -- Change logs and snapshots ------------------------------------------------------------------------------------------
