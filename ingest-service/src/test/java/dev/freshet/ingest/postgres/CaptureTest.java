@@ -72,7 +72,7 @@ class CaptureTest {
                             (-9223372036854775808, '-Infinity', '1e-45', '-0', '4713-01-01 BC', '-infinity', '00:00+15:59',
                                 '-178000000 years', 'null', '[-1:0]={NULL,"NULL"}', '', '', '', 'empty'),
                             (9223372036854775807, repeat('9', 131072)::numeric, 'NaN', '1.7976931348623157e308',
-                                '5874897-12-31', '294276-12-31 23:59:59.999999+00', '24:00-15:59', '2562047788 hours',
+                                '5874897-12-31', '294276-12-31 23:59:59.999999+00', '24:00-15:59', '2147483647 hours',
                                 '{"": [1e400]}', '{{"a,b"},{""}}', '\\xff00', ' a', '101', '(,1.00]'),
                             (0, 1e-16383, 'Infinity', '5e-324', 'infinity', '0001-01-01 BC', NULL, '-1 microsecond',
                                 '"\\n"', '{}', '\\xff', NULL, NULL, NULL)""", """
@@ -93,6 +93,18 @@ class CaptureTest {
                         CREATE TABLE t (id int PRIMARY KEY, n int, big text);
                         INSERT INTO t VALUES (1, 0, %1$s), (2, 0, %1$s)""".formatted(BIG), """
                         UPDATE t SET n = 1; UPDATE t SET id = 3 WHERE id = 2; UPDATE t SET big = big || '!' WHERE id = 1"""),
+                Arguments.of("a key that is stored out of line", """
+                        CREATE TABLE t (id text PRIMARY KEY, n int); ALTER TABLE t ALTER id SET STORAGE EXTERNAL;
+                        INSERT INTO t SELECT g || left(%s, 2400), 0 FROM generate_series(1, 2) g""".formatted(BIG), """
+                        UPDATE t SET n = 1; DELETE FROM t WHERE id < '2'"""),
+                Arguments.of("whole rows that are older than a column", """
+                        CREATE TABLE t (n int); ALTER TABLE t REPLICA IDENTITY FULL; INSERT INTO t VALUES (1), (2);
+                        ALTER TABLE t ADD late int DEFAULT 7; INSERT INTO t VALUES (1, NULL)""", """
+                        DELETE FROM t WHERE n = 1 AND late = 7; UPDATE t SET n = 3 WHERE n = 2"""),
+                Arguments.of("savepoints and upserts", """
+                        CREATE TABLE t (id int PRIMARY KEY, n int); INSERT INTO t VALUES (1, 0)""", """
+                        BEGIN; INSERT INTO t VALUES (1, 1), (2, 2) ON CONFLICT (id) DO UPDATE SET n = 5;
+                        SAVEPOINT s; DELETE FROM t; ROLLBACK TO s; INSERT INTO t VALUES (3, 3); COMMIT"""),
                 Arguments.of("whole rows with duplicates", """
                         CREATE TABLE t (n int, big text); ALTER TABLE t REPLICA IDENTITY FULL;
                         INSERT INTO t VALUES (1, NULL), (1, NULL), (2, %s)""".formatted(BIG), """
@@ -111,10 +123,6 @@ class CaptureTest {
                         CREATE TABLE t (id int PRIMARY KEY, v text); CREATE TABLE child (own int, PRIMARY KEY (id)) INHERITS (t);
                         INSERT INTO t VALUES (1, 'a'); INSERT INTO child VALUES (1, 'b', 7)""", """
                         UPDATE t SET v = v || '!'; DELETE FROM ONLY t"""),
-                Arguments.of("a stored generated column", """
-                        CREATE TABLE t (id int PRIMARY KEY, area int GENERATED ALWAYS AS (w * w) STORED, w int);
-                        INSERT INTO t (id, w) VALUES (1, 2), (2, 3)""", """
-                        UPDATE t SET w = 5 WHERE id = 1"""),
                 Arguments.of("no columns", """
                         CREATE TABLE t (); ALTER TABLE t REPLICA IDENTITY FULL; INSERT INTO t DEFAULT VALUES""", """
                         INSERT INTO t DEFAULT VALUES"""));
@@ -127,6 +135,17 @@ class CaptureTest {
         try (Capture capture = new Capture(database, "t").follow()) {
             capture.snapshotThen(() -> database.execute(after)).assertEqualTo(database, "SELECT *, tableoid FROM t");
             assertThat(capture.failure()).isNull();
+        }
+    }
+
+    @Test
+    void aStoredGeneratedColumnIsMirroredOnlyWhereItIsStreamed() {
+        database.execute("CREATE TABLE t (id int PRIMARY KEY, area int GENERATED ALWAYS AS (w * w) STORED, w int);"
+                + " INSERT INTO t (id, w) VALUES (1, 2), (2, 3)");
+        String streamed = TestPostgres.shared().majorVersion() >= 18 ? "id, area, w" : "id, w";
+        try (Capture capture = new Capture(database, "t").follow()) {
+            capture.snapshotThen(() -> database.execute("UPDATE t SET w = 5 WHERE id = 1"))
+                    .assertEqualTo(database, "SELECT " + streamed + ", tableoid FROM t");
         }
     }
 

@@ -3,6 +3,7 @@ package dev.freshet.ingest.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
@@ -166,6 +167,7 @@ class DescribeTest {
 
     @Test
     void aVirtualColumnIsLeftOutAndRulesOutWholeRows() {
+        assumeTrue(TestPostgres.shared().majorVersion() >= 18, "virtual columns came with PostgreSQL 18");
         database.execute("CREATE TABLE t (id int PRIMARY KEY, v int GENERATED ALWAYS AS (id + 1) VIRTUAL,"
                 + " s int GENERATED ALWAYS AS (id + 2) STORED)");
         Description all = connector.describe(endpoint(database), null, null).block();
@@ -193,11 +195,12 @@ class DescribeTest {
 
     @Test
     void builtInTypesAreSpelledAsUpstreamSpellsThem() {
-        List<String> types =
-                List.of(("bool|int2|int4|int8|float4|float8|numeric|numeric(12,2)|numeric(5,-2)|text|varchar"
-                                + "|varchar(7)|char(3)|bytea|uuid|date|time|time(0)|timestamp(3)|timestamptz|interval"
-                                + "|interval(2)|json|jsonb|varchar(7)[]|int4[][]|bit(3)|bit(3)[]|inet|timetz|int2vector")
-                        .split("\\|"));
+        String negativeScale = TestPostgres.shared().majorVersion() >= 15 ? "|numeric(5,-2)" : "";
+        List<String> types = List.of(("bool|int2|int4|int8|float4|float8|numeric|numeric(12,2)|text|varchar"
+                        + "|varchar(7)|char(3)|bytea|uuid|date|time|time(0)|timestamp(3)|timestamptz|interval"
+                        + "|interval(2)|json|jsonb|varchar(7)[]|int4[][]|bit(3)|bit(3)[]|inet|timetz|int2vector"
+                        + negativeScale)
+                .split("\\|"));
         database.execute(IntStream.range(0, types.size())
                 .mapToObj(index -> "c" + index + " " + types.get(index))
                 .collect(Collectors.joining(", ", "CREATE TABLE t (", ", PRIMARY KEY (c0))")));
