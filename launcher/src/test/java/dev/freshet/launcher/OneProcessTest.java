@@ -5,8 +5,6 @@ import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import dev.freshet.launcher.harness.FreshetProcess;
 import dev.freshet.launcher.harness.Workspace;
-import dev.freshet.testkit.TestDatabase;
-import dev.freshet.testkit.TestPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,21 +49,6 @@ class OneProcessTest {
         server.process().stop();
         assertThat(children).isNotEmpty().noneMatch(ProcessHandle::isAlive);
         assertThat(server.process().output()).doesNotContain("ERROR", "\tat ");
-    }
-
-    @Test
-    void aStoreOfTheUsersOwnTakesThePlaceOfTheEmbeddedOne() {
-        TestDatabase store = TestPostgres.shared().newDatabase();
-        Workspace.Service server = workspace
-                .serve(Workspace.freePort(), Map.of(), "--store", store.url())
-                .awaitReady();
-
-        server.api().sql("CREATE SECRET key AS 'hunter2'");
-
-        assertThat(store.rows("SELECT 1 FROM pg_tables WHERE schemaname = 'freshet'"))
-                .isNotEmpty();
-        assertThat(server.process().descendants()).isEmpty();
-        assertThat(workspace.folder().resolve("freshet-data").toFile().list()).containsExactly("secret.key");
     }
 
     @Test

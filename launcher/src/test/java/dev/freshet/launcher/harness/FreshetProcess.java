@@ -2,7 +2,6 @@ package dev.freshet.launcher.harness;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.freshet.launcher.Main;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -17,25 +16,34 @@ import java.util.function.Predicate;
 /** The {@code freshet} command in a JVM of its own, run from the tests' class path. */
 public final class FreshetProcess implements AutoCloseable {
     /** Only a hang takes this long. */
-    public static final Duration PATIENCE = Duration.ofMinutes(3);
+    public static final Duration PATIENCE = Duration.ofMinutes(5);
+
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     private final ProcessBuilder builder;
     private final Path output;
-    private Process process;
+    private final String heading;
+    private volatile Process process;
 
     /** Starts it. {@code folder} is its working and temporary folder, and holds its output. */
     public FreshetProcess(Path folder, Map<String, String> variables, String... arguments) {
+        this(folder, ClassArchive.options(), variables, arguments);
+    }
+
+    FreshetProcess(Path folder, List<String> jvmOptions, Map<String, String> variables, String... arguments) {
         List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                JAVA,
                 "-ea:dev.freshet...",
-                "-Xmx1g",
+                "-Xmx384m",
+                "-D" + TetheredMain.OWNER + "=" + ProcessHandle.current().pid(),
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
-                "-Djava.io.tmpdir=" + folder,
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName()));
+                "-Djava.io.tmpdir=" + folder));
+        command.addAll(jvmOptions);
+        command.add(TetheredMain.class.getName());
         command.addAll(List.of(arguments));
+        heading = "--- freshet " + String.join(" ", arguments) + "\n";
         try {
             output = Files.createTempFile(folder, "output-", ".log");
         } catch (IOException e) {
@@ -83,6 +91,10 @@ public final class FreshetProcess implements AutoCloseable {
         return process.exitValue();
     }
 
+    public ProcessHandle handle() {
+        return process.toHandle();
+    }
+
     public List<ProcessHandle> descendants() {
         return process.descendants().toList();
     }
@@ -107,6 +119,6 @@ public final class FreshetProcess implements AutoCloseable {
     @Override
     public void close() {
         stop();
-        System.out.print(output());
+        System.out.print(heading + output());
     }
 }

@@ -88,12 +88,15 @@ public final class Database implements AutoCloseable {
      * @param mapper runs on the event loop, so it only copies values out
      */
     public <T> Mono<List<T>> rows(String sql, Function<Fields, T> mapper, @Nullable Object... parameters) {
-        Mono<List<T>> attempt = Mono.usingWhen(
-                pool.create(), connection -> execute(connection, sql, mapper, parameters), Connection::close);
-        // An attempt always runs to its end, so that a connection never returns to the pool while it is busy.
-        Mono<List<T>> uncancellable =
-                Mono.fromFuture(() -> attempt.materialize().toFuture(), true).dematerialize();
-        return retrying(uncancellable).publishOn(workers);
+        return retrying(attempt(sql, mapper, parameters)).publishOn(workers);
+    }
+
+    /** Runs a statement once, for a caller that wants to hear of a transient failure at once. */
+    public Mono<Void> runOnce(String sql) {
+        return attempt(sql, row -> true)
+                .onErrorMap(failure -> Failures.translate(url, failure))
+                .publishOn(workers)
+                .then();
     }
 
     /** The first row of a statement, or empty. */
@@ -141,6 +144,13 @@ public final class Database implements AutoCloseable {
     public void close() {
         pool.disposeLater().timeout(CLOSE_TIMEOUT).onErrorComplete().block();
         // The workers are daemons that end when idle. Disposing of them would reject the results still on their way.
+    }
+
+    /** An attempt always runs to its end, so that a connection never returns to the pool while it is busy. */
+    private <T> Mono<List<T>> attempt(String sql, Function<Fields, T> mapper, @Nullable Object... parameters) {
+        Mono<List<T>> attempt = Mono.usingWhen(
+                pool.create(), connection -> execute(connection, sql, mapper, parameters), Connection::close);
+        return Mono.fromFuture(() -> attempt.materialize().toFuture(), true).dematerialize();
     }
 
     private static <T> Mono<List<T>> execute(

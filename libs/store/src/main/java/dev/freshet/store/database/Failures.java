@@ -2,6 +2,7 @@ package dev.freshet.store.database;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import io.r2dbc.postgresql.api.PostgresqlException;
 import io.r2dbc.spi.R2dbcException;
 import java.io.IOException;
 import java.net.UnknownHostException;
@@ -25,11 +26,17 @@ final class Failures {
         if ("FRCON".equals(state)) {
             return new ConflictException(rootMessage(failure));
         }
-        if (isTransient(failure) || (state != null && (state.startsWith("28") || state.equals("3D000")))) {
+        if (isTransient(failure) || endsSession(failure)) {
             return unavailable(url, state, failure);
         }
         return new FreshetException(
                 ErrorCode.INTERNAL, "the store refused a statement: " + rootMessage(failure), failure);
+    }
+
+    /** As when the server turns a connection away, whatever its reason. */
+    private static boolean endsSession(Throwable failure) {
+        return failure instanceof PostgresqlException refusal
+                && "FATAL".equals(refusal.getErrorDetails().getSeverityNonLocalized());
     }
 
     static boolean isTransient(Throwable failure) {

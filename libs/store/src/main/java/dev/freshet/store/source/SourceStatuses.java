@@ -6,6 +6,7 @@ import dev.freshet.store.database.Fields;
 import dev.freshet.store.lease.Lease;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,17 @@ public final class SourceStatuses {
                 SELECT state, failure_code, failure_detail, failure_hint FROM source_status WHERE source_id = c.source_id
                 ORDER BY failure_code IS NULL, stage <> 'ingest' LIMIT 1) s
             WHERE i.stage = 'ingest'""";
+
+    /** An idle source's heartbeats keep its lag below this. */
+    private static final Duration USUAL_LAG = Duration.ofSeconds(5);
+
+    /** A write that changes nothing and waits for nobody. */
+    private static final String PROBE = """
+            UPDATE source_status SET state = state
+            WHERE ctid = (SELECT ctid FROM source_status LIMIT 1 FOR UPDATE SKIP LOCKED)""";
+
+    /** A store that waits for a standby must not hold up reads. */
+    private static final Duration PROBE_TIMEOUT = Duration.ofMillis(500);
 
     private final Database database;
 
@@ -41,11 +53,37 @@ public final class SourceStatuses {
         return database.run("SELECT report_retained_log($1, $2, $3)", lease.epoch(), sourceId, bytes);
     }
 
-    /** The status of every source, by id. */
+    /**
+     * The status of every source, by id. A store that takes no writes, as on a full disk, takes no report of that
+     * either, so it is asked whenever a source is behind for no given reason.
+     */
     public Mono<Map<Long, SourceStatus>> all() {
         return database.rows(ALL, row -> Map.entry(row.number("source_id"), status(row)))
                 .flatMapIterable(rows -> rows)
-                .collectMap(Map.Entry::getKey, Map.Entry::getValue);
+                .collectMap(Map.Entry::getKey, Map.Entry::getValue)
+                .flatMap(all ->
+                        all.values().stream().anyMatch(SourceStatuses::isSilentlyBehind) ? probe(all) : Mono.just(all));
+    }
+
+    private Mono<Map<Long, SourceStatus>> probe(Map<Long, SourceStatus> reported) {
+        return database.runOnce(PROBE)
+                .timeout(PROBE_TIMEOUT, Mono.empty())
+                .thenReturn(reported)
+                .onErrorResume(FreshetException.class, refusal -> {
+                    Map<Long, SourceStatus> explained = new HashMap<>(reported);
+                    explained.replaceAll((id, status) -> isSilentlyBehind(status)
+                            ? new SourceStatus(
+                                    SourceStatus.State.FAILING, refusal, status.lag(), status.retainedLogBytes())
+                            : status);
+                    return Mono.just(explained);
+                });
+    }
+
+    private static boolean isSilentlyBehind(SourceStatus status) {
+        Duration lag = status.lag();
+        return status.failure() == null
+                && status.state() != SourceStatus.State.PAUSED
+                && (lag == null || lag.compareTo(USUAL_LAG) > 0);
     }
 
     /** The last error of each source that has had one, by id. */
