@@ -1,0 +1,35 @@
+package dev.freshet.launcher.faults;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.freshet.launcher.harness.FreshetProcess;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+
+/** Repeats a step on a thread of its own, until it is closed or the step fails. */
+final class Loop implements AutoCloseable {
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
+    private final Future<?> steps;
+
+    Loop(Duration rest, Runnable step) {
+        steps = thread.scheduleWithFixedDelay(step, 0, rest.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /** Passes on the failure of a step. */
+    void check() throws InterruptedException, ExecutionException {
+        if (steps.isDone() && !steps.isCancelled()) {
+            steps.get();
+        }
+    }
+
+    /** Lets the step under way end. */
+    @Override
+    public void close() {
+        thread.shutdown();
+        await().atMost(FreshetProcess.PATIENCE).until(thread::isTerminated);
+    }
+}
