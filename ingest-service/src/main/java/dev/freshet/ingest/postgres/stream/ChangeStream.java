@@ -215,7 +215,8 @@ public final class ChangeStream {
                     .timeout(Duration.ofSeconds(5))
                     .doOnError(e -> LOG.debug("Could not close the stream from {} in good order", address, e))
                     .onErrorComplete()
-                    .then(Mono.defer(loops::disposeLater))
+                    // The wait times out if the process is paused meanwhile. The loop ends all the same.
+                    .then(Mono.defer(loops::disposeLater).onErrorComplete())
                     .subscribe();
         }
     }
