@@ -10,7 +10,7 @@ public final class TetheredMain {
     private TetheredMain() {}
 
     public static void main(String[] arguments) {
-        ProcessHandle.of(Long.getLong(OWNER))
+        CompletableFuture<Void> unused = ProcessHandle.of(Long.getLong(OWNER))
                 .map(ProcessHandle::onExit)
                 .orElseGet(() -> CompletableFuture.completedFuture(null))
                 .thenRun(() -> Runtime.getRuntime().halt(1));
