@@ -22,6 +22,11 @@ final class CatalogController implements CatalogApi {
     }
 
     @Override
+    public Mono<Void> heal(HealRequest request) {
+        return catalog.heal(request);
+    }
+
+    @Override
     public Mono<Twin> stageTwin(TwinRequest request) {
         return catalog.stageTwin(request);
     }

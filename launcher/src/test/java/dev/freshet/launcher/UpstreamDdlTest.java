@@ -79,7 +79,6 @@ class UpstreamDdlTest {
         assertThat(api.post("TABLE healed.total", UPSTREAM).status()).isEqualTo(409);
         upstream.execute(
                 "CREATE TABLE healed.items (id int PRIMARY KEY, price int); INSERT INTO healed.items VALUES (9, 90)");
-        api.sql("ALTER SOURCE healed RESYNC");
         api.assertSame(upstream, "TABLE healed.total", total);
     }
 

@@ -67,8 +67,9 @@ public class QueryConfiguration {
             Store store,
             Replicas replicas,
             IngestApi ingest,
+            CatalogApi catalog,
             MemoryBudget memory,
             @Qualifier("readWorkers") Workers workers) {
-        return new Reads(store, replicas, ingest, workers, memory);
+        return new Reads(store, replicas, ingest, catalog, workers, memory);
     }
 }

@@ -210,6 +210,11 @@ final class ServedStore {
                 }
 
                 @Override
+                public Mono<Void> heal(HealRequest request) {
+                    return Mono.empty();
+                }
+
+                @Override
                 public Mono<Twin> stageTwin(TwinRequest request) {
                     return stagedTwin;
                 }

@@ -77,6 +77,11 @@ public final class CatalogService implements CatalogApi {
     }
 
     @Override
+    public Mono<Void> heal(HealRequest request) {
+        return repairs.once(request.sourceId()).timeout(HEALING_TIMEOUT).onErrorComplete();
+    }
+
+    @Override
     public Mono<Twin> stageTwin(TwinRequest request) {
         return new Twins(store)
                 .stage(request.subsourceId(), request.timeout().plus(GRACE))
@@ -232,8 +237,7 @@ public final class CatalogService implements CatalogApi {
             Mono<Void> healing = Flux.fromIterable(transaction.resynced())
                     .filter(source -> committed.dependents(Subsource.class, source.id()).stream()
                             .anyMatch(subsource -> subsource.broken() != null))
-                    .flatMap(source ->
-                            repairs.once(source.id()).timeout(HEALING_TIMEOUT).onErrorComplete())
+                    .flatMap(source -> heal(new HealRequest(source.id())))
                     .then();
             return healing.thenMany(Flux.fromIterable(transaction.moves()).flatMap(moves::leave))
                     .collectList()

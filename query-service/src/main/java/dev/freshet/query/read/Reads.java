@@ -7,6 +7,7 @@ import dev.freshet.query.memory.MemoryBudget;
 import dev.freshet.query.replica.Replicas;
 import dev.freshet.query.system.Copied;
 import dev.freshet.query.system.SystemRelations;
+import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.work.Workers;
 import dev.freshet.sql.bind.Names;
@@ -14,6 +15,7 @@ import dev.freshet.store.Store;
 import dev.freshet.store.timeline.Frontiers;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
@@ -23,14 +25,22 @@ import reactor.core.publisher.Mono;
 public final class Reads {
     private final Store store;
     private final IngestApi ingest;
+    private final CatalogApi catalog;
     private final Preparer preparer;
     private final Runner runner;
     private final Freshness freshness;
 
-    public Reads(Store store, Replicas replicas, IngestApi ingest, Workers workers, MemoryBudget memory) {
+    public Reads(
+            Store store,
+            Replicas replicas,
+            IngestApi ingest,
+            CatalogApi catalog,
+            Workers workers,
+            MemoryBudget memory) {
         SystemRelations system = new SystemRelations(store);
         this.store = store;
         this.ingest = ingest;
+        this.catalog = catalog;
         this.preparer = new Preparer(store.collections(), system.tables(), workers);
         this.runner = new Runner(replicas, system, workers, memory);
         this.freshness = new Freshness(store.catalog(), store.statuses());
@@ -70,7 +80,7 @@ public final class Reads {
             this.options = options;
             this.writer = writer;
             this.progress = new Progress(options.timeout());
-            this.barrier = options.upstream() ? new UpstreamBarrier(ingest, progress) : null;
+            this.barrier = options.upstream() ? new UpstreamBarrier(ingest, catalog, progress) : null;
         }
 
         Mono<T> run() {
@@ -136,7 +146,12 @@ public final class Reads {
                             .then(store.timeline().fresh())
                             .flatMap(this::attempt);
                 }
-                if (!barrier.isPassed(query.sources(), frontiers)) {
+                boolean passed = barrier.isPassed(query.sources(), frontiers);
+                Optional<Mono<Void>> healing = options.asOf() == null ? barrier.heal(query.inputs()) : Optional.empty();
+                if (healing.isPresent()) {
+                    return healing.get().then(store.timeline().fresh()).flatMap(this::attempt);
+                }
+                if (!passed) {
                     return Mono.empty();
                 }
                 timing = Timing.choose(query, frontiers, options.asOf(), Math.max(options.minTime(), barrier.time()));

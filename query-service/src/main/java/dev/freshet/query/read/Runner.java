@@ -1,5 +1,6 @@
 package dev.freshet.query.read;
 
+import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.error.RowError;
 import dev.freshet.dataflow.operator.Supervisor;
@@ -81,7 +82,10 @@ final class Runner {
             FreshetException first =
                     RowError.read(contents.errors().batches().get(0), 0).toException();
             throw new FreshetException(first.code(), "\"" + relation.name() + "\" cannot be read: " + first.detail())
-                    .withHint("It can be read again once the upstream rows at fault are mended.");
+                    .withHint(
+                            first.code() == ErrorCode.UPSTREAM_CHANGED
+                                    ? "It can be read again once upstream has what it reads. Its past can be read with asOf."
+                                    : "It can be read again once the upstream rows at fault are mended.");
         }
     }
 

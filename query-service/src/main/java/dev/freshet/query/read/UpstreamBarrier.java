@@ -3,6 +3,8 @@ package dev.freshet.query.read;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Source;
+import dev.freshet.query.system.Lineage;
+import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.api.IngestApi;
 import dev.freshet.store.timeline.Cursor;
 import dev.freshet.store.timeline.Frontiers;
@@ -12,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -24,13 +27,16 @@ final class UpstreamBarrier {
     private static final Duration RETRY_DELAY = Duration.ofMillis(250);
 
     private final IngestApi ingest;
+    private final CatalogApi catalog;
     private final Progress progress;
     private final Map<Long, Long> sequences = new ConcurrentHashMap<>();
     private final Set<Long> applied = new HashSet<>();
+    private final Set<Long> lookedAt = new HashSet<>();
     private long time;
 
-    UpstreamBarrier(IngestApi ingest, Progress progress) {
+    UpstreamBarrier(IngestApi ingest, CatalogApi catalog, Progress progress) {
         this.ingest = ingest;
+        this.catalog = catalog;
         this.progress = progress;
     }
 
@@ -66,6 +72,28 @@ final class UpstreamBarrier {
             time = Math.max(time, cursor.time());
         }
         return true;
+    }
+
+    /**
+     * The change log does not show that a dropped column or table is back, so the catalog is asked to look, once for
+     * each source that has been applied and has a broken input. Empty if there is none to ask about.
+     */
+    Optional<Mono<Void>> heal(List<Lineage> inputs) {
+        List<Long> due = inputs.stream()
+                .flatMap(Lineage::brokenSources)
+                .distinct()
+                .filter(id -> applied.contains(id) && !lookedAt.contains(id))
+                .toList();
+        if (due.isEmpty()) {
+            return Optional.empty();
+        }
+        lookedAt.addAll(due);
+        // Their times are noted again after the refill, which a view shows only once it has caught up.
+        due.forEach(applied::remove);
+        progress.waitingFor("upstream to say whether a dropped column or table is back");
+        return Optional.of(Flux.fromIterable(due)
+                .flatMap(id -> catalog.heal(new CatalogApi.HealRequest(id)))
+                .then());
     }
 
     long time() {

@@ -44,6 +44,11 @@ public record Lineage(Relation relation, List<Relation> behind) {
                                 .isPresent());
     }
 
+    /** The id of the source of each broken subsource behind it. */
+    public Stream<Long> brokenSources() {
+        return subsources().filter(subsource -> subsource.broken() != null).map(Subsource::sourceId);
+    }
+
     /** The progress of the copies from upstream that the relation waits for, given all snapshots by mirror id. */
     public Optional<Copied> copied(Map<Long, Snapshot> all) {
         return Copied.of(subsources().map(Subsource::mirrorId), all);

@@ -32,6 +32,12 @@ public interface CatalogApi {
     /** A subsource and its mirror, which were staged at {@code time}. */
     record Twin(long id, long mirrorId, long time) {}
 
+    /** Looks at once whether what a source's broken subsources read is back. If upstream does not say, they stay broken. */
+    @PostExchange("/heal")
+    Mono<Void> heal(@RequestBody HealRequest request);
+
+    record HealRequest(long sourceId) {}
+
     /**
      * Statements to run.
      *
