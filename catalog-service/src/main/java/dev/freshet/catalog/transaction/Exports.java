@@ -1,5 +1,6 @@
 package dev.freshet.catalog.transaction;
 
+import dev.freshet.columns.type.Type;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Source;
@@ -10,6 +11,7 @@ import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.sql.export.SelectionBinder;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an upstream table into a subsource and its mirror. */
@@ -35,17 +37,19 @@ final class Exports {
                         .equals(table.key().stream()
                                 .map(column -> table.columns().get(column).type())
                                 .toList());
+        UnaryOperator<Type> pinned = Enums.asPinned(draft.catalog(), source.id());
         draft.add(id -> new Subsource(
-                id,
-                name,
-                source.id(),
-                mirror.id(),
-                bound.columns(),
-                read,
-                bound.key(),
-                keyIsPrimary,
-                bound.selection(),
-                null));
+                        id,
+                        name,
+                        source.id(),
+                        mirror.id(),
+                        bound.columns(),
+                        read,
+                        bound.key(),
+                        keyIsPrimary,
+                        bound.selection(),
+                        null)
+                .retyped(pinned));
     }
 
     static String describe(UpstreamTable table) {

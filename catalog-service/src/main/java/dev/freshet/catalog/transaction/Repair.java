@@ -10,6 +10,7 @@ import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.service.api.IngestApi.Relocated;
 import dev.freshet.service.api.IngestApi.Relocation;
+import dev.freshet.sql.export.Generation;
 import dev.freshet.store.timeline.CollectionFrontier;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,6 +40,7 @@ public final class Repair {
         damage.drifted().forEach(this::refresh);
         damage.stranded().forEach(this::move);
         damage.broken().forEach(this::move);
+        log.addAll(Enums.follow(draft, damage.catalog(), damage.source().id()));
     }
 
     /** The catalog to commit, in which everything keeps its phase. */
@@ -57,7 +59,7 @@ public final class Repair {
         return log.stream().map(line -> "-- " + line.replaceAll("\\R", " ")).toList();
     }
 
-    /** Takes today's names. Any other difference is for ingest to find, and makes the mirror stale. */
+    /** Takes today's names and new enum labels. Any other difference is for ingest to find, and makes the mirror stale. */
     private void refresh(Mirror mirror) {
         UpstreamTable known = mirror.table();
         UpstreamTable table = relocated(known).table();
@@ -67,7 +69,7 @@ public final class Repair {
         UpstreamTable renamed = known.namedAs(table);
         if (!renamed.equals(known)) {
             draft.redefine(new Mirror(mirror.id(), mirror.sourceId(), renamed));
-            log.add("source \"" + damage.source().name() + "\" follows a change of names in "
+            log.add("source \"" + damage.source().name() + "\" follows a change of names or labels in "
                     + Exports.describe(renamed));
         }
     }
@@ -90,6 +92,14 @@ public final class Repair {
                 return;
             }
             read.add(successor.get());
+        }
+        Optional<String> obstacle = read.stream()
+                .flatMap(column -> table.findGenerated(column.id()).flatMap(Generation::obstacle).stream())
+                .findFirst()
+                .or(() -> Enums.conflict(damage.catalog(), subsource, table, read));
+        if (obstacle.isPresent()) {
+            breakIt(subsource, obstacle.get());
+            return;
         }
         Mirror mirror = Mirrors.holding(
                 draft,

@@ -30,7 +30,7 @@ final class Preparer {
 
     private static final int ENTRY_OVERHEAD = 400;
 
-    private record Key(String sql, long catalogTime) {}
+    private record Key(String sql, long namesTime, long typesTime) {}
 
     /** A plan is provisional if it joins relations whose sizes were unknown, because one was still loading. */
     private record Planned(Prepared prepared, boolean provisional) {}
@@ -77,7 +77,7 @@ final class Preparer {
     }
 
     Mono<Prepared> prepare(String sql, Catalog catalog, Frontiers frontiers) {
-        Key key = new Key(sql, catalog.time());
+        Key key = new Key(sql, catalog.time(), frontiers.catalogTime());
         Planned known = plans.getIfPresent(key);
         if (known != null && !(known.provisional() && isLoaded(known.prepared(), frontiers))) {
             return Mono.just(known.prepared());

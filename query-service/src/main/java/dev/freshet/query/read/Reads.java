@@ -3,6 +3,7 @@ package dev.freshet.query.read;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.dataflow.expression.Expression;
+import dev.freshet.model.catalog.Catalog;
 import dev.freshet.query.memory.MemoryBudget;
 import dev.freshet.query.replica.Replicas;
 import dev.freshet.query.system.Copied;
@@ -104,7 +105,11 @@ public final class Reads {
         }
 
         private Mono<Bound> bind(long catalogTime, Frontiers frontiers) {
-            return store.catalog().at(catalogTime).flatMap(catalog -> {
+            Mono<Catalog> present = store.catalog().at(frontiers.catalogTime());
+            Mono<Catalog> then = catalogTime == frontiers.catalogTime()
+                    ? present
+                    : store.catalog().at(catalogTime).zipWith(present, Catalog::typedAs);
+            return then.flatMap(catalog -> {
                 Question question = asker.apply(preparer.names(catalog));
                 return preparer.prepare(question.sql(), catalog, frontiers).map(query -> new Bound(query, question));
             });

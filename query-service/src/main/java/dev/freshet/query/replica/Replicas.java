@@ -1,5 +1,7 @@
 package dev.freshet.query.replica;
 
+import dev.freshet.columns.type.EnumGrowth;
+import dev.freshet.columns.type.Type;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Index;
 import dev.freshet.model.catalog.Relation;
@@ -31,7 +33,10 @@ public final class Replicas {
 
     private final Store store;
     private final Workers workers;
-    private final ConcurrentMap<Long, Kept> kept = new ConcurrentHashMap<>();
+    private final ConcurrentMap<Typed, Kept> kept = new ConcurrentHashMap<>();
+
+    /** A relation whose enums have grown gets a new replica, and reads that began earlier keep the old one. */
+    private record Typed(long id, List<Type> types) {}
 
     /** A replica, and whether its upkeep is under way: a slow one is passed over and holds up no other. */
     private record Kept(Replica replica, AtomicBoolean busy, long madeAtNanos) {
@@ -47,8 +52,8 @@ public final class Replicas {
 
     public Replica of(Relation relation) {
         return kept.computeIfAbsent(
-                        relation.id(),
-                        id -> new Kept(
+                        new Typed(relation.id(), relation.types()),
+                        typed -> new Kept(
                                 new Replica(relation, store.collections(), workers),
                                 new AtomicBoolean(),
                                 System.nanoTime()))
@@ -77,15 +82,22 @@ public final class Replicas {
     /** At most one piece of work for each replica is under way, which is what bounds them. */
     private List<Mono<Void>> upkeep(Catalog catalog, Frontiers frontiers) {
         List<Mono<Void>> work = new ArrayList<>();
-        kept.forEach((id, entry) -> {
+        kept.forEach((typed, entry) -> {
+            long id = typed.id();
+            List<Type> types =
+                    catalog.find(Relation.class, id).map(Relation::types).orElse(typed.types());
             CollectionFrontier frontier = frontiers.collections().get(id);
             if (frontier == null) {
                 // An id that this catalog has not reached belongs to a relation that is newer, not to one that is gone.
                 if (id < catalog.nextId()) {
-                    kept.remove(id);
+                    kept.remove(typed);
+                }
+            } else if (!types.equals(typed.types())) {
+                if (EnumGrowth.covers(types, typed.types())) {
+                    kept.remove(typed);
                 }
             } else if (frontier.finished() && entry.age().compareTo(RETIRED_LIFETIME) > 0) {
-                kept.remove(id);
+                kept.remove(typed);
             } else if (frontier.started() && entry.busy().compareAndSet(false, true)) {
                 work.add(upkeep(entry.replica(), frontier, indexKeys(catalog, id), frontiers.clock())
                         .doOnError(failure -> LOG.debug("Cannot bring relation {} up to date", id, failure))

@@ -31,7 +31,7 @@ public class ViewConfiguration {
     }
 
     @Bean
-    LeaseLoop<View> viewOwners(
+    LeaseLoop<Maintained> viewOwners(
             Store store,
             LeaseTiming timing,
             Replicas replicas,
@@ -43,13 +43,14 @@ public class ViewConfiguration {
                 store.leases(),
                 timing,
                 store.catalog().updates().map(ViewConfiguration::byLease),
-                (lease, view) -> Mono.using(
-                        () -> timers.acquire(view),
-                        steps -> new ViewOwner(store, replicas, workers, memory, lease, view, steps).run(),
+                (lease, maintained) -> Mono.using(
+                        () -> timers.acquire(maintained.view()),
+                        steps -> new ViewOwner(store, replicas, workers, memory, lease, maintained, steps).run(),
                         timers::release));
     }
 
-    private static Map<String, View> byLease(Catalog catalog) {
-        return catalog.all(View.class).stream().collect(Collectors.toMap(view -> "view/" + view.id(), view -> view));
+    private static Map<String, Maintained> byLease(Catalog catalog) {
+        return catalog.all(View.class).stream()
+                .collect(Collectors.toMap(view -> "view/" + view.id(), view -> Maintained.of(view, catalog)));
     }
 }

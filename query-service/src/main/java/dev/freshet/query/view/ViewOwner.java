@@ -19,6 +19,7 @@ import io.micrometer.core.instrument.Timer;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Writes one view's collection, for as long as its lease lasts. */
@@ -28,6 +29,7 @@ final class ViewOwner {
     private final Workers workers;
     private final MemoryBudget memory;
     private final Lease lease;
+    private final Maintained maintained;
     private final View view;
     private final Timer steps;
 
@@ -38,21 +40,30 @@ final class ViewOwner {
 
     private long tidiedAt;
 
+    /** The last catalog that was found to have the view as this owner knows it. */
+    private long agreedCatalogTime = -1;
+
     ViewOwner(
-            Store store, Replicas replicas, Workers workers, MemoryBudget memory, Lease lease, View view, Timer steps) {
+            Store store,
+            Replicas replicas,
+            Workers workers,
+            MemoryBudget memory,
+            Lease lease,
+            Maintained maintained,
+            Timer steps) {
         this.store = store;
         this.replicas = replicas;
         this.workers = workers;
         this.memory = memory;
         this.lease = lease;
-        this.view = view;
+        this.maintained = maintained;
+        this.view = maintained.view();
         this.steps = steps;
     }
 
     /** Runs until the view is dropped, or has retired and reached its end. If it is cancelled or fails, another owner starts from what the store holds. */
     Mono<Void> run() {
-        Mono<Void> maintain = store.timeline()
-                .updates()
+        Mono<Void> maintain = updates()
                 .filter(this::canStart)
                 .next()
                 .flatMap(this::start)
@@ -66,6 +77,21 @@ final class ViewOwner {
                         refused -> store.timeline()
                                 .fresh()
                                 .flatMap(now -> isOver(now) ? Mono.empty() : Mono.error(refused)));
+    }
+
+    /** Frontiers under other types are left for the next owner, since their rows may hold labels that this one lacks. */
+    private Flux<Frontiers> updates() {
+        return store.timeline()
+                .updates()
+                .concatMap(
+                        frontiers -> frontiers.catalogTime() == agreedCatalogTime
+                                ? Mono.just(frontiers)
+                                : store.catalog()
+                                        .at(frontiers.catalogTime())
+                                        .filter(maintained::isIn)
+                                        .doOnNext(agreed -> agreedCatalogTime = frontiers.catalogTime())
+                                        .map(agreed -> frontiers),
+                        0);
     }
 
     private boolean isOver(Frontiers frontiers) {
@@ -136,8 +162,7 @@ final class ViewOwner {
 
     /** Computes the next append while the one before it is being written. */
     private Mono<Void> follow(Computation computation) {
-        return store.timeline()
-                .updates()
+        return updates()
                 .concatMap(frontiers -> advance(computation, frontiers), 0)
                 .concatMap(
                         append -> store.collections()

@@ -8,12 +8,13 @@ import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Subsource;
-import dev.freshet.model.upstream.UpstreamColumn;
+import dev.freshet.model.upstream.GeneratedColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.transform.subsource.Projection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -175,15 +176,18 @@ final class Feed {
         return mirror.id() == named.id()
                 || (table.isSameTableAs(named.table())
                         && keyIds(table).equals(keyIds(named.table()))
-                        && table.readable().stream()
-                                .map(UpstreamColumn::id)
-                                .toList()
-                                .containsAll(subsource.upstreamColumns()));
+                        && subsource.upstreamColumns().stream()
+                                .allMatch(id -> table.find(id).isPresent()
+                                        && generation(table, id).equals(generation(named.table(), id))));
     }
 
     private static List<String> keyIds(UpstreamTable table) {
         return table.key().stream()
                 .map(column -> table.columns().get(column).id())
                 .toList();
+    }
+
+    private static Optional<String> generation(UpstreamTable table, String columnId) {
+        return table.findGenerated(columnId).map(GeneratedColumn::version);
     }
 }

@@ -4,6 +4,7 @@ import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.model.catalog.Mirror;
+import dev.freshet.transform.mirror.LabelCheck;
 import dev.freshet.transform.mirror.MirrorRows;
 import java.util.HashSet;
 import java.util.Set;
@@ -32,7 +33,9 @@ final class Table {
     }
 
     void apply(Batch operations) {
-        changes.add(Delta.of(rows.apply(operations)));
+        Run change = rows.apply(operations);
+        LabelCheck.require(mirror(), change);
+        changes.add(Delta.of(change));
     }
 
     /** Moves the changes since the last call into the draft, with those that follow from them. */

@@ -37,7 +37,7 @@ public record FollowedTable(Mirror mirror, TableShape shape, Pin pin) {
         UpstreamTable today = shape.describe();
         boolean same = today.schema().equals(recorded.schema())
                 && today.name().equals(recorded.name())
-                && today.columns().containsAll(recorded.columns());
+                && today.readable().containsAll(recorded.readable());
         return same ? Optional.empty() : Optional.of(new Verdict.Drift(recorded, today));
     }
 }

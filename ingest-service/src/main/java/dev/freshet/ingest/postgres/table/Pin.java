@@ -147,27 +147,15 @@ public record Pin(long from, List<Member> members, long attachments, Map<Long, L
         if (!shape.isStreamedByAll(now)) {
             throw changed(pinned, subject + " is no longer streamed");
         }
-        Type type = shape.typeOf(now);
-        if (!stillReadsAs(type, column.type())) {
+        UpstreamColumn today = shape.describe(now);
+        Type type = today.type();
+        if (!column.stillReadsAs(today)) {
             throw changed(
                     pinned,
                     type.toString().equals(column.type().toString())
                             ? "a label in the type of " + subject + " was renamed"
                             : subject + " changed its type from " + column.type() + " to " + type);
         }
-    }
-
-    /** An enum may gain labels, which is only drift. */
-    private static boolean stillReadsAs(Type now, Type pinned) {
-        if (now.kind() != pinned.kind()) {
-            return false;
-        }
-        return switch (now.kind()) {
-            case ARRAY -> stillReadsAs(now.elementType(), pinned.elementType());
-            case ENUM ->
-                now.labels().stream().filter(pinned.labels()::contains).toList().equals(pinned.labels());
-            default -> now.equals(pinned);
-        };
     }
 
     private static long checksum(Stream<? extends Number> values) {

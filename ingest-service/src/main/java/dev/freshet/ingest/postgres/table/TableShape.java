@@ -1,5 +1,6 @@
 package dev.freshet.ingest.postgres.table;
 
+import dev.freshet.columns.type.Kind;
 import dev.freshet.columns.type.Type;
 import dev.freshet.ingest.postgres.table.RelationShape.Attribute;
 import dev.freshet.ingest.postgres.table.RelationShape.UniqueKey;
@@ -82,8 +83,13 @@ public final class TableShape {
                 .findFirst();
     }
 
-    private UpstreamColumn describe(Attribute column) {
-        return new UpstreamColumn(Integer.toString(column.number()), column.name(), typeOf(column));
+    UpstreamColumn describe(Attribute column) {
+        Type type = typeOf(column);
+        return new UpstreamColumn(
+                Integer.toString(column.number()),
+                column.name(),
+                type,
+                type.scalar().kind() == Kind.ENUM ? types.labelsById(column.typeOid()) : Map.of());
     }
 
     private List<GeneratedColumn> generated() {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Maps upstream types to ours. */
 final class TypeMapper {
@@ -19,7 +20,8 @@ final class TypeMapper {
                 SELECT CASE typtype WHEN 'd' THEN typbasetype ELSE typelem END FROM reached JOIN pg_type USING (oid))
             SELECT oid::int8, typbasetype::int8, typtypmod, format_type(typbasetype, typtypmod),
                    CASE WHEN typinput = 'array_in'::regproc THEN typelem::int8 ELSE 0 END, typdelim = ',', typtype = 'e',
-                   ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder)
+                   ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder),
+                   ARRAY(SELECT oid::text FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder)
             FROM reached JOIN pg_type t USING (oid)""";
 
     /** The OIDs of built-in types never change. */
@@ -58,7 +60,8 @@ final class TypeMapper {
             long element,
             boolean commaDelimited,
             boolean isEnum,
-            List<String> labels) {}
+            List<String> labels,
+            List<String> labelIds) {}
 
     private final Map<Long, Definition> definitions;
 
@@ -77,13 +80,28 @@ final class TypeMapper {
                         row.getLong(5),
                         row.getBoolean(6),
                         row.getBoolean(7),
-                        List.of((String[]) row.getArray(8).getArray())),
+                        List.of((String[]) row.getArray(8).getArray()),
+                        List.of((String[]) row.getArray(9).getArray())),
                 Sql.array(typeOids));
         return new TypeMapper(definitions.stream().collect(Collectors.toMap(Definition::oid, Function.identity())));
     }
 
     Type typeOf(RelationShape.Attribute column) {
         return map(column.typeOid(), column.typeModifier(), column.typeName());
+    }
+
+    /** The labels of the enum that a type holds, through any domains and arrays, by their OIDs. */
+    Map<String, String> labelsById(long typeOid) {
+        Definition definition = definitions.get(typeOid);
+        if (definition == null) {
+            return Map.of();
+        }
+        if (!definition.isEnum()) {
+            return labelsById(definition.base() != 0 ? definition.base() : definition.element());
+        }
+        return IntStream.range(0, definition.labels().size())
+                .boxed()
+                .collect(Collectors.toMap(definition.labelIds()::get, definition.labels()::get));
     }
 
     private Type map(long oid, int modifier, String qualifiedName) {

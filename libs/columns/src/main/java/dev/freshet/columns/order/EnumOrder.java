@@ -8,9 +8,11 @@ import dev.freshet.columns.vector.Column;
 /** Labels by their position in the type. */
 final class EnumOrder implements ValueOrder {
     private final EnumLabels labels;
+    private final boolean renamed;
 
     EnumOrder(Type type) {
         labels = new EnumLabels(type);
+        renamed = !type.formerLabels().isEmpty();
     }
 
     @Override
@@ -31,6 +33,6 @@ final class EnumOrder implements ValueOrder {
 
     @Override
     public boolean equalMeansIdentical() {
-        return true;
+        return !renamed;
     }
 }

@@ -1,7 +1,9 @@
 package dev.freshet.columns.type;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,13 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param element an array's element type
  * @param name the upstream's name for an enum or another type of its own
  * @param labels an enum's labels, in order
+ * @param formerLabels the labels that an enum has had, each with the one that it became and is equal to
  */
 public record Type(
         Kind kind,
         List<Integer> modifiers,
         @Nullable Type element,
         @Nullable String name,
-        List<String> labels) {
+        List<String> labels,
+        Map<String, String> formerLabels) {
     public static final Type BOOLEAN = of(Kind.BOOLEAN);
     public static final Type SMALLINT = of(Kind.SMALLINT);
     public static final Type INTEGER = of(Kind.INTEGER);
@@ -41,13 +45,14 @@ public record Type(
     public Type {
         modifiers = List.copyOf(modifiers);
         labels = List.copyOf(labels);
+        formerLabels = Map.copyOf(formerLabels);
         if ((kind == Kind.ARRAY) != (element != null) || (kind == Kind.ENUM || kind == Kind.OTHER) != (name != null)) {
             throw new IllegalArgumentException("incomplete type of kind " + kind);
         }
     }
 
     public static Type of(Kind kind, Integer... modifiers) {
-        return new Type(kind, List.of(modifiers), null, null, List.of());
+        return new Type(kind, List.of(modifiers), null, null, List.of(), Map.of());
     }
 
     public static Type numeric(int precision, int scale) {
@@ -55,15 +60,15 @@ public record Type(
     }
 
     public static Type arrayOf(Type element) {
-        return new Type(Kind.ARRAY, List.of(), element, null, List.of());
+        return new Type(Kind.ARRAY, List.of(), element, null, List.of(), Map.of());
     }
 
     public static Type enumOf(String name, List<String> labels) {
-        return new Type(Kind.ENUM, List.of(), null, name, labels);
+        return new Type(Kind.ENUM, List.of(), null, name, labels, Map.of());
     }
 
     public static Type other(String name) {
-        return new Type(Kind.OTHER, List.of(), null, name, List.of());
+        return new Type(Kind.OTHER, List.of(), null, name, List.of(), Map.of());
     }
 
     public Layout layout() {
@@ -80,9 +85,19 @@ public record Type(
         return element == null ? this : element;
     }
 
+    /** This type with another {@link #scalar}. */
+    public Type mapScalar(UnaryOperator<Type> change) {
+        return element == null ? change.apply(this) : arrayOf(change.apply(element));
+    }
+
+    /** What a label has been renamed to, or else the label. */
+    public String currentLabel(String label) {
+        return formerLabels.getOrDefault(label, label);
+    }
+
     /** This type with no length, precision or scale. */
     public Type unconstrained() {
-        return new Type(kind, List.of(), element == null ? null : element.unconstrained(), name, labels);
+        return new Type(kind, List.of(), element == null ? null : element.unconstrained(), name, labels, formerLabels);
     }
 
     /** The name as PostgreSQL's {@code format_type} spells it. */

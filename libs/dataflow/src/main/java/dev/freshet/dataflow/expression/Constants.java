@@ -60,7 +60,7 @@ public final class Constants {
      * @throws FreshetException if the text is not a value of the type
      */
     public static Literal parse(Type type, @Nullable String text) {
-        return literal(type, column(new Literal(type, text)));
+        return literal(type, column(new Literal(type, text == null ? null : type.currentLabel(text))));
     }
 
     static Column column(Literal literal) {

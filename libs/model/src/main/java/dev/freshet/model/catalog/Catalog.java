@@ -144,6 +144,21 @@ public final class Catalog {
         return new Catalog(time, Math.max(nextId, object.id() + 1), changed);
     }
 
+    /** This catalog of the past, with the enums that its relations have grown since, as which their rows are now read. */
+    public Catalog typedAs(Catalog present) {
+        return new Catalog(
+                time,
+                nextId,
+                entries.values().stream()
+                        .map(entry -> entry.object() instanceof Relation past
+                                ? present.find(Relation.class, past.id())
+                                        .filter(now -> !now.types().equals(past.types()))
+                                        .map(now -> new Entry(past.typedAs(now), entry.changedAt(), entry.phase()))
+                                        .orElse(entry)
+                                : entry)
+                        .toList());
+    }
+
     /** A draft without an object. */
     public Catalog without(long id) {
         return retain(entry -> entry.id() != id);

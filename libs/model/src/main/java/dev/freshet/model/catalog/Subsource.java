@@ -1,9 +1,13 @@
 package dev.freshet.model.catalog;
 
 import dev.freshet.columns.type.Field;
+import dev.freshet.columns.type.Type;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +70,33 @@ public record Subsource(
         Set<Integer> computed = selection.formulas().keySet();
         int before = (int) computed.stream().filter(index -> index < column).count();
         return computed.contains(column) ? Optional.empty() : Optional.of(upstreamColumns.get(column - before));
+    }
+
+    /** The pinned type of each of {@link #upstreamColumns}. */
+    public List<Type> inputTypes() {
+        Stream<Field> shown = IntStream.range(0, columns.size())
+                .filter(column -> !selection.formulas().containsKey(column))
+                .mapToObj(columns::get);
+        return Stream.concat(shown, selection.operands().stream())
+                .map(Field::type)
+                .toList();
+    }
+
+    @Override
+    public Subsource retyped(UnaryOperator<Type> scalar) {
+        Selection retyped =
+                new Selection(Field.retyped(selection.operands(), scalar), selection.formulas(), selection.filter());
+        return new Subsource(
+                id,
+                name,
+                sourceId,
+                mirrorId,
+                Field.retyped(columns, scalar),
+                upstreamColumns,
+                key,
+                keyIsPrimary,
+                retyped,
+                broken);
     }
 
     /** The ids of the selection's operands. */

@@ -1,7 +1,9 @@
 package dev.freshet.model.catalog;
 
 import dev.freshet.columns.type.Field;
+import dev.freshet.columns.type.Type;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * One generation of a query whose answer is kept current. Neither its text nor its bindings ever change.
@@ -43,5 +45,10 @@ public record View(
     @Override
     public List<Long> dependencies() {
         return inputs();
+    }
+
+    @Override
+    public View retyped(UnaryOperator<Type> scalar) {
+        return new View(id, name, columnNames, query, Field.retyped(columns, scalar), key, bindings);
     }
 }

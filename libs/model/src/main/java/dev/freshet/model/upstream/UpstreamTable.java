@@ -4,10 +4,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * An upstream table, with its partitions or inheritance children.
@@ -50,6 +48,12 @@ public record UpstreamTable(
         return List.copyOf(all);
     }
 
+    public Optional<UpstreamColumn> find(String columnId) {
+        return readable().stream()
+                .filter(column -> column.id().equals(columnId))
+                .findAny();
+    }
+
     public Optional<GeneratedColumn> findGenerated(String columnId) {
         return generated.stream()
                 .filter(column -> column.column().id().equals(columnId))
@@ -76,13 +80,10 @@ public record UpstreamTable(
         return new UpstreamTable(id, schema, name, kept, keptKey, origin, computed);
     }
 
-    /** This table under the names of a later description of it. Its shape and types stay, whatever else has changed. */
+    /** This table with the names and new enum labels of a later description. Its shape stays, whatever else has changed. */
     public UpstreamTable namedAs(UpstreamTable later) {
-        Map<String, String> names =
-                later.columns.stream().collect(Collectors.toMap(UpstreamColumn::id, UpstreamColumn::name));
         List<UpstreamColumn> renamed = columns.stream()
-                .map(column ->
-                        new UpstreamColumn(column.id(), names.getOrDefault(column.id(), column.name()), column.type()))
+                .map(column -> later.find(column.id()).map(column::namedAs).orElse(column))
                 .toList();
         List<GeneratedColumn> respelled = generated.stream()
                 .map(known -> later.findGenerated(known.column().id())

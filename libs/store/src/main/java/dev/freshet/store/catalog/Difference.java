@@ -1,5 +1,6 @@
 package dev.freshet.store.catalog;
 
+import dev.freshet.columns.type.EnumGrowth;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Mirror;
@@ -109,7 +110,7 @@ final class Difference {
     /** Whether what the store holds for the old definition is right for the new one. */
     private static boolean keepsItsState(CatalogObject old, CatalogObject redefined) {
         if (old instanceof Stored before && redefined instanceof Stored after) {
-            if (!before.types().equals(after.types())
+            if (!EnumGrowth.covers(after.types(), before.types())
                     || !before.key().equals(after.key())
                     // Transform moves a subsource to another mirror.
                     || (!(before instanceof Subsource) && !before.dependencies().equals(after.dependencies()))) {
