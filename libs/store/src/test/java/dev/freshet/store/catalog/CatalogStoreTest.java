@@ -68,8 +68,10 @@ class CatalogStoreTest {
             }
             assertSame(other.catalog().current().block(), before);
             assertThat(before.nextId()).isEqualTo(8);
-            assertThat(before.changedAt(1)).isEqualTo(history.get(2).time());
-            assertThat(before.changedAt(2)).isEqualTo(history.get(0).time());
+            assertThat(before.changedAt(1))
+                    .as("redefined in place")
+                    .isEqualTo(history.get(0).time());
+            assertThat(before.changedAt(5)).isEqualTo(history.get(1).time());
         }
     }
 
