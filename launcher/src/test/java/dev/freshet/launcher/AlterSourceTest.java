@@ -111,7 +111,8 @@ class AlterSourceTest {
         TestDatabase old = follow("moved");
         TestDatabase next = TestPostgres.shared().newDatabase();
         String move = "ALTER SOURCE moved SET URL '" + next.url() + "'";
-        assertThat(api.post(move, Map.of()).body()).contains("could follow none of its tables");
+        assertThat(api.post(move, Map.of()).body())
+                .contains("could follow none of its tables", "moved.items does not exist");
 
         next.execute("CREATE SCHEMA moved; CREATE TABLE moved.items (price int, id int PRIMARY KEY);"
                 + " INSERT INTO moved.items VALUES (20, 2), (70, 7)");

@@ -37,6 +37,26 @@ class DerivedColumnsTest {
     }
 
     @Test
+    void aNewSubsourceDoesNotCarryAnotherPastAnExpressionThatCouldDiffer() {
+        TestDatabase upstream = SharedServer.follow("ranks", """
+                CREATE TABLE t (id int PRIMARY KEY, s text, low bool GENERATED ALWAYS AS (s < 'm') VIRTUAL);
+                INSERT INTO t VALUES (1, 'Z')""");
+        api.assertSame(upstream, "TABLE ranks.t");
+        api.pause("ranks");
+        // PostgreSQL 18 redefines a virtual column only while its table is unpublished.
+        String publication =
+                upstream.rows("SELECT pubname FROM pg_publication").get(0).get(0);
+        upstream.execute("ALTER PUBLICATION " + publication + " DROP TABLE ranks.t");
+        upstream.execute("ALTER TABLE ranks.t ALTER low SET EXPRESSION AS (s < 'm' COLLATE \"unicode\")");
+
+        api.sql("CREATE SUBSOURCE ranks.ids AS SELECT id FROM ranks.ranks.t; ALTER SOURCE ranks RESUME");
+
+        api.assertSame(upstream, "TABLE ranks.ids", "SELECT id FROM ranks.t");
+        assertThat(api.post("TABLE ranks.t", Map.of("consistency", "upstream")).body())
+                .contains("low", "cannot compute");
+    }
+
+    @Test
     void aGeneratedColumnThatCouldDifferIsRefusedByName() {
         TestDatabase upstream = SharedServer.follow("doubts", "CREATE TABLE other (id int PRIMARY KEY)");
         upstream.execute("""

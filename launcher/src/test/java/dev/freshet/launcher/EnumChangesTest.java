@@ -77,6 +77,25 @@ class EnumChangesTest {
     }
 
     @Test
+    void aNewSubsourceThatSeesNewLabelsFirstPassesThemToTheOthers() {
+        TestDatabase upstream = SharedServer.follow("early", TABLES);
+        api.sql("CREATE MATERIALIZED VIEW early.highest AS SELECT max(m) FROM early.t");
+        api.assertSame(upstream, "TABLE early.highest", "SELECT max(m) FROM early.t");
+        api.pause("early");
+        upstream.execute("ALTER TYPE early.mood ADD VALUE 'best'; ALTER TYPE early.mood RENAME VALUE 'sad' TO 'blue'");
+        upstream.execute("INSERT INTO early.t VALUES ('best', 3, '{blue}'); INSERT INTO early.u VALUES (3, 'best')");
+
+        api.sql("""
+                CREATE SUBSOURCE early.t2 AS SELECT * FROM early.early.t;
+                CREATE MATERIALIZED VIEW early.pairs AS SELECT u.id, m FROM early.t2 JOIN early.u USING (m);
+                ALTER SOURCE early RESUME""");
+
+        api.assertSame(upstream, "TABLE early.t");
+        api.assertSame(upstream, "TABLE early.highest", "SELECT max(m) FROM early.t");
+        api.assertSame(upstream, "TABLE early.pairs", "SELECT u.id, m FROM early.t JOIN early.u USING (m)");
+    }
+
+    @Test
     void labelsThatChangeTheirOrderBreakTheSubsource() {
         TestDatabase upstream = SharedServer.follow("swaps", TABLES);
         api.assertSame(upstream, "TABLE swaps.u");

@@ -20,6 +20,7 @@ import dev.freshet.sql.syntax.Statement;
 import dev.freshet.store.Store;
 import dev.freshet.store.catalog.CatalogStore;
 import dev.freshet.store.database.ConflictException;
+import dev.freshet.store.timeline.Frontiers;
 import dev.freshet.store.timeline.Timeline;
 import java.time.Duration;
 import java.util.List;
@@ -202,19 +203,25 @@ public final class CatalogService implements CatalogApi {
         /** Waits until the new generations are complete through a time, and in each further round through the clock of then. */
         private Mono<Void> catchUp(Staging staging, long time, int rounds) {
             return timeline.updates()
-                    .filter(frontiers -> {
-                        if (staging.isSpoiled(frontiers)) {
-                            spoiled = staging;
-                            inputs.forgetDescriptions();
-                            throw new ConflictException("an upstream table has changed");
-                        }
-                        Optional<Relation> behind = staging.behind(frontiers, time);
-                        behind.ifPresent(relation -> deadline.waitingFor(
-                                "the new \"" + relation.name() + "\" to " + (time == 0 ? "load" : "catch up")));
-                        return behind.isEmpty();
-                    })
+                    .concatMap(
+                            frontiers -> store.at(frontiers.catalogTime())
+                                    .filter(latest -> hasCaughtUp(staging, time, frontiers, latest))
+                                    .map(latest -> frontiers),
+                            0)
                     .next()
                     .flatMap(frontiers -> rounds == 0 ? Mono.empty() : catchUp(staging, frontiers.clock(), rounds - 1));
+        }
+
+        private boolean hasCaughtUp(Staging staging, long time, Frontiers frontiers, Catalog latest) {
+            if (staging.isSpoiled(frontiers, latest)) {
+                spoiled = staging;
+                inputs.forgetDescriptions();
+                throw new ConflictException("an upstream table has changed");
+            }
+            Optional<Relation> behind = staging.behind(frontiers, time);
+            behind.ifPresent(relation ->
+                    deadline.waitingFor("the new \"" + relation.name() + "\" to " + (time == 0 ? "load" : "catch up")));
+            return behind.isEmpty();
         }
 
         private Mono<Mono<Result>> takeEffect(Transaction transaction, Catalog latest) {

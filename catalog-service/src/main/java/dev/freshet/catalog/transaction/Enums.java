@@ -61,6 +61,31 @@ final class Enums {
         return enums.log;
     }
 
+    /**
+     * For a new subsource's mirror, which may know labels that no repair has seen yet. The subsources that have just moved
+     * to it take them, since no repair will come, and so do the others with those types, so that they compare with the new
+     * one.
+     */
+    static void catchUp(Draft draft, Catalog before, Mirror newest) {
+        List<UpstreamColumn> enums = newest.table().readable().stream()
+                .filter(column -> column.type().scalar().kind() == Kind.ENUM)
+                .toList();
+        if (enums.isEmpty()) {
+            return;
+        }
+        Enums growth = new Enums(draft, before, newest.sourceId());
+        for (Subsource subsource : draft.catalog().dependents(Subsource.class, newest.sourceId())) {
+            if (subsource.broken() != null) {
+                continue;
+            }
+            if (subsource.mirrorId() == newest.id()) {
+                growth.follow(draft.catalog().get(Subsource.class, subsource.id()));
+            } else {
+                enums.forEach(column -> growth.borrow(subsource, newest.table(), column));
+            }
+        }
+    }
+
     /** For a new subsource: an enum as the source's other subsources have it, with the labels that it used to have. */
     static UnaryOperator<Type> asPinned(Catalog catalog, long sourceId) {
         return today -> today.kind() != Kind.ENUM
@@ -105,31 +130,50 @@ final class Enums {
             return;
         }
         for (int input = 0; input < read.size(); input++) {
-            // An earlier column may have widened this one's type.
-            Type pinned = draft.catalog()
-                    .get(Subsource.class, subsource.id())
-                    .inputTypes()
-                    .get(input)
-                    .scalar();
-            grown(before, subsource, pinned, table, read.get(input))
-                    .filter(wider -> !wider.equals(pinned))
-                    .ifPresent(wider -> {
-                        widen(pinned, wider);
-                        log.add("type " + wider + " now has the labels " + String.join(", ", wider.labels()));
-                    });
+            grow(subsource.id(), input, table, read.get(input));
         }
+    }
+
+    /** Takes the labels of another table's column wherever the subsource reads the same upstream type. */
+    private void borrow(Subsource subsource, UpstreamTable table, UpstreamColumn column) {
+        UpstreamTable own =
+                draft.catalog().get(Mirror.class, subsource.mirrorId()).table();
+        for (int input = 0; input < subsource.upstreamColumns().size(); input++) {
+            UpstreamColumn read =
+                    own.find(subsource.upstreamColumns().get(input)).orElseThrow();
+            if (own.origin().equals(table.origin())
+                    && !Collections.disjoint(
+                            read.labelsById().keySet(), column.labelsById().keySet())) {
+                grow(subsource.id(), input, table, column);
+            }
+        }
+    }
+
+    private void grow(long subsourceId, int input, UpstreamTable table, UpstreamColumn column) {
+        // An earlier column may have widened this one's type.
+        Subsource subsource = draft.catalog().get(Subsource.class, subsourceId);
+        Type pinned = subsource.inputTypes().get(input).scalar();
+        grown(before, subsource, pinned, table, column)
+                .filter(wider -> !wider.equals(pinned))
+                .ifPresent(wider -> {
+                    widen(pinned, wider);
+                    log.add("type " + wider + " now has the labels " + String.join(", ", wider.labels()));
+                });
     }
 
     /** Empty unless both are enums, and the pinned one can grow into the column's. */
     private static Optional<Type> grown(
             Catalog before, Subsource subsource, Type pinned, UpstreamTable table, UpstreamColumn column) {
         Type today = column.type().scalar();
-        return pinned.kind() == Kind.ENUM && today.kind() == Kind.ENUM
-                ? EnumGrowth.follow(
+        if (pinned.kind() != Kind.ENUM || today.kind() != Kind.ENUM) {
+            return Optional.empty();
+        }
+        return pinned.labels().equals(today.labels())
+                ? Optional.of(pinned)
+                : EnumGrowth.follow(
                         pinned,
                         today.labels(),
-                        renames(before.dependents(Mirror.class, subsource.sourceId()), table, column))
-                : Optional.empty();
+                        renames(before.dependents(Mirror.class, subsource.sourceId()), table, column));
     }
 
     /** Present names by former ones. A label's id lasts through a rename, within one database. */

@@ -1,6 +1,7 @@
 package dev.freshet.catalog.transaction;
 
 import dev.freshet.columns.type.Type;
+import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Source;
@@ -28,7 +29,9 @@ final class Exports {
             @Nullable SqlText where) {
         SelectionBinder.Bound bound = SelectionBinder.bind(table, items, where);
         bound.notices().forEach(draft::notice);
+        Catalog before = draft.catalog();
         Mirror mirror = Mirrors.holding(draft, source, table, bound.read());
+        Enums.catchUp(draft, before, mirror);
         List<String> read = bound.read().stream().map(UpstreamColumn::id).toList();
         boolean keyIsPrimary = !bound.key().isEmpty()
                 && bound.key().stream()

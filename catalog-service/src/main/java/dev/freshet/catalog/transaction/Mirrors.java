@@ -5,6 +5,7 @@ import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
+import dev.freshet.sql.export.Generation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -28,7 +29,11 @@ final class Mirrors {
     /** Likewise, leaving alone the mirrors that are not {@code sound}, and their subsources. */
     static Mirror holding(
             Draft draft, Source source, UpstreamTable table, Collection<UpstreamColumn> read, Predicate<Mirror> sound) {
-        Set<String> present = idsOf(table.readable());
+        Set<String> present = idsOf(table.readable().stream()
+                .filter(column -> table.findGenerated(column.id())
+                        .flatMap(Generation::obstacle)
+                        .isEmpty())
+                .toList());
         Set<String> needed = new HashSet<>(idsOf(read));
         List<Subsource> peers = new ArrayList<>();
         long id = draft.nextId();
@@ -44,7 +49,7 @@ final class Mirrors {
                 }
                 id = draft.made(mirror) ? mirror.id() : id;
             }
-            // One that reads a column which has just gone is left for its repair.
+            // One that reads a column which has just gone, or can no longer be computed, is left for its repair.
             if (present.containsAll(peer.upstreamColumns())) {
                 peers.add(peer);
                 needed.addAll(peer.upstreamColumns());

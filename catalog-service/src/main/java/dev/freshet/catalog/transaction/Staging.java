@@ -82,16 +82,28 @@ public final class Staging {
     }
 
     /** Whether an upstream table has changed under what is staged. No repair comes for that: it is staged again. */
-    public boolean isSpoiled(Frontiers frontiers) {
-        return objects.stream()
-                .anyMatch(object -> object instanceof Subsource subsource
-                        ? frontiers
-                                .collection(subsource.mirrorId())
-                                .filter(CollectionFrontier::stale)
-                                .isPresent()
-                        : frontiers
-                                .collection(object.id())
-                                .filter(mirror -> mirror.driftedAt() > 0)
+    public boolean isSpoiled(Frontiers frontiers, Catalog latest) {
+        return readsRetyped(latest)
+                || objects.stream()
+                        .anyMatch(object -> object instanceof Subsource subsource
+                                ? frontiers
+                                        .collection(subsource.mirrorId())
+                                        .filter(CollectionFrontier::stale)
+                                        .isPresent()
+                                : frontiers
+                                        .collection(object.id())
+                                        .filter(mirror -> mirror.driftedAt() > 0)
+                                        .isPresent());
+    }
+
+    /** Whether an enum has grown in a live relation that a staged view reads, which would fail on the new label. */
+    private boolean readsRetyped(Catalog latest) {
+        return latest.time() > transaction.base().time()
+                && objects.stream()
+                        .flatMap(object -> object.dependencies().stream())
+                        .flatMap(id -> transaction.base().find(Relation.class, id).stream())
+                        .anyMatch(input -> latest.find(Relation.class, input.id())
+                                .filter(now -> !now.types().equals(input.types()))
                                 .isPresent());
     }
 

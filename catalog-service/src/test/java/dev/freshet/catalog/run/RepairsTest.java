@@ -160,21 +160,37 @@ class RepairsTest {
     @Test
     void aReplacementIsStagedAgainWhenItsMirrorGoesStale() {
         upstreamHas("9", "fresh", ID);
-        Disposable request = service.execute(new Request(
-                        "ALTER SOURCE shop ADD TABLE fresh; CREATE OR REPLACE MATERIALIZED VIEW notes AS TABLE fresh",
-                        false,
-                        PATIENCE,
-                        "ada"))
-                .subscribe();
+        assertStagedAgain(
+                "ALTER SOURCE shop ADD TABLE fresh; CREATE OR REPLACE MATERIALIZED VIEW notes AS TABLE fresh",
+                () -> run("ALTER SOURCE shop RESYNC"));
+    }
+
+    @Test
+    void aReplacementIsStagedAgainWhenAnEnumThatItReadsGrows() {
+        upstreamHas("9", "moods", ID, mood("sad"));
+        run("ALTER SOURCE shop ADD TABLE moods");
+        assertStagedAgain("CREATE OR REPLACE MATERIALIZED VIEW notes AS SELECT count(DISTINCT mood) FROM moods", () -> {
+            upstreamHas("9", "moods", ID, mood("sad", "glad"));
+            run("ALTER SOURCE shop RESYNC");
+        });
+    }
+
+    private void assertStagedAgain(String sql, Runnable change) {
+        Disposable request =
+                service.execute(new Request(sql, false, PATIENCE, "ada")).subscribe();
         await().atMost(PATIENCE).until(() -> !stagedIds().isEmpty());
         List<Long> first = stagedIds();
 
-        run("ALTER SOURCE shop RESYNC");
+        change.run();
 
         await().atMost(PATIENCE)
                 .untilAsserted(
                         () -> assertThat(stagedIds()).hasSameSizeAs(first).doesNotContainAnyElementsOf(first));
         request.dispose();
+    }
+
+    private static UpstreamColumn mood(String... labels) {
+        return new UpstreamColumn("2", "mood", Type.enumOf("mood", List.of(labels)));
     }
 
     private List<Long> stagedIds() {

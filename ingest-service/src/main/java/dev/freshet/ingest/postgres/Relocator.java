@@ -38,13 +38,14 @@ final class Relocator {
         }
         Map<Long, TableShape> shapes = ShapeReader.read(sql, oids, "");
         return IntStream.range(0, tables.size())
-                .mapToObj(index -> judge(tables.get(index), shapes.get(oids.get(index)), access))
+                .mapToObj(index -> judge(tables.get(index), shapes.get(oids.get(index)), access, origin))
                 .toList();
     }
 
-    private static Relocated judge(UpstreamTable known, @Nullable TableShape shape, Access access) {
+    private static Relocated judge(UpstreamTable known, @Nullable TableShape shape, Access access, String origin) {
         if (shape == null) {
-            return new Relocated(null, "the upstream table " + known.schema() + "." + known.name() + " was dropped");
+            String fate = known.origin().equals(origin) ? " was dropped" : " does not exist in this database";
+            return new Relocated(null, "the upstream table " + known.schema() + "." + known.name() + fate);
         }
         return TableChecks.unusable(shape)
                 .or(() -> access.obstacle(shape))
