@@ -3,37 +3,32 @@ package dev.freshet.catalog.transaction;
 import dev.freshet.columns.type.Type;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Mirror;
-import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.PluginCall;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Subsource;
-import dev.freshet.model.command.ColumnExport;
-import dev.freshet.model.command.SqlText;
+import dev.freshet.model.command.Command;
+import dev.freshet.model.command.Transformation;
 import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.sql.export.SelectionBinder;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** Turns an upstream table into a subsource and its mirror. */
 final class Exports {
     private Exports() {}
 
     /** Adds a subsource, under a name that is free. */
-    static void add(
-            Draft draft,
-            Source source,
-            UpstreamTable table,
-            QualifiedName name,
-            List<ColumnExport> items,
-            @Nullable SqlText where) {
-        SelectionBinder.Bound bound = SelectionBinder.bind(table, items, where);
+    static void add(Draft draft, Source source, UpstreamTable table, Command.CreateSubsource command) {
+        SelectionBinder.Bound bound = SelectionBinder.bind(table, command.columns(), command.where());
+        Transformation plugin = command.transformation();
         bound.notices().forEach(draft::notice);
         Catalog before = draft.catalog();
         Mirror mirror = Mirrors.holding(draft, source, table, bound.read());
         Enums.catchUp(draft, before, mirror);
         List<String> read = bound.read().stream().map(UpstreamColumn::id).toList();
-        boolean keyIsPrimary = !bound.key().isEmpty()
+        boolean keyIsPrimary = plugin == null
+                && !bound.key().isEmpty()
                 && bound.key().stream()
                         .map(column -> bound.columns().get(column).type())
                         .toList()
@@ -43,14 +38,16 @@ final class Exports {
         UnaryOperator<Type> pinned = Enums.asPinned(draft.catalog(), source.id());
         draft.add(id -> new Subsource(
                         id,
-                        name,
+                        command.name(),
                         source.id(),
                         mirror.id(),
-                        bound.columns(),
+                        plugin == null ? bound.columns() : plugin.returns(),
                         read,
-                        bound.key(),
+                        plugin == null ? bound.key() : List.of(),
                         keyIsPrimary,
                         bound.selection(),
+                        plugin == null ? null : new PluginCall(plugin.plugin(), plugin.parameters(), bound.columns()),
+                        command.options(),
                         null)
                 .retyped(pinned));
     }

@@ -5,6 +5,7 @@ import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Index;
 import dev.freshet.model.catalog.Mirror;
+import dev.freshet.model.catalog.PluginCall;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Schema;
@@ -17,6 +18,7 @@ import dev.freshet.model.command.ColumnExport;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.SqlText;
+import dev.freshet.model.command.Transformation;
 import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.sql.parse.RowTerms;
@@ -104,7 +106,7 @@ final class Recipes {
             spellings.put(operand.name(), retyped ? "(" + pinned(now, operand) + ")" : Quoting.identifier(now.name()));
         }
         List<ColumnExport> columns = new ArrayList<>();
-        for (Field column : subsource.columns()) {
+        for (Field column : subsource.selected()) {
             String formula = selection.formulas().get(columns.size());
             if (formula == null) {
                 UpstreamColumn shown =
@@ -115,12 +117,15 @@ final class Recipes {
                 columns.add(new ColumnExport(respelled(formula, spellings), column.name()));
             }
         }
+        PluginCall call = subsource.plugin();
         return new Command.CreateSubsource(
                 subsource.name(),
                 catalog.get(Source.class, subsource.sourceId()).name(),
                 new QualifiedName(table.schema(), table.name()),
                 columns,
                 selection.filter() == null ? null : respelled(selection.filter(), spellings),
+                call == null ? null : new Transformation(call.plugin(), call.parameters(), subsource.columns()),
+                subsource.options(),
                 IfTaken.FAIL);
     }
 

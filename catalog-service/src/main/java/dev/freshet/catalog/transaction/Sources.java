@@ -9,7 +9,6 @@ import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Secret;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Subsource;
-import dev.freshet.model.command.ColumnExport;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
@@ -100,7 +99,7 @@ final class Sources {
             return Optional.of(request);
         }
         upstream.notices().forEach(draft::notice);
-        Exports.add(draft, source, upstream.tables().get(0), command.name(), command.columns(), command.where());
+        Exports.add(draft, source, upstream.tables().get(0), command);
         return Optional.empty();
     }
 
@@ -248,7 +247,11 @@ final class Sources {
                             Exports.describe(table) + " cannot be named \"" + name + "\": " + owner + " has that name")
                     .withHint("Choose another schema with INTO, or another name with FOR TABLES (table AS name).");
         }
-        Exports.add(draft, source, table, name, List.of(ColumnExport.STAR), null);
+        Exports.add(
+                draft,
+                source,
+                table,
+                Command.CreateSubsource.ofTable(name, source.name(), new QualifiedName(table.schema(), table.name())));
     }
 
     private static TableName tableName(QualifiedName table) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One export of an upstream table, with pinned columns.
  *
- * @param upstreamColumns the ids of all that it reads: first one for each column that has no formula, whose text is cast
+ * @param upstreamColumns the ids of all that it reads: first one for each selected column that has no formula, whose text is cast
  *     to that column, and then one for each of the selection's operands
  * @param keyIsPrimary whether the key was the upstream's, with no cast that could make two values one. It is pinned, as
  *     views that group by the key must stay valid whatever upstream does
@@ -30,6 +30,8 @@ public record Subsource(
         List<Integer> key,
         boolean keyIsPrimary,
         Selection selection,
+        @Nullable PluginCall plugin,
+        SubsourceOptions options,
         @Nullable String broken)
         implements Relation {
     public Subsource {
@@ -46,26 +48,66 @@ public record Subsource(
             List<Field> columns,
             List<String> upstreamColumns,
             List<Integer> key) {
-        this(id, name, sourceId, mirrorId, columns, upstreamColumns, key, !key.isEmpty(), Selection.PLAIN, null);
+        this(
+                id,
+                name,
+                sourceId,
+                mirrorId,
+                columns,
+                upstreamColumns,
+                key,
+                !key.isEmpty(),
+                Selection.PLAIN,
+                null,
+                SubsourceOptions.DEFAULT,
+                null);
     }
 
     /** The same subsource, whole, computed from these columns of another mirror. */
     public Subsource movedTo(long mirror, List<String> columnIds) {
-        return new Subsource(id, name, sourceId, mirror, columns, columnIds, key, keyIsPrimary, selection, null);
+        return new Subsource(
+                id, name, sourceId, mirror, columns, columnIds, key, keyIsPrimary, selection, plugin, options, null);
     }
 
     /** The same definition as another object, on a mirror of the same columns. */
     public Subsource twin(long twinId, long mirror) {
         return new Subsource(
-                twinId, name, sourceId, mirror, columns, upstreamColumns, key, keyIsPrimary, selection, broken);
+                twinId,
+                name,
+                sourceId,
+                mirror,
+                columns,
+                upstreamColumns,
+                key,
+                keyIsPrimary,
+                selection,
+                plugin,
+                options,
+                broken);
     }
 
     public Subsource brokenBy(String loss) {
         return new Subsource(
-                id, name, sourceId, mirrorId, columns, upstreamColumns, key, keyIsPrimary, selection, loss);
+                id,
+                name,
+                sourceId,
+                mirrorId,
+                columns,
+                upstreamColumns,
+                key,
+                keyIsPrimary,
+                selection,
+                plugin,
+                options,
+                loss);
     }
 
-    /** The id of the upstream column that a column shows, unless it has a formula. */
+    /** The select list: the plugin's input, or without one the subsource's own columns. */
+    public List<Field> selected() {
+        return plugin == null ? columns : plugin.input();
+    }
+
+    /** The id of the upstream column that a selected column shows, unless it has a formula. */
     public Optional<String> shownColumn(int column) {
         Set<Integer> computed = selection.formulas().keySet();
         int before = (int) computed.stream().filter(index -> index < column).count();
@@ -96,6 +138,10 @@ public record Subsource(
                 key,
                 keyIsPrimary,
                 retyped,
+                plugin == null
+                        ? null
+                        : new PluginCall(plugin.plugin(), plugin.parameters(), Field.retyped(plugin.input(), scalar)),
+                options,
                 broken);
     }
 

@@ -2,6 +2,7 @@ package dev.freshet.model.command;
 
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.model.catalog.SubsourceOptions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -80,10 +81,25 @@ public sealed interface Command {
             QualifiedName table,
             List<ColumnExport> columns,
             @Nullable SqlText where,
+            @Nullable Transformation transformation,
+            SubsourceOptions options,
             IfTaken ifTaken)
             implements Command {
         public CreateSubsource {
             columns = List.copyOf(columns);
+        }
+
+        /** Exports every column of today, as it is. */
+        public static CreateSubsource ofTable(QualifiedName name, String source, QualifiedName table) {
+            return new CreateSubsource(
+                    name,
+                    source,
+                    table,
+                    List.of(ColumnExport.STAR),
+                    null,
+                    null,
+                    SubsourceOptions.DEFAULT,
+                    IfTaken.FAIL);
         }
     }
 

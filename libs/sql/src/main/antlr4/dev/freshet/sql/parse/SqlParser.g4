@@ -16,7 +16,7 @@ tokens {
     ILIKE, IN, INDEX, INITIALLY, INNER, INTERSECT, INTERVAL, INTO, IS, ISNULL, JOIN, KEY, LAST, LATERAL, LEADING, LEFT,
     LIKE, LIMIT, LOCALTIME, LOCALTIMESTAMP, MATERIALIZED, MINUTE, MONTH, NATURAL, NEXT, NO, NOT, NOTNULL, NULL, NULLS,
     OFFSET, ON, ONLY, OR, ORDER, ORDINALITY, OTHERS, OUTER, OVER, OVERLAPS, OVERLAY, PARTITION, PAUSE, PLACING,
-    POSITION, PRECEDING, PRECISION, PRIMARY, RANGE, RECURSIVE, REFERENCES, REPLACE, RESTRICT, RESUME, RESYNC, RETURNING,
+    POSITION, PRECEDING, PRECISION, PRIMARY, RANGE, RECURSIVE, REFERENCES, REPLACE, RESTRICT, RESUME, RESYNC, RETURNING, RETURNS,
     RIGHT, ROLLUP, ROW, ROWS, SCHEMA, SEARCH, SECOND, SECRET, SELECT, SESSION_USER, SET, SETS, SHARE, SHOW, SIMILAR, SOME, SOURCE,
     SUBSOURCE, SUBSTRING, SYMMETRIC, TABLE, TABLES, TABLESAMPLE, THEN, TIES, TIME, TIMESTAMP, TO, TRAILING, TRANSFORM,
     TRIM, TRUE, UNBOUNDED, UNION, UNIQUE, UNKNOWN, UPDATE, URL, USER, USING, VALUES, VARIADIC, VARYING, VERIFY, VIEW,
@@ -43,7 +43,7 @@ statement
     | ALTER SOURCE name other=~(PAUSE | RESUME | RESYNC | SET | ADD | DROP) remainder          # alterSource
     | VERIFY SUBSOURCE qualifiedName                                                           # verify
     | CREATE orReplace? SUBSOURCE ifNotExists? qualifiedName optionList? AS query
-        (TRANSFORM USING remainder)?                                                           # createSubsource
+        transformation?                                                                        # createSubsource
     | CREATE orReplace? MATERIALIZED VIEW ifNotExists? qualifiedName nameList? optionList? AS query
         (WITH DATA | noData)?                                                                  # createView
     | CREATE orReplace? INDEX (ifNotExists? index=name)? ON qualifiedName (USING name)?
@@ -59,7 +59,11 @@ ifNotExists: IF NOT EXISTS;
 objectKind: SCHEMA | SECRET | SOURCE | SUBSOURCE | MATERIALIZED VIEW | INDEX;
 tableExport: table=qualifiedName (AS subsource=qualifiedName)?;
 optionList: WITH OPEN option (COMMA option)* CLOSE;
-option: label EQUALS (SECRET name | STRING | INTEGER | TRUE | FALSE);
+option: label EQUALS (SECRET name | STRING | MINUS? (INTEGER | DECIMAL) | TRUE | FALSE);
+transformation
+    : TRANSFORM USING name (OPEN (option (COMMA option)*)? CLOSE)? RETURNS OPEN returned (COMMA returned)* CLOSE
+    ;
+returned: name typeName;
 remainder: (~SEMICOLON)*;
 
 // Queries
@@ -238,7 +242,7 @@ word
     : IDENTIFIER | QUOTED_IDENTIFIER
     | ALTER | AT | BREADTH | BY | CASCADE | CUBE | CURRENT | CYCLE | DATA | DAY | DEPTH | DOUBLE | DROP | ESCAPE | EXCLUDE
     | EXPLAIN | FILE | FILTER | FIRST | FOLLOWING | GROUPS | HOUR | IF | INDEX | KEY | LAST | MATERIALIZED | MINUTE | MONTH | NEXT
-    | ADD | RESYNC | URL | VERIFY
+    | ADD | RESYNC | RETURNS | URL | VERIFY
     | NO | NULLS | ORDINALITY | OTHERS | OVER | PARTITION | PAUSE | PRECEDING | RANGE | RECURSIVE | REPLACE | RESTRICT | RESUME
     | ROLLUP | ROWS | SCHEMA | SEARCH | SECOND | SECRET | SET | SETS | SHARE | SHOW | SOURCE | SUBSOURCE | TABLES | TIES
     | TRANSFORM | UNBOUNDED | UNKNOWN | UPDATE | VARYING | VIEW | WITHIN | WITHOUT | YEAR | ZONE

@@ -1,5 +1,6 @@
 package dev.freshet.sql.export;
 
+import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Layout;
 import dev.freshet.columns.type.Type;
 import dev.freshet.dataflow.expression.Constants;
@@ -28,7 +29,7 @@ public record ExportPlan(List<Expression> columns, Expression filter) {
         }
         RowBinder binder = new RowBinder("", selection.operands());
         List<Expression> columns = new ArrayList<>();
-        for (Type type : subsource.types()) {
+        for (Type type : Field.types(subsource.selected())) {
             String formula = selection.formulas().get(columns.size());
             columns.add(
                     formula == null

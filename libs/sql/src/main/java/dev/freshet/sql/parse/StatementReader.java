@@ -3,10 +3,8 @@ package dev.freshet.sql.parse;
 import static dev.freshet.sql.parse.Refusals.refuse;
 import static dev.freshet.sql.parse.Trees.position;
 
-import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.SourceKind;
-import dev.freshet.model.command.ColumnExport;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectKind;
@@ -22,8 +20,6 @@ import dev.freshet.sql.parse.SqlParser.CreateViewContext;
 import dev.freshet.sql.parse.SqlParser.DropContext;
 import dev.freshet.sql.parse.SqlParser.NameContext;
 import dev.freshet.sql.parse.SqlParser.ObjectKindContext;
-import dev.freshet.sql.parse.SqlParser.OptionContext;
-import dev.freshet.sql.parse.SqlParser.OptionListContext;
 import dev.freshet.sql.parse.SqlParser.QualifiedNameContext;
 import dev.freshet.sql.parse.SqlParser.QueryStatementContext;
 import dev.freshet.sql.parse.SqlParser.ShowCreateContext;
@@ -33,9 +29,7 @@ import dev.freshet.sql.parse.SqlParser.TableExportContext;
 import dev.freshet.sql.syntax.Statement;
 import dev.freshet.sql.syntax.Term;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a statement from its parse tree. */
@@ -80,7 +74,7 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
     @Override
     public Statement visitCreateSource(CreateSourceContext tree) {
         refuseReplace(tree.orReplace(), "SOURCE");
-        Map<String, OptionContext> options = options(tree.optionList(), "password", "publication");
+        Options options = Options.of(tree.optionList(), "password", "publication");
         String into = tree.schema == null ? null : tree.schema.getText();
         return change(
                 tree,
@@ -88,8 +82,8 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
                         tree.source.getText(),
                         sourceKind(tree.kind),
                         tree.STRING().getText(),
-                        passwordSecret(options.get("password")),
-                        publication(options.get("publication")),
+                        options.secret("password").orElse(null),
+                        options.name("publication").orElse(null),
                         tree.ALL() != null,
                         tree.tableExport().stream()
                                 .map(export -> tableExport(export, into))
@@ -105,36 +99,6 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
                 .findAny()
                 .orElseThrow(() -> Refusals.unsupported("a source FROM " + written, kind)
                         .withHint("The kinds of source are " + Arrays.toString(SourceKind.values()) + "."));
-    }
-
-    private static Map<String, OptionContext> options(@Nullable OptionListContext list, String... known) {
-        Map<String, OptionContext> options = new HashMap<>();
-        for (OptionContext option : list == null ? List.<OptionContext>of() : list.option()) {
-            String name = option.label().getText();
-            if (!List.of(known).contains(name)) {
-                throw unsupported(option);
-            }
-            if (options.put(name, option) != null) {
-                throw Refusals.invalid("the option \"" + name + "\" is given twice", position(option));
-            }
-        }
-        return options;
-    }
-
-    private static @Nullable String passwordSecret(@Nullable OptionContext option) {
-        if (option != null && option.SECRET() == null) {
-            throw Refusals.invalid("the option \"password\" must name a secret", position(option))
-                    .withHint("Run CREATE SECRET name AS '...', then write password = SECRET name.");
-        }
-        return option == null ? null : option.name().getText();
-    }
-
-    private static @Nullable String publication(@Nullable OptionContext option) {
-        if (option != null
-                && (option.STRING() == null || option.STRING().getText().isEmpty())) {
-            throw Refusals.invalid("the option \"publication\" must be a name in single quotes", position(option));
-        }
-        return option == null ? null : option.STRING().getText();
     }
 
     private static TableExport tableExport(TableExportContext export, @Nullable String into) {
@@ -167,13 +131,7 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
         TableExport export = tableExport(tree.tableExport(), null);
         return change(
                 tree,
-                new Command.CreateSubsource(
-                        export.subsource(),
-                        tree.name().getText(),
-                        export.table(),
-                        List.of(ColumnExport.STAR),
-                        null,
-                        IfTaken.FAIL));
+                Command.CreateSubsource.ofTable(export.subsource(), tree.name().getText(), export.table()));
     }
 
     @Override
@@ -200,21 +158,17 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitCreateSubsource(CreateSubsourceContext tree) {
-        refuseOptions(tree.optionList());
         refuseReplace(tree.orReplace(), "SUBSOURCE");
-        refuse(tree.TRANSFORM(), "TRANSFORM USING");
+
         return change(
                 tree,
                 new SubsourceReader(text)
-                        .read(
-                                qualified(tree.qualifiedName()),
-                                tree.query(),
-                                ifTaken(tree.orReplace(), tree.ifNotExists())));
+                        .read(qualified(tree.qualifiedName()), tree, ifTaken(tree.orReplace(), tree.ifNotExists())));
     }
 
     @Override
     public Statement visitCreateView(CreateViewContext tree) {
-        refuseOptions(tree.optionList());
+        Options.of(tree.optionList());
         if (tree.noData() != null) {
             throw Refusals.unsupported("WITH NO DATA", tree.noData());
         }
@@ -311,16 +265,6 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
         if (orReplace != null) {
             throw Refusals.unsupported("CREATE OR REPLACE " + kind, orReplace);
         }
-    }
-
-    private static void refuseOptions(@Nullable OptionListContext options) {
-        if (options != null) {
-            throw unsupported(options.option(0));
-        }
-    }
-
-    private static FreshetException unsupported(OptionContext option) {
-        return Refusals.unsupported("the option \"" + option.label().getText() + "\"", option);
     }
 
     private static Statement change(StatementContext tree, Command command) {

@@ -1,11 +1,15 @@
 package dev.freshet.sql.parse;
 
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.type.Field;
+import dev.freshet.model.catalog.OnError;
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.SubsourceOptions;
 import dev.freshet.model.command.ColumnExport;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.SqlText;
+import dev.freshet.model.command.Transformation;
 import dev.freshet.sql.syntax.FromItem;
 import dev.freshet.sql.syntax.Query;
 import dev.freshet.sql.syntax.Select;
@@ -23,7 +27,8 @@ final class SubsourceReader {
         this.text = text;
     }
 
-    Command read(QualifiedName name, SqlParser.QueryContext tree, IfTaken ifTaken) {
+    Command read(QualifiedName name, SqlParser.CreateSubsourceContext statement, IfTaken ifTaken) {
+        SqlParser.QueryContext tree = statement.query();
         Query whole = new QueryReader().read(tree);
         if (!whole.with().isEmpty() || !(whole.body() instanceof Select query)) {
             throw unsupported("WITH, VALUES or a set operation", whole.position());
@@ -64,7 +69,27 @@ final class SubsourceReader {
                 new QualifiedName(from.name().get(1), from.name().get(2)),
                 columns,
                 select.where == null ? null : written(select.where),
+                statement.transformation() == null ? null : transformation(statement.transformation()),
+                options(statement),
                 ifTaken);
+    }
+
+    private static SubsourceOptions options(SqlParser.CreateSubsourceContext statement) {
+        Options options = Options.of(statement.optionList(), "on_error", "partitions", "partition_by");
+        return new SubsourceOptions(
+                options.choice("on_error", OnError.class).orElse(OnError.FAIL),
+                options.integer("partitions", 1, SubsourceOptions.MAX_PARTITIONS)
+                        .orElse(1),
+                options.name("partition_by").orElse(null));
+    }
+
+    private static Transformation transformation(SqlParser.TransformationContext tree) {
+        return new Transformation(
+                tree.name().getText(),
+                new Options(tree.option()).texts(),
+                tree.returned().stream()
+                        .map(column -> new Field(column.name().getText(), TypeReader.read(column.typeName())))
+                        .toList());
     }
 
     private SqlText written(SqlParser.ExpressionContext expression) {

@@ -2,12 +2,15 @@ package dev.freshet.sql.render;
 
 import static dev.freshet.sql.render.Quoting.identifier;
 
+import dev.freshet.model.catalog.OnError;
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.SubsourceOptions;
 import dev.freshet.model.command.ColumnExport;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectName;
 import dev.freshet.model.command.TableExport;
+import dev.freshet.model.command.Transformation;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -139,12 +142,34 @@ public final class CommandText {
     }
 
     private static String subsource(Command.CreateSubsource subsource) {
-        return create("SUBSOURCE", subsource.ifTaken()) + Quoting.name(subsource.name())
+        return create("SUBSOURCE", subsource.ifTaken()) + Quoting.name(subsource.name()) + options(subsource.options())
                 + " AS SELECT " + list(subsource.columns(), CommandText::column)
                 + " FROM " + identifier(subsource.source()) + "." + Quoting.fullName(subsource.table())
                 + (subsource.where() == null
                         ? ""
-                        : " WHERE " + subsource.where().sql());
+                        : " WHERE " + subsource.where().sql())
+                + (subsource.transformation() == null ? "" : transformation(subsource.transformation()));
+    }
+
+    private static String options(SubsourceOptions options) {
+        StringJoiner sql = new StringJoiner(", ", " WITH (", ")").setEmptyValue("");
+        if (options.onError() == OnError.SKIP) {
+            sql.add("on_error = 'skip'");
+        }
+        if (options.partitions() > 1) {
+            sql.add("partitions = " + options.partitions());
+        }
+        if (options.partitionBy() != null) {
+            sql.add("partition_by = " + Quoting.literal(options.partitionBy()));
+        }
+        return sql.toString();
+    }
+
+    private static String transformation(Transformation call) {
+        StringJoiner parameters = new StringJoiner(", ", " (", ")").setEmptyValue("");
+        call.parameters().forEach((name, value) -> parameters.add(identifier(name) + " = " + Quoting.literal(value)));
+        return " TRANSFORM USING " + identifier(call.plugin()) + parameters + " RETURNS ("
+                + list(call.returns(), column -> identifier(column.name()) + " " + column.type()) + ")";
     }
 
     private static String column(ColumnExport column) {

@@ -132,7 +132,7 @@ class StatementsTest {
             CREATE SOURCE s FROM →MYSQL 'mysql://h'                             ==> a source FROM MYSQL
             CREATE MATERIALIZED VIEW v WITH (→retain = '1 day') AS SELECT 1     ==> the option "retain"
             CREATE INDEX ON t (→lower(a))                                       ==> an index on an expression
-            CREATE SUBSOURCE x AS SELECT a FROM s.p.t →TRANSFORM USING f (a = 1) ==> TRANSFORM USING
+            CREATE SUBSOURCE x WITH (→colour = 1) AS SELECT a FROM s.p.t        ==> the option "colour"
             """)
     void refusesByNameWhatItCannotRun(String marked, String name) {
         assertRefused(marked, ErrorCode.UNSUPPORTED, name + " is not supported");

@@ -32,6 +32,9 @@ class CommandTextTest {
                 "CREATE OR REPLACE SECRET s FROM FILE 'f'",
                 "CREATE SOURCE s FROM POSTGRES 'u' WITH (password = SECRET k, publication = 'p')",
                 "ALTER SOURCE pause RESUME",
+                "CREATE SUBSOURCE t WITH (on_error = 'skip', partitions = 4, partition_by = 'B') AS SELECT a FROM s.x.t WHERE a > 1"
+                        + " TRANSFORM USING f (\"column\" = 'a', n = '-1.5') RETURNS (a integer, \"B\" text[])",
+                "CREATE SUBSOURCE t AS SELECT a FROM s.x.t TRANSFORM USING f RETURNS (a integer)",
                 "CREATE SUBSOURCE IF NOT EXISTS x.t AS SELECT * FROM s.public.\"order\"",
                 "CREATE SUBSOURCE t AS SELECT a, time::time(3) without time zone AS \"B\", c::numeric(5,-2)[], d::bpchar,"
                         + " e::character(2), f::character varying(9), g::x.\"Mood\"[], h::bit varying(4), i::\"char\","

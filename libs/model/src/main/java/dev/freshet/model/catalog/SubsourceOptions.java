@@ -1,0 +1,15 @@
+package dev.freshet.model.catalog;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A subsource's {@code WITH} list.
+ *
+ * @param partitions how many equal ranges of keyspace ids are stored apart
+ * @param partitionBy the column whose hash is a row's keyspace id, unless a plugin gives one
+ */
+public record SubsourceOptions(
+        OnError onError, int partitions, @Nullable String partitionBy) {
+    public static final int MAX_PARTITIONS = 256;
+    public static final SubsourceOptions DEFAULT = new SubsourceOptions(OnError.FAIL, 1, null);
+}
