@@ -8,6 +8,7 @@ import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.text.TextForm;
 import dev.freshet.columns.type.Field;
 import dev.freshet.columns.vector.BatchBuilder;
+import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Mirror;
@@ -132,6 +133,7 @@ final class ServedStore {
             for (int index = 0; index < row.size(); index++) {
                 TextForm.of(table.types().get(index)).parse(row.get(index), batch.column(index));
             }
+            ((BytesColumn.Builder) batch.column(row.size())).appendBytes(new byte[Long.BYTES], 0, Long.BYTES);
             batch.endRow(1);
         }
         Delta delta = Delta.of(Run.of(RowOrder.of(table.types(), table.key()), batch.build()));

@@ -49,13 +49,15 @@ public final class ModelTable {
         return Arrays.asList(String.valueOf(id), amount, note, String.valueOf(member));
     }
 
-    /** A run's rows as text, each with its diff. */
+    /** A run's rows as text, each with its diff, up to the keyspace id: no other column here is a bytea. */
     public static Map<List<String>, Long> texts(Run run) {
         Map<List<String>, Long> texts = new HashMap<>();
         for (Batch batch : run.batches()) {
             for (int row = 0; row < batch.size(); row++) {
                 List<String> values = new ArrayList<>();
-                for (int index = 0; index < batch.width(); index++) {
+                for (int index = 0;
+                        index < batch.width() && !run.order().types().get(index).equals(Type.BYTEA);
+                        index++) {
                     Column column = batch.column(index);
                     TextForm form = TextForm.of(run.order().types().get(index));
                     values.add(column.isNull(row) ? null : form.format(column, row));

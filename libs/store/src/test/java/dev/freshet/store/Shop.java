@@ -9,10 +9,12 @@ import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Type;
+import dev.freshet.columns.value.KeyspaceIds;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.LongColumn;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
+import dev.freshet.model.catalog.HiddenColumn;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Secret;
@@ -44,7 +46,7 @@ import java.util.function.Consumer;
 public final class Shop implements AutoCloseable {
     public static final Duration TERM = Duration.ofMinutes(5);
     public static final List<Field> COLUMNS = List.of(new Field("id", Type.BIGINT));
-    public static final RowOrder ORDER = RowOrder.of(List.of(Type.BIGINT), List.of(0));
+    public static final RowOrder ORDER = RowOrder.of(List.of(Type.BIGINT, Type.BYTEA), List.of(0));
     public static final Secret SECRET = new Secret(1, "shop_password", "sealed");
     public static final Source SOURCE =
             new Source(2, "shop", SourceKind.POSTGRES, "postgresql://app@db/shop", 1L, false);
@@ -80,7 +82,7 @@ public final class Shop implements AutoCloseable {
                 new QualifiedName("public", "view" + id),
                 List.of(),
                 "SELECT",
-                COLUMNS,
+                List.of(COLUMNS.get(0), HiddenColumn.KEYSPACE_ID.field()),
                 List.of(0),
                 List.of(new View.Binding(new QualifiedName("public", "inputs"), List.of(inputs))));
     }
@@ -89,7 +91,12 @@ public final class Shop implements AutoCloseable {
     public static Delta delta(long... ids) {
         long[] values = Arrays.stream(ids).map(Math::abs).toArray();
         long[] diffs = Arrays.stream(ids).map(Long::signum).toArray();
-        return Delta.of(Run.of(ORDER, new Batch(List.of(LongColumn.of(values)), diffs, ids.length)));
+        return Delta.of(Run.of(
+                ORDER,
+                new Batch(
+                        List.of(LongColumn.of(values), KeyspaceIds.toColumn(new long[ids.length])),
+                        diffs,
+                        ids.length)));
     }
 
     /** Enough rows, that compress badly enough, to need blobs. */

@@ -50,7 +50,8 @@ record Explainer(Statement.Explain statement, Map<Long, Table> tables) {
         Map<Long, List<List<Integer>>> keys = new HashMap<>();
         tables.forEach((id, table) -> keys.put(
                 id,
-                Stream.concat(Stream.of(table.key()), table.indexes().stream()).toList()));
+                Stream.concat(Stream.of(table.sortKey()), table.indexes().stream())
+                        .toList()));
         return keys;
     }
 

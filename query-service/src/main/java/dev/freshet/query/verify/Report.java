@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.freshet.columns.error.RowError;
 import dev.freshet.columns.json.JsonForm;
 import dev.freshet.columns.sort.RowOrder;
+import dev.freshet.columns.sort.RunBuilder;
 import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Type;
 import dev.freshet.columns.value.JsonText;
+import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BatchBuilder;
 import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.dataflow.operator.Supervisor;
@@ -47,6 +49,7 @@ final class Report {
     private long extra;
     private long different;
     private long listed;
+    private long copiedBytes;
 
     private Report(Supervisor supervisor) {
         this.supervisor = supervisor;
@@ -55,10 +58,29 @@ final class Report {
     /** Compares a subsource with its twin, both at {@code time}. */
     static Answer of(Subsource subsource, Contents ours, Contents theirs, long time, Supervisor supervisor) {
         Report report = new Report(supervisor);
-        report.compare(subsource.columns(), ours.arrangedBy(subsource.key()), theirs.arrangedBy(subsource.key()));
+        report.compare(subsource.columns(), report.shown(subsource, ours), report.shown(subsource, theirs));
         report.compare(ERROR_COLUMNS, errorsOf(ours), errorsOf(theirs));
         return new Answer(
                 COLUMNS, List.of(report.rows.build()).iterator(), time, List.of(report.summary(subsource, time)));
+    }
+
+    /** The rows as a reader sees them, by their lookup key. */
+    private Trace shown(Subsource subsource, Contents contents) {
+        Trace stored = contents.arrangedBy(subsource.key());
+        if (subsource.plugin() == null && subsource.options().partitions() == 1) {
+            // They are in that order already, and their keyspace ids follow from upstream's rows alone.
+            return stored;
+        }
+        List<Integer> visible =
+                IntStream.range(0, subsource.columns().size()).boxed().toList();
+        RunBuilder sorted = new RunBuilder(RowOrder.of(Field.types(subsource.columns()), subsource.lookupKey()));
+        stored.scan().forEachRemaining(batch -> {
+            Batch shown = batch.project(visible);
+            copiedBytes += shown.retainedBytes();
+            supervisor.check(copiedBytes);
+            sorted.add(shown);
+        });
+        return Trace.of(sorted.build());
     }
 
     private static Trace errorsOf(Contents contents) {
@@ -67,7 +89,7 @@ final class Report {
 
     private void compare(List<Field> columns, Trace ours, Trace theirs) {
         List<Integer> all = IntStream.range(0, columns.size()).boxed().toList();
-        Comparison.run(ours, theirs, () -> supervisor.check(bytes()), difference -> {
+        Comparison.run(ours, theirs, () -> supervisor.check(copiedBytes + bytes()), difference -> {
             String kind = count(difference);
             if (listed < MOST_ROWS && bytes() < MOST_BYTES) {
                 text(0).appendString(kind);

@@ -25,11 +25,13 @@ import org.jspecify.annotations.Nullable;
 public final class Projection {
     private final Mirror mirror;
     private final RowOrder order;
+    private final Routing routing;
     private final Evaluator columns;
     private final @Nullable Evaluator filter;
 
     public Projection(Mirror mirror, Subsource subsource) {
         this.mirror = mirror;
+        routing = new Routing(mirror, subsource);
         order = RowOrder.of(subsource.types(), subsource.key());
         ExportPlan plan = ExportPlan.of(mirror.table(), subsource);
         columns = Evaluator.of(plan.columns());
@@ -49,7 +51,7 @@ public final class Projection {
             Batch wanted = filter == null ? batch : filtered(batch, filter.evaluate(batch), errors);
             Evaluator.Values values = columns.evaluate(wanted);
             report(wanted, values.failures(), errors);
-            Batch computed = wanted.withColumns(values.columns());
+            Batch computed = routing.route(wanted.withColumns(values.columns()), wanted);
             rows.add(
                     values.failures().isEmpty()
                             ? computed

@@ -4,6 +4,7 @@ import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Type;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** What a query can read by name. */
 public sealed interface Relation extends Stored permits Subsource, View {
@@ -11,9 +12,16 @@ public sealed interface Relation extends Stored permits Subsource, View {
 
     List<Field> columns();
 
+    /** What a stored row has after the {@link #columns}. */
+    default List<HiddenColumn> hidden() {
+        return List.of();
+    }
+
     @Override
     default List<Type> types() {
-        return Field.types(columns());
+        return Stream.concat(columns().stream(), hidden().stream().map(HiddenColumn::field))
+                .map(Field::type)
+                .toList();
     }
 
     /** The same relation with other types, such as wider enums. The function gets an array's element type. */

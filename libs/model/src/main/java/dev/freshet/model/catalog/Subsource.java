@@ -2,6 +2,7 @@ package dev.freshet.model.catalog;
 
 import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param upstreamColumns the ids of all that it reads: first one for each selected column that has no formula, whose text is cast
  *     to that column, and then one for each of the selection's operands
+ * @param lookupKey the columns that show the upstream key, by which the rows of each range are sorted; there may be none
  * @param keyIsPrimary whether the key was the upstream's, with no cast that could make two values one. It is pinned, as
  *     views that group by the key must stay valid whatever upstream does
  * @param broken what upstream has lost that this reads, as a message; null while it can be fed. A broken subsource
@@ -27,7 +29,7 @@ public record Subsource(
         long mirrorId,
         List<Field> columns,
         List<String> upstreamColumns,
-        List<Integer> key,
+        List<Integer> lookupKey,
         boolean keyIsPrimary,
         Selection selection,
         @Nullable PluginCall plugin,
@@ -37,7 +39,7 @@ public record Subsource(
     public Subsource {
         columns = List.copyOf(columns);
         upstreamColumns = List.copyOf(upstreamColumns);
-        key = List.copyOf(key);
+        lookupKey = List.copyOf(lookupKey);
     }
 
     public Subsource(
@@ -66,7 +68,18 @@ public record Subsource(
     /** The same subsource, whole, computed from these columns of another mirror. */
     public Subsource movedTo(long mirror, List<String> columnIds) {
         return new Subsource(
-                id, name, sourceId, mirror, columns, columnIds, key, keyIsPrimary, selection, plugin, options, null);
+                id,
+                name,
+                sourceId,
+                mirror,
+                columns,
+                columnIds,
+                lookupKey,
+                keyIsPrimary,
+                selection,
+                plugin,
+                options,
+                null);
     }
 
     /** The same definition as another object, on a mirror of the same columns. */
@@ -78,7 +91,7 @@ public record Subsource(
                 mirror,
                 columns,
                 upstreamColumns,
-                key,
+                lookupKey,
                 keyIsPrimary,
                 selection,
                 plugin,
@@ -94,7 +107,7 @@ public record Subsource(
                 mirrorId,
                 columns,
                 upstreamColumns,
-                key,
+                lookupKey,
                 keyIsPrimary,
                 selection,
                 plugin,
@@ -135,7 +148,7 @@ public record Subsource(
                 mirrorId,
                 Field.retyped(columns, scalar),
                 upstreamColumns,
-                key,
+                lookupKey,
                 keyIsPrimary,
                 retyped,
                 plugin == null
@@ -154,5 +167,38 @@ public record Subsource(
     @Override
     public List<Long> dependencies() {
         return List.of(sourceId, mirrorId);
+    }
+
+    @Override
+    public List<HiddenColumn> hidden() {
+        List<HiddenColumn> hidden = new ArrayList<>(List.of(HiddenColumn.KEYSPACE_ID));
+        if (options.partitions() > 1) {
+            hidden.add(HiddenColumn.RANGE);
+        }
+        if (plugin != null) {
+            hidden.add(HiddenColumn.ORIGIN);
+        }
+        return List.copyOf(hidden);
+    }
+
+    /** Where a stored row has one of its {@link #hidden} columns. */
+    public int position(HiddenColumn column) {
+        return columns.size() + hidden().indexOf(column);
+    }
+
+    /** The range, if there are several, and then the lookup key. */
+    @Override
+    public List<Integer> key() {
+        return options.partitions() == 1
+                ? lookupKey
+                : Stream.concat(Stream.of(position(HiddenColumn.RANGE)), lookupKey.stream())
+                        .toList();
+    }
+
+    public Partitioning partitioning() {
+        String name = options.partitionBy();
+        int column =
+                name == null ? -1 : columns.stream().map(Field::name).toList().indexOf(name);
+        return new Partitioning(options.partitions(), column, plugin != null && column >= 0);
     }
 }

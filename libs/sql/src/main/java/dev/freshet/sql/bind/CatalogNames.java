@@ -2,6 +2,7 @@ package dev.freshet.sql.bind;
 
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Index;
+import dev.freshet.model.catalog.Partitioning;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Subsource;
@@ -36,15 +37,18 @@ record CatalogNames(
     }
 
     private Table describe(Relation relation) {
+        Subsource subsource = relation instanceof Subsource it ? it : null;
         return new Table(
                 relation.id(),
                 relation.name(),
                 relation.columns(),
-                relation.key(),
-                relation instanceof Subsource subsource && subsource.keyIsPrimary(),
+                subsource == null ? relation.key() : subsource.lookupKey(),
+                subsource != null && subsource.keyIsPrimary(),
                 catalog.dependents(Index.class, relation.id()).stream()
                         .map(Index::key)
                         .toList(),
-                estimatedRows.applyAsLong(relation.id()));
+                estimatedRows.applyAsLong(relation.id()),
+                relation.hidden(),
+                subsource == null ? Partitioning.NONE : subsource.partitioning());
     }
 }

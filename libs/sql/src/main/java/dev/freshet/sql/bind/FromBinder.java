@@ -1,7 +1,9 @@
 package dev.freshet.sql.bind;
 
 import dev.freshet.columns.type.Field;
+import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.plan.Plan;
+import dev.freshet.model.catalog.HiddenColumn;
 import dev.freshet.sql.syntax.FromItem;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,19 +65,25 @@ final class FromBinder {
                     Scope.of(new Scope.Range(item.name().get(0), rows.scope().columns(), Scope.Shape.ROW)));
         }
         Table table = environment.context().table(item);
+        List<Scope.Entry> columns = new ArrayList<>(Scope.entries(table.columns()));
+        for (HiddenColumn column : table.readable()) {
+            Field field = column.field();
+            columns.add(new Scope.Entry(
+                    field.name(), new Expression.ColumnRef(table.position(column), field.type()), true));
+        }
         Scope.Range range = new Scope.Range(
                 table.name().schema(),
                 table.name().name(),
                 null,
-                Scope.entries(table.columns()),
+                columns,
                 table.keyIsPrimary() ? table.key() : List.of(),
                 Scope.Shape.ROW);
-        return new Rows(new Plan.Get(table.id(), Field.types(table.columns())), Scope.of(range), List.of(), false);
+        return new Rows(new Plan.Get(table.id(), Field.types(table.stored())), Scope.of(range), List.of(), false);
     }
 
     private Rows alias(FromItem.Aliased alias) {
         Rows rows = bind(alias.item());
-        List<Scope.Entry> columns = new ArrayList<>(rows.scope().columns());
+        List<Scope.Entry> columns = new ArrayList<>(Scope.visible(rows.scope().columns()));
         Problems.checkColumnNames(
                 "table", alias.name(), columns.size(), alias.columns().size(), alias.position());
         List<String> names = alias.columns();
@@ -87,6 +95,11 @@ final class FromBinder {
         for (int index = 0; index < names.size(); index++) {
             columns.set(
                     index, new Scope.Entry(names.get(index), columns.get(index).value()));
+        }
+        for (Scope.Entry entry : rows.scope().columns()) {
+            if (entry.hidden() && !names.contains(entry.name())) {
+                columns.add(entry);
+            }
         }
         if (alias.item() instanceof FromItem.Named || alias.item() instanceof FromItem.Functions) {
             Scope.Range own = rows.scope().ranges().get(0);

@@ -134,9 +134,9 @@ final class JoinBinder {
 
     private List<String> sharedNames() {
         if (item.natural()) {
-            return left.scope().columns().stream()
+            return Scope.visible(left.scope().columns()).stream()
                     .map(Scope.Entry::name)
-                    .filter(name -> !right.scope().named(name).isEmpty())
+                    .filter(name -> !Scope.visible(right.scope().named(name)).isEmpty())
                     .distinct()
                     .toList();
         }

@@ -32,7 +32,7 @@ record NameLookup(TermBinder terms) {
 
     List<Scope.Entry> columnsOf(Term.Star star) {
         return star.qualifier().isEmpty()
-                ? read(terms, terms.scope().columns(), star.position())
+                ? read(terms, Scope.visible(terms.scope().columns()), star.position())
                 : range(star.qualifier(), star.position()).columns();
     }
 
@@ -55,7 +55,7 @@ record NameLookup(TermBinder terms) {
     private Scope.Range range(List<String> name, int position) {
         TermBinder owner = nearest(scope -> scope.hasRange(name)).orElse(terms);
         Scope.Range range = owner.scope().range(name, position);
-        return range.withColumns(read(owner, range.columns(), position));
+        return range.withColumns(read(owner, Scope.visible(range.columns()), position));
     }
 
     private Optional<TermBinder> nearest(Predicate<Scope> test) {

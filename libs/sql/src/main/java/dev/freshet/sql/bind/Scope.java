@@ -21,8 +21,12 @@ import org.jspecify.annotations.Nullable;
 record Scope(List<Range> ranges, List<Entry> columns) {
     static final Scope EMPTY = new Scope(List.of(), List.of());
 
-    /** A name for a value of the input's row. */
-    record Entry(String name, Expression value) {}
+    /** A name for a value of the input's row. A hidden one is found only by its name. */
+    record Entry(String name, Expression value, boolean hidden) {
+        Entry(String name, Expression value) {
+            this(name, value, false);
+        }
+    }
 
     /**
      * One item of a FROM clause.
@@ -84,6 +88,11 @@ record Scope(List<Range> ranges, List<Entry> columns) {
                 .toList();
     }
 
+    /** Those that {@code *} gives. */
+    static List<Entry> visible(List<Entry> entries) {
+        return entries.stream().filter(entry -> !entry.hidden).toList();
+    }
+
     /** This scope, once {@code offset} other columns have been put before its own. */
     Scope shifted(int offset) {
         return new Scope(
@@ -121,7 +130,8 @@ record Scope(List<Range> ranges, List<Entry> columns) {
 
     private static List<Entry> shift(List<Entry> entries, int offset) {
         return entries.stream()
-                .map(entry -> new Entry(entry.name, Expressions.remapColumns(entry.value, index -> index + offset)))
+                .map(entry -> new Entry(
+                        entry.name, Expressions.remapColumns(entry.value, index -> index + offset), entry.hidden))
                 .toList();
     }
 

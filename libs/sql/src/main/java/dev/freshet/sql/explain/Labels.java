@@ -64,7 +64,7 @@ final class Labels {
     private List<String> label(Plan plan) {
         if (plan instanceof Plan.Get get) {
             Table table = table(get);
-            return table.columns().stream()
+            return table.stored().stream()
                     .map(column -> Quoting.identifier(table.name().name()) + "." + Quoting.identifier(column.name()))
                     .toList();
         } else if (plan instanceof Plan.Ref reference) {

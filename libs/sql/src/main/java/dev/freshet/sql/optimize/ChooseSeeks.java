@@ -106,7 +106,7 @@ final class ChooseSeeks {
                 .flatMap(condition -> bound(condition, get.types()).stream())
                 .toList();
         Table table = query.table(get);
-        Choice best = choose(table.key(), bounds);
+        Choice best = choose(table.sortKey(), bounds);
 
         for (List<Integer> index : table.indexes()) {
             Choice choice = choose(index, bounds);
