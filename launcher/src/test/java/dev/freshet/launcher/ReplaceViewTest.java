@@ -87,6 +87,8 @@ class ReplaceViewTest {
         assertThat(refused.body()).contains("kept.top", "amount");
 
         api.pause("kept");
+        // No mirror has this column, so a subsource that reads it must wait for upstream.
+        upstream.execute("ALTER TABLE kept.items ADD COLUMN note text");
         String ontoNewSubsource = """
     CREATE SUBSOURCE kept.again AS SELECT * FROM kept.kept.items;
     CREATE OR REPLACE MATERIALIZED VIEW kept.base AS SELECT id, -price AS amount FROM kept.again""";
