@@ -1,17 +1,16 @@
 package dev.freshet.transform.source;
 
 import dev.freshet.columns.sort.Delta;
+import dev.freshet.store.collection.WrittenAhead;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
 /** The next step, as it is gathered. While the source is held it goes on growing, by net changes only. */
 final class Draft {
     private final Map<Long, Uncommitted> changes = new HashMap<>();
-    private final Set<Long> starting = new HashSet<>();
+    private final Map<Long, WrittenAhead> starting = new HashMap<>();
     private final Map<Long, Long> feeds = new HashMap<>();
     private long takenSequence;
     private Mono<Void> stored = Mono.empty();
@@ -25,8 +24,9 @@ final class Draft {
                 .add(delta);
     }
 
-    void start(long collectionId) {
-        starting.add(collectionId);
+    /** Makes a collection readable, with what was written ahead plus its changes. */
+    void start(long collectionId, WrittenAhead written) {
+        starting.put(collectionId, written);
     }
 
     /** Records which mirror feeds a subsource from this step on, or 0 for none. */
@@ -58,7 +58,7 @@ final class Draft {
     Step take(long sequence) {
         Map<Long, Delta> deltas = new HashMap<>();
         changes.forEach((id, change) -> deltas.put(id, change.take()));
-        Step step = new Step(sequence, deltas, Set.copyOf(starting), Map.copyOf(feeds), Sinks.empty());
+        Step step = new Step(sequence, deltas, Map.copyOf(starting), Map.copyOf(feeds), Sinks.empty());
         changes.clear();
         starting.clear();
         feeds.clear();

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.RowError;
 import dev.freshet.columns.sort.Delta;
-import dev.freshet.columns.sort.Run;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.upstream.GeneratedColumn;
@@ -118,9 +117,13 @@ final class Feed {
         draft.forget(subsource.id());
     }
 
-    /** Takes a change of its table's rows. */
-    void follow(Run change) {
-        Delta delta = requireNonNull(supply).projection().apply(change.batches().iterator());
+    /** How it follows from the table that it is attached to. */
+    Projection projection() {
+        return requireNonNull(supply).projection();
+    }
+
+    /** Takes what its projection makes of a change of its table's rows. */
+    void follow(Delta delta) {
         if (refill == null) {
             draft.change(subsource.id(), delta);
         } else {
@@ -138,7 +141,7 @@ final class Feed {
             draft.change(subsource.id(), refill.take());
             draft.feed(subsource.id(), supply == null ? 0 : supply.mirror().id());
             if (!started) {
-                draft.start(subsource.id());
+                draft.start(subsource.id(), refill.written());
             }
             refill = null;
         }

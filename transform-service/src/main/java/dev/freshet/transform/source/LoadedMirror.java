@@ -1,13 +1,14 @@
 package dev.freshet.transform.source;
 
+import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.sort.RunBuilder;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.LongColumn;
-import dev.freshet.dataflow.trace.Trace;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.service.work.Workers;
 import dev.freshet.store.Store;
+import dev.freshet.store.collection.WrittenAhead;
 import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.source.LogEntry;
 import dev.freshet.store.source.Operations;
@@ -16,19 +17,23 @@ import dev.freshet.transform.mirror.MirrorRows;
 import java.util.function.LongSupplier;
 import reactor.core.publisher.Mono;
 
-/** A mirror that has not started: its snapshot, with the change log applied up to some entry. */
+/** A mirror that has not started: its snapshot, with the change log applied up to some entry. The snapshot is written ahead, so starting it costs only the changes since. */
 final class LoadedMirror {
     private final Store store;
     private final Mirror mirror;
     private final MirrorRows rows;
+    private final WrittenAhead written;
+    private final Uncommitted changes;
     private final long snapshotPosition;
     private final long afterSequence;
     private long sequence;
 
-    private LoadedMirror(Store store, Mirror mirror, Snapshot snapshot, Run contents) {
+    private LoadedMirror(Store store, Mirror mirror, Snapshot snapshot, Run contents, WrittenAhead written) {
         this.store = store;
         this.mirror = mirror;
+        this.written = written;
         rows = new MirrorRows(mirror, contents);
+        changes = new Uncommitted(contents.order());
         snapshotPosition = snapshot.position().orElseThrow();
         afterSequence = snapshot.afterSequence();
         sequence = afterSequence;
@@ -46,7 +51,10 @@ final class LoadedMirror {
                     return store.snapshots()
                             .read(snapshot)
                             .concatMap(batch -> workers.run(() -> contents.add(batch)), 1)
-                            .then(workers.call(() -> new LoadedMirror(store, mirror, snapshot, contents.build())));
+                            .then(workers.call(contents::build))
+                            .flatMap(run -> store.collections()
+                                    .writeAhead(mirror.id(), Delta.of(run))
+                                    .map(written -> new LoadedMirror(store, mirror, snapshot, run, written)));
                 })
                 .flatMap(loaded ->
                         loaded.catchUp(streamSequence.getAsLong(), workers).thenReturn(loaded))
@@ -70,9 +78,12 @@ final class LoadedMirror {
                 .then();
     }
 
-    Run contents() {
-        Trace trace = rows.trace();
-        return Run.merge(trace.order(), trace.runs());
+    /** Starts it in a draft, under its present definition. It is not used after this. */
+    Table start(Mirror current, Draft draft) {
+        rows.redefine(current);
+        draft.change(mirror.id(), changes.take());
+        draft.start(mirror.id(), written);
+        return new Table(rows);
     }
 
     private void apply(LogEntry entry) {
@@ -83,7 +94,7 @@ final class LoadedMirror {
             while (first < operations.size() && positions.get(first) < snapshotPosition) {
                 first++;
             }
-            rows.apply(first == 0 ? operations : operations.copyRange(first, operations.size()));
+            changes.add(Delta.of(rows.apply(first == 0 ? operations : operations.copyRange(first, operations.size()))));
         }
         sequence = entry.sequence();
     }

@@ -11,6 +11,7 @@ import dev.freshet.dataflow.trace.Trace;
 import dev.freshet.model.catalog.Stored;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.store.Store;
+import dev.freshet.store.collection.WrittenAhead;
 import dev.freshet.store.timeline.Frontiers;
 import dev.freshet.transform.subsource.Projection;
 import java.util.List;
@@ -51,7 +52,12 @@ final class Refill {
                     .flatMap(parts -> background
                             .workers()
                             .call(() -> Delta.merge(order, corrections.apply(Delta.merge(order, parts)))));
-            return new Refill(background.start(difference), new Uncommitted(order));
+            Mono<Outcome> outcome = difference.flatMap(delta -> started
+                    ? Mono.just(new Outcome(delta, WrittenAhead.NOTHING))
+                    : store.collections()
+                            .writeAhead(subsource.id(), delta)
+                            .map(written -> new Outcome(Delta.empty(order), written)));
+            return new Refill(background.start(outcome), new Uncommitted(order));
         }
 
         /** Waits for the steps that are on their way to the store, since they may still change it. */
@@ -66,10 +72,13 @@ final class Refill {
         }
     }
 
-    private final Background.Job<Delta> job;
+    /** The first contents of a subsource are written here, so that its siblings' commits do not wait behind them. */
+    private record Outcome(Delta unwritten, WrittenAhead written) {}
+
+    private final Background.Job<Outcome> job;
     private final Uncommitted changes;
 
-    private Refill(Background.Job<Delta> job, Uncommitted changes) {
+    private Refill(Background.Job<Outcome> job, Uncommitted changes) {
         this.job = job;
         this.changes = changes;
     }
@@ -92,8 +101,13 @@ final class Refill {
 
     /** What brings the collection to the last boundary. Call it once, when it is done. */
     Delta take() {
-        changes.add(job.result().orElseThrow());
+        changes.add(job.result().orElseThrow().unwritten());
         return changes.take();
+    }
+
+    /** What a subsource that has not started holds beside what {@link #take} gives. */
+    WrittenAhead written() {
+        return job.result().orElseThrow().written();
     }
 
     void cancel() {

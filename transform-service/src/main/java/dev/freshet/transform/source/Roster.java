@@ -3,7 +3,6 @@ package dev.freshet.transform.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.columns.sort.Delta;
-import dev.freshet.columns.sort.Run;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Stored;
@@ -195,11 +194,8 @@ final class Roster {
     private void start(LoadedMirror loaded) {
         // Its names may have been refreshed since the load began.
         Mirror mirror = catalog.get(Mirror.class, loaded.mirror().id());
-        Run contents = loaded.contents();
-        tables.byMirror().put(mirror.id(), new Table(mirror, contents));
+        tables.byMirror().put(mirror.id(), loaded.start(mirror, draft));
         loads.remove(mirror.id());
-        draft.change(mirror.id(), Delta.of(contents));
-        draft.start(mirror.id());
     }
 
     private Mono<Void> readCatalog(Frontiers frontiers) {

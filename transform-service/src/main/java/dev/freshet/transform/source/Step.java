@@ -2,9 +2,9 @@ package dev.freshet.transform.source;
 
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.store.collection.SourceCommit;
+import dev.freshet.store.collection.WrittenAhead;
 import dev.freshet.store.timeline.Cursor;
 import java.util.Map;
-import java.util.Set;
 import reactor.core.publisher.Sinks;
 
 /**
@@ -13,7 +13,11 @@ import reactor.core.publisher.Sinks;
  * @param stored is completed once it has been committed
  */
 record Step(
-        long sequence, Map<Long, Delta> deltas, Set<Long> starting, Map<Long, Long> feeds, Sinks.Empty<Void> stored) {
+        long sequence,
+        Map<Long, Delta> deltas,
+        Map<Long, WrittenAhead> starting,
+        Map<Long, Long> feeds,
+        Sinks.Empty<Void> stored) {
     SourceCommit after(long sourceId, Cursor expected) {
         return new SourceCommit(sourceId, expected, sequence, deltas, starting, feeds);
     }

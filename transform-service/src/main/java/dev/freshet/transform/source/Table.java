@@ -6,18 +6,27 @@ import dev.freshet.columns.vector.Batch;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.transform.mirror.LabelCheck;
 import dev.freshet.transform.mirror.MirrorRows;
-import java.util.HashSet;
+import dev.freshet.transform.subsource.Projection;
+import dev.freshet.transform.subsource.Projections;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 
 /** A mirror that has started, and the feeds that get its changes. One thread at a time uses it. */
 final class Table {
     private final MirrorRows rows;
     private final Uncommitted changes;
-    private final Set<Feed> feeds = new HashSet<>();
+    private final Set<Feed> feeds = new LinkedHashSet<>();
+    private Projections projections = new Projections(List.of());
 
     Table(Mirror mirror, Run contents) {
-        rows = new MirrorRows(mirror, contents);
-        changes = new Uncommitted(contents.order());
+        this(new MirrorRows(mirror, contents));
+    }
+
+    Table(MirrorRows rows) {
+        this.rows = rows;
+        changes = new Uncommitted(rows.trace().order());
     }
 
     Mirror mirror() {
@@ -42,6 +51,13 @@ final class Table {
     void seal(Draft draft) {
         Delta change = changes.take();
         draft.change(mirror().id(), change);
-        feeds.forEach(feed -> feed.follow(change.rows()));
+        List<Feed> followers = List.copyOf(feeds);
+        List<Projection> wanted = followers.stream().map(Feed::projection).toList();
+        if (!wanted.equals(projections.projections())) {
+            projections = new Projections(wanted);
+        }
+        Iterator<Delta> deltas =
+                projections.apply(change.rows().batches().iterator()).iterator();
+        followers.forEach(feed -> feed.follow(deltas.next()));
     }
 }

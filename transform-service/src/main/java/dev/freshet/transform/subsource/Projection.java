@@ -4,38 +4,45 @@ import dev.freshet.columns.error.RowError;
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.sort.RunBuilder;
+import dev.freshet.columns.type.Field;
+import dev.freshet.columns.type.Type;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BatchBuilder;
-import dev.freshet.columns.vector.LongColumn;
-import dev.freshet.dataflow.expression.Evaluator;
-import dev.freshet.dataflow.expression.Expression;
+import dev.freshet.columns.vector.BytesColumn;
+import dev.freshet.columns.vector.Column;
 import dev.freshet.dataflow.function.Failures;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Subsource;
-import dev.freshet.service.work.Workers;
 import dev.freshet.sql.export.ExportPlan;
 import dev.freshet.transform.mirror.UpstreamKeys;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Computes a subsource's rows from its mirror's. One thread at a time uses it. */
+/**
+ * How a subsource's rows follow from its mirror's. For one with a plugin these are the plugin's input: the select list,
+ * and then the upstream key as text. It keeps no state.
+ */
 public final class Projection {
     private final Mirror mirror;
+    private final ExportPlan plan;
     private final RowOrder order;
-    private final Routing routing;
-    private final Evaluator columns;
-    private final @Nullable Evaluator filter;
+    private final @Nullable Routing routing;
 
     public Projection(Mirror mirror, Subsource subsource) {
         this.mirror = mirror;
-        routing = new Routing(mirror, subsource);
-        order = RowOrder.of(subsource.types(), subsource.key());
-        ExportPlan plan = ExportPlan.of(mirror.table(), subsource);
-        columns = Evaluator.of(plan.columns());
-        filter = plan.filter().equals(Expression.TRUE) ? null : Evaluator.of(List.of(plan.filter()));
+        plan = ExportPlan.of(mirror.table(), subsource);
+        if (subsource.plugin() == null) {
+            order = RowOrder.of(subsource.types(), subsource.key());
+            routing = new Routing(mirror, subsource);
+        } else {
+            List<Type> types = new ArrayList<>(Field.types(subsource.selected()));
+            types.add(Type.TEXT);
+            order = RowOrder.of(types, List.of());
+            routing = null;
+        }
     }
 
     public RowOrder order() {
@@ -44,35 +51,42 @@ public final class Projection {
 
     /** What some of the mirror's rows, with their diffs, come to in the subsource. A row that fails becomes an error. */
     public Delta apply(Iterator<Batch> mirrorRows) {
-        RunBuilder rows = new RunBuilder(order);
-        RunBuilder errors = new RunBuilder(Delta.ERROR_ORDER);
-        mirrorRows.forEachRemaining(batch -> {
-            Workers.checkCancelled();
-            Batch wanted = filter == null ? batch : filtered(batch, filter.evaluate(batch), errors);
-            Evaluator.Values values = columns.evaluate(wanted);
-            report(wanted, values.failures(), errors);
-            Batch computed = routing.route(wanted.withColumns(values.columns()), wanted);
-            rows.add(
-                    values.failures().isEmpty()
-                            ? computed
-                            : keep(computed, row -> values.failures().at(row) == null));
-        });
-        return new Delta(rows.build(), errors.build());
+        return new Projections(List.of(this)).apply(mirrorRows).get(0);
     }
 
-    private Batch filtered(Batch mirrored, Evaluator.Values verdicts, RunBuilder errors) {
-        report(mirrored, verdicts.failures(), errors);
-        LongColumn met = (LongColumn) verdicts.columns().get(0);
-        return keep(mirrored, row -> verdicts.failures().at(row) == null && !met.isNull(row) && met.values()[row] != 0);
+    ExportPlan plan() {
+        return plan;
     }
 
-    private static Batch keep(Batch batch, IntPredicate test) {
-        int[] kept = IntStream.range(0, batch.size()).filter(test).toArray();
-        return batch.gather(kept, kept.length);
+    /**
+     * Appends what follows the select list to rows that were computed, one for one, from {@code mirrored}.
+     *
+     * @param routed the hidden columns that siblings have computed for this batch
+     */
+    Batch complete(Batch selected, Batch mirrored, Map<Routing.Basis, List<Column>> routed) {
+        List<Column> columns = new ArrayList<>(selected.columns());
+        if (routing == null) {
+            BytesColumn.Builder keys = new BytesColumn.Builder(mirrored.size());
+            for (int row = 0; row < mirrored.size(); row++) {
+                String key = UpstreamKeys.describe(mirror, mirrored, row);
+                if (key == null) {
+                    keys.appendNull();
+                } else {
+                    keys.appendString(key);
+                }
+            }
+            columns.add(keys.build());
+        } else {
+            columns.addAll(routed.computeIfAbsent(routing.basis(selected, mirrored), basis -> {
+                Batch whole = routing.route(selected, mirrored);
+                return whole.columns().subList(selected.width(), whole.width());
+            }));
+        }
+        return selected.withColumns(columns);
     }
 
     /** Adds an error for each row that failed, with the upstream key of its row in the mirror. */
-    private void report(Batch mirrored, Failures failures, RunBuilder errors) {
+    void report(Batch mirrored, Failures failures, RunBuilder errors) {
         if (failures.isEmpty()) {
             return;
         }

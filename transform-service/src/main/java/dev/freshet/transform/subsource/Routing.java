@@ -1,6 +1,7 @@
 package dev.freshet.transform.subsource;
 
 import dev.freshet.columns.text.TextForm;
+import dev.freshet.columns.type.Type;
 import dev.freshet.columns.value.KeyspaceIds;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BytesColumn;
@@ -20,16 +21,29 @@ import org.jspecify.annotations.Nullable;
 public final class Routing {
     private final Partitioning partitioning;
     private final @Nullable TextForm partitionForm;
+    private final List<Type> partitionTypes;
 
     /** The mirror's columns that stand for an upstream row. */
     private final List<Integer> identity;
 
     public Routing(Mirror mirror, Subsource subsource) {
         partitioning = subsource.partitioning();
-        partitionForm = partitioning.column() < 0
-                ? null
-                : TextForm.of(subsource.columns().get(partitioning.column()).type());
+        partitionTypes = partitioning.column() < 0
+                ? List.of()
+                : List.of(subsource.columns().get(partitioning.column()).type());
+        partitionForm = partitionTypes.isEmpty() ? null : TextForm.of(partitionTypes.get(0));
         identity = identity(mirror.table(), subsource);
+    }
+
+    /** All that decides the hidden columns. Its columns compare by identity. */
+    record Basis(List<Column> hashed, List<Type> types, int rowCount, int ranges) {}
+
+    /** What is equal for two subsources only if {@link #route(Batch, Batch)} appends the same to both. */
+    Basis basis(Batch rows, Batch mirrored) {
+        List<Column> hashed = partitionForm == null
+                ? mirrored.project(identity).columns()
+                : List.of(rows.column(partitioning.column()));
+        return new Basis(hashed, partitionTypes, rows.size(), partitioning.count());
     }
 
     /** Appends the hidden columns to rows that were computed, one for one, from {@code mirrored}. */

@@ -5,6 +5,7 @@ import dev.freshet.columns.vector.Column;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Sorts and consolidates rows that come in any order. It sorts a piece at a time and merges the pieces, so it holds
@@ -78,7 +79,17 @@ public final class RunBuilder {
     }
 
     private Run sort(Batch arena) {
-        int[] sorted = order.sort(arena);
+        return consolidate(
+                order,
+                arena,
+                order.sort(arena),
+                rows -> arena.columns().stream()
+                        .map(column -> column.gather(rows, rows.length))
+                        .toList());
+    }
+
+    /** The run of an arena's rows, given their positions in order and what copies its columns at some positions. */
+    static Run consolidate(RowOrder order, Batch arena, int[] sorted, Function<int[], List<Column>> gather) {
         int[] rows = new int[Math.min(sorted.length, Batch.TARGET_ROWS)];
         long[] diffs = new long[rows.length];
         boolean mayBeWide = Chunk.varyingBytes(arena, 0, arena.size()) > Chunk.TARGET_BYTES;
@@ -97,19 +108,12 @@ public final class RunBuilder {
                 bytes += mayBeWide ? Chunk.varyingBytes(arena, row, row + 1) : 0;
             }
             if (count == rows.length || bytes >= Chunk.TARGET_BYTES || (index == sorted.length && count > 0)) {
-                chunks.add(gather(arena, rows, diffs, count));
+                chunks.add(new Chunk(
+                        new Batch(gather.apply(Arrays.copyOf(rows, count)), Arrays.copyOf(diffs, count), count)));
                 count = 0;
                 bytes = 0;
             }
         }
         return new Run(order, chunks);
-    }
-
-    private static Chunk gather(Batch arena, int[] rows, long[] diffs, int count) {
-        List<Column> columns = new ArrayList<>(arena.width());
-        for (Column column : arena.columns()) {
-            columns.add(column.gather(rows, count));
-        }
-        return new Chunk(new Batch(columns, Arrays.copyOf(diffs, count), count));
     }
 }

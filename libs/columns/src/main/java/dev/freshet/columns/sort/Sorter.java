@@ -4,6 +4,7 @@ import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.columns.vector.Column;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * Sorts a permutation of one batch's rows, stably and a column at a time: by radix on 64-bit prefixes, and then each
@@ -24,28 +25,39 @@ final class Sorter {
     private long[] sparePrefixes = {};
     private int[] counts = {};
 
-    private Sorter(RowOrder order, int termCount, Batch batch) {
+    private Sorter(RowOrder order, int termCount, Batch batch, int[] rows) {
         this.order = order;
         this.termCount = termCount;
         this.batch = batch;
-        this.rows = new int[batch.size()];
-        for (int row = 0; row < rows.length; row++) {
-            rows[row] = row;
-        }
+        this.rows = rows;
     }
 
     static int[] sort(RowOrder order, int termCount, Batch batch) {
-        Sorter sorter = new Sorter(order, termCount, batch);
+        Sorter sorter = new Sorter(
+                order, termCount, batch, IntStream.range(0, batch.size()).toArray());
         int size = batch.size();
         if (!sorter.isSorted(0, size, 0)) {
-            sorter.spareRows = new int[size];
-            if (size > MAX_INSERTION_ROWS) {
-                sorter.prefixes = new long[size];
-                sorter.sparePrefixes = new long[size];
-            }
-            sorter.sortByTerm(0, size, 0);
+            sorter.sortStretch(0, size, 0);
         }
         return sorter.rows;
+    }
+
+    /** Completes a sort by key. {@code ties} has the start and the end of each stretch of equal keys. */
+    static int[] sortTies(RowOrder order, Batch batch, int[] byKey, int[] ties) {
+        Sorter sorter = new Sorter(order, order.terms.length, batch, byKey.clone());
+        for (int index = 0; index < ties.length; index += 2) {
+            sorter.sortStretch(ties[index], ties[index + 1], order.key().size());
+        }
+        return sorter.rows;
+    }
+
+    private void sortStretch(int from, int to, int termIndex) {
+        if (to - from > MAX_INSERTION_ROWS && spareRows.length == 0) {
+            spareRows = new int[rows.length];
+            prefixes = new long[rows.length];
+            sparePrefixes = new long[rows.length];
+        }
+        sortByTerm(from, to, termIndex);
     }
 
     private void sortByTerm(int from, int to, int termIndex) {

@@ -1,6 +1,7 @@
 package dev.freshet.columns.vector;
 
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,20 @@ public abstract sealed class Column permits LongColumn, BytesColumn, NumericColu
         ColumnBuilder builder = newBuilder(to - from);
         builder.appendRange(this, from, to);
         return builder.build();
+    }
+
+    /** One or more columns of one layout, end to end. */
+    public static Column join(List<Column> pieces) {
+        ColumnBuilder out =
+                pieces.get(0).newBuilder(pieces.stream().mapToInt(Column::size).sum());
+        if (out instanceof BytesColumn.Builder bytes) {
+            bytes.reserveBytes(pieces.stream()
+                    .map(BytesColumn.class::cast)
+                    .mapToLong(piece -> piece.start(piece.size) - piece.start(0))
+                    .sum());
+        }
+        pieces.forEach(piece -> out.appendRange(piece, 0, piece.size));
+        return out.build();
     }
 
     /** The value at {@code row}, {@code count} times. */

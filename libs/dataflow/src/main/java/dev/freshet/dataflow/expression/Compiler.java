@@ -22,12 +22,18 @@ import dev.freshet.dataflow.function.Predicates;
 import dev.freshet.dataflow.function.Registry;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** Turns an expression into the nodes that evaluate it. Constant parts are computed here, once. */
 final class Compiler {
     private Compiler() {}
 
     static Node compile(Expression expression) {
+        return compile(expression, Compiler::compile);
+    }
+
+    /** Compiles the outermost step, and leaves its operands to {@code compiler}. */
+    static Node compile(Expression expression, Function<Expression, Node> compiler) {
         if (expression instanceof ColumnRef column) {
             return scope -> scope.column(column.index());
         }
@@ -36,7 +42,7 @@ final class Compiler {
         }
         List<Node> operands = new ArrayList<>();
         for (Expression child : Expressions.children(expression)) {
-            operands.add(compile(child));
+            operands.add(compiler.apply(child));
         }
         Node node = combine(expression, operands);
         if (!allConstant(operands)) {

@@ -12,7 +12,7 @@ import java.util.List;
 public final class Evaluator {
     private final List<Node> nodes;
 
-    private Evaluator(List<Node> nodes) {
+    Evaluator(List<Node> nodes) {
         this.nodes = nodes;
     }
 
@@ -30,7 +30,15 @@ public final class Evaluator {
 
     /** Evaluates every row, and tells which ones failed. */
     public Values evaluate(Batch input) {
-        Scope scope = Scope.of(input);
+        return evaluate(Scope.of(input), input);
+    }
+
+    /** Evaluates only the given rows, which ascend. The result numbers them from 0. */
+    public Values evaluate(Batch input, int[] rows) {
+        return evaluate(Scope.of(input).select(rows, rows.length), input);
+    }
+
+    private Values evaluate(Scope scope, Batch input) {
         List<Column> columns = new ArrayList<>(nodes.size());
         Piecemeal piecemeal = new Piecemeal(input);
         for (Node node : nodes) {

@@ -3,9 +3,7 @@ package dev.freshet.dataflow.expression;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.vector.Batch;
-import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.columns.vector.Column;
-import dev.freshet.columns.vector.ColumnBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -54,7 +52,7 @@ final class Piecemeal {
             pieces.add(piece);
             done += count;
         } while (done < scope.rowCount());
-        return join(pieces, done);
+        return Column.join(pieces);
     }
 
     private void weigh(Column piece) {
@@ -66,14 +64,5 @@ final class Piecemeal {
                                     + (MAX_RESULT_BYTES >> 20) + " MB")
                     .withHint("Compute smaller values, or compute them for fewer rows.");
         }
-    }
-
-    private static Column join(List<Column> pieces, int rowCount) {
-        ColumnBuilder out = pieces.get(0).newBuilder(rowCount);
-        if (out instanceof BytesColumn.Builder bytes) {
-            bytes.reserveBytes(pieces.stream().mapToLong(Column::retainedBytes).sum());
-        }
-        pieces.forEach(piece -> out.appendRange(piece, 0, piece.size()));
-        return out.build();
     }
 }

@@ -4,6 +4,7 @@ import dev.freshet.columns.error.RowError;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.Column;
 import dev.freshet.dataflow.function.Failures;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that an expression is evaluated for, numbered from 0, and which of them have failed. */
@@ -37,6 +38,15 @@ final class Scope {
 
     int rowCount() {
         return rowCount;
+    }
+
+    Batch batch() {
+        return batch;
+    }
+
+    /** Where the rows are in the batch, in an array that the caller may keep. */
+    int[] positions() {
+        return positions == null ? allRows(rowCount) : Arrays.copyOf(positions, rowCount);
     }
 
     Failures failures() {

@@ -47,6 +47,18 @@ public final class CollectionStore {
     }
 
     /**
+     * Encodes and stores contents for a collection that has not started, so that the commit which starts it only has to
+     * claim them. They get the time just before that commit's, which nobody can read. Unless they are claimed within an
+     * hour they are collected, and the commit fails with {@link ConflictException}.
+     */
+    public Mono<WrittenAhead> writeAhead(long collectionId, Delta contents) {
+        return write(collectionId, List.of(new TimedDelta(-1, contents)))
+                .flux()
+                .collectList()
+                .map(WrittenAhead::new);
+    }
+
+    /**
      * Commits transform's work at the next time, trims the change log, and returns the new cursor, which holds that
      * time. Fails with {@link ConflictException} if the cursor is not the expected one or the source has been dropped.
      */
@@ -55,6 +67,7 @@ public final class CollectionStore {
                 .filter(entry -> !entry.getValue().isEmpty())
                 .flatMap(
                         entry -> write(entry.getKey(), List.of(new TimedDelta(0, entry.getValue()))), CONCURRENT_WRITES)
+                .concatWith(Flux.fromIterable(commit.starting().values()).flatMapIterable(WrittenAhead::batches))
                 .collectList()
                 .flatMap(batches -> database.row(
                         """
@@ -69,7 +82,7 @@ public final class CollectionStore {
                         commit.sourceId(),
                         commit.expected().time(),
                         commit.sequence(),
-                        commit.starting().toArray(Long[]::new),
+                        commit.starting().keySet().toArray(Long[]::new),
                         json(commit.feeds()),
                         NewBatch.json(batches),
                         NewBatch.inlineBytes(batches)));

@@ -1,0 +1,87 @@
+package dev.freshet.columns.sort;
+
+import dev.freshet.columns.type.Type;
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.Column;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * Sorts and consolidates several sets of rows that have columns in common, as the very same objects. Such a column is
+ * joined once, a key of such columns is sorted once, and results whose rows come in the same order share their columns
+ * again. It keeps all that it has seen, so it is for one piece of work, on one thread.
+ */
+public final class SharedSorter {
+    private record KeyColumn(Column values, Type type, boolean descending, boolean nullsFirst) {}
+
+    /** Positions by key, and where each stretch of equal keys begins and ends. */
+    private record ByKey(int[] rows, int[] ties) {}
+
+    private final Map<List<Column>, Column> joined = new HashMap<>();
+    private final Map<List<KeyColumn>, ByKey> sorted = new HashMap<>();
+    private final Map<IntBuffer, Map<Column, Column>> gathered = new HashMap<>();
+
+    public Run sort(RowOrder order, List<Batch> batches) {
+        batches.forEach(order::checkWidth);
+        if (Run.isConsolidated(order, batches)) {
+            return Run.ofConsolidated(order, batches);
+        }
+        Batch arena = batches.size() == 1 ? batches.get(0) : join(batches);
+        return RunBuilder.consolidate(order, arena, positions(order, arena), rows -> gather(arena, rows));
+    }
+
+    private Batch join(List<Batch> batches) {
+        int size = batches.stream().mapToInt(Batch::size).sum();
+        LongBuffer diffs = LongBuffer.allocate(size);
+        batches.forEach(batch -> diffs.put(batch.diffs(), 0, batch.size()));
+        List<Column> columns = IntStream.range(0, batches.get(0).width())
+                .mapToObj(column ->
+                        batches.stream().map(batch -> batch.column(column)).toList())
+                .map(pieces -> joined.computeIfAbsent(pieces, Column::join))
+                .toList();
+        return new Batch(columns, diffs.array(), size);
+    }
+
+    private int[] positions(RowOrder order, Batch arena) {
+        if (order.key().isEmpty()) {
+            return order.sort(arena);
+        }
+        List<KeyColumn> key = order.sortKeys().stream()
+                .map(part -> new KeyColumn(
+                        arena.column(part.column()),
+                        order.types().get(part.column()),
+                        part.descending(),
+                        part.nullsFirst()))
+                .toList();
+        ByKey byKey = sorted.computeIfAbsent(key, unseen -> sortByKey(order, arena));
+        return Sorter.sortTies(order, arena, byKey.rows(), byKey.ties());
+    }
+
+    private static ByKey sortByKey(RowOrder order, Batch arena) {
+        int[] rows = order.sortByKey(arena);
+        int keyLength = order.key().size();
+        IntStream.Builder ties = IntStream.builder();
+        int end;
+        for (int start = 0; start < rows.length; start = end) {
+            end = start + 1;
+            while (end < rows.length && order.compareKeys(keyLength, arena, rows[start], arena, rows[end]) == 0) {
+                end++;
+            }
+            if (end - start > 1) {
+                ties.add(start).add(end);
+            }
+        }
+        return new ByKey(rows, ties.build().toArray());
+    }
+
+    private List<Column> gather(Batch arena, int[] rows) {
+        Map<Column, Column> known = gathered.computeIfAbsent(IntBuffer.wrap(rows), unseen -> new HashMap<>());
+        return arena.columns().stream()
+                .map(column -> known.computeIfAbsent(column, unseen -> column.gather(rows, rows.length)))
+                .toList();
+    }
+}

@@ -1,0 +1,133 @@
+package dev.freshet.transform.subsource;
+
+import dev.freshet.columns.sort.Delta;
+import dev.freshet.columns.sort.Run;
+import dev.freshet.columns.sort.RunBuilder;
+import dev.freshet.columns.sort.SharedSorter;
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.Column;
+import dev.freshet.columns.vector.LongColumn;
+import dev.freshet.dataflow.expression.Evaluator;
+import dev.freshet.dataflow.expression.Expression;
+import dev.freshet.dataflow.expression.SharedSteps;
+import dev.freshet.dataflow.function.Failures;
+import dev.freshet.service.work.Workers;
+import dev.freshet.sql.export.ExportPlan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/**
+ * Evaluates the projections of one mirror together. They share their equal steps and filters, their keyspace ids and
+ * the sorting of their rows, and each gets the delta that it would get alone. One thread at a time uses it.
+ */
+public final class Projections {
+    /** Rows are sorted whenever this many have been computed, or they take this much. */
+    private static final int PIECE_ROWS = 1 << 17;
+
+    private static final long PIECE_BYTES = 16L << 20;
+
+    private record Member(Projection projection, Evaluator filter, Evaluator columns) {}
+
+    /** The rows of a batch that meet a filter, by position and as a batch, and which of all its rows failed in it. */
+    private record Met(int[] positions, Batch rows, Failures failures) {}
+
+    /** What one member has come to so far. */
+    private record Output(Member member, List<Batch> unsorted, List<Run> sorted, RunBuilder errors) {}
+
+    private final SharedSteps steps = new SharedSteps();
+    private final List<Member> members = new ArrayList<>();
+
+    public Projections(List<Projection> projections) {
+        Map<Expression, Evaluator> filters = new HashMap<>();
+        for (Projection projection : projections) {
+            ExportPlan plan = projection.plan();
+            members.add(new Member(
+                    projection,
+                    filters.computeIfAbsent(plan.filter(), filter -> steps.evaluator(List.of(filter))),
+                    steps.evaluator(plan.columns())));
+        }
+    }
+
+    public List<Projection> projections() {
+        return members.stream().map(Member::projection).toList();
+    }
+
+    /** For each projection, what some of the mirror's rows, with their diffs, come to. */
+    public List<Delta> apply(Iterator<Batch> mirrorRows) {
+        List<Output> outputs = members.stream()
+                .map(member ->
+                        new Output(member, new ArrayList<>(), new ArrayList<>(), new RunBuilder(Delta.ERROR_ORDER)))
+                .toList();
+        while (mirrorRows.hasNext()) {
+            long rows = 0;
+            long bytes = 0;
+            while (mirrorRows.hasNext() && rows < PIECE_ROWS && bytes < PIECE_BYTES) {
+                Workers.checkCancelled();
+                Batch batch = mirrorRows.next();
+                rows += batch.size();
+                bytes += Math.max(batch.retainedBytes(), evaluate(batch, outputs));
+            }
+            SharedSorter sorter = new SharedSorter();
+            for (Output output : outputs) {
+                output.sorted().add(sorter.sort(output.member().projection().order(), output.unsorted()));
+                output.unsorted().clear();
+            }
+        }
+        steps.forget();
+        return outputs.stream()
+                .map(output -> new Delta(
+                        Run.merge(output.member().projection().order(), output.sorted()),
+                        output.errors().build()))
+                .toList();
+    }
+
+    /** Returns the size of the largest result. */
+    private long evaluate(Batch batch, List<Output> outputs) {
+        Map<Evaluator, Met> filtered = new HashMap<>();
+        Map<Routing.Basis, List<Column>> routed = new HashMap<>();
+        long largest = 0;
+        for (Output output : outputs) {
+            Projection projection = output.member().projection();
+            Met met = filtered.computeIfAbsent(output.member().filter(), filter -> meet(filter, batch));
+            projection.report(batch, met.failures(), output.errors());
+            if (met.rows().isEmpty()) {
+                continue;
+            }
+            Evaluator.Values values = output.member().columns().evaluate(batch, met.positions());
+            projection.report(met.rows(), values.failures(), output.errors());
+            Batch rows = projection.complete(met.rows().withColumns(values.columns()), met.rows(), routed);
+            output.unsorted()
+                    .add(
+                            values.failures().isEmpty()
+                                    ? rows
+                                    : keep(
+                                            rows,
+                                            positions(
+                                                    rows,
+                                                    row -> values.failures().at(row) == null)));
+            largest = Math.max(largest, rows.retainedBytes());
+        }
+        return largest;
+    }
+
+    private static Met meet(Evaluator filter, Batch batch) {
+        Evaluator.Values verdicts = filter.evaluate(batch);
+        LongColumn met = (LongColumn) verdicts.columns().get(0);
+        int[] positions =
+                positions(batch, row -> verdicts.failures().at(row) == null && !met.isNull(row) && met.get(row) != 0);
+        return new Met(positions, keep(batch, positions), verdicts.failures());
+    }
+
+    private static int[] positions(Batch batch, IntPredicate test) {
+        return IntStream.range(0, batch.size()).filter(test).toArray();
+    }
+
+    private static Batch keep(Batch batch, int[] positions) {
+        return positions.length == batch.size() ? batch : batch.gather(positions, positions.length);
+    }
+}
