@@ -33,6 +33,7 @@ import dev.freshet.service.run.ServiceRunner;
 import dev.freshet.service.settings.Role;
 import dev.freshet.store.Store;
 import dev.freshet.store.collection.SourceCommit;
+import dev.freshet.store.collection.WrittenAhead;
 import dev.freshet.store.lease.Lease;
 import dev.freshet.store.timeline.Cursor;
 import dev.freshet.store.timeline.Frontiers;
@@ -49,6 +50,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -150,7 +152,7 @@ final class ServedStore {
                 cursor,
                 cursor.sequence() + entries,
                 Map.of(table.id(), delta),
-                starting,
+                starting.stream().collect(Collectors.toMap(each -> each, each -> WrittenAhead.NOTHING)),
                 Map.of(table.id(), fedBy));
         return await(STORE.collections().commitSource(LEASE, commit)).time();
     }
