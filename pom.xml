@@ -28,6 +28,7 @@
     <module>libs/model</module>
     <module>libs/dataflow</module>
     <module>libs/sql</module>
+    <module>libs/plugin-api</module>
     <module>libs/embedded-postgres</module>
     <module>libs/testkit</module>
     <module>libs/store</module>
@@ -98,6 +99,11 @@
       <dependency>
         <groupId>dev.freshet</groupId>
         <artifactId>freshet-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.freshet</groupId>
+        <artifactId>freshet-plugin-api</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -31,11 +31,12 @@ class ArchitectureTest {
             sql,       columns model dataflow
             store,     columns model
             service,   columns model store
+            plugin,    ''
             embedded,  ''
             testkit,   embedded
             gateway,   columns service
             ingest,    columns model store service
-            transform, columns model store service dataflow sql
+            transform, columns model store service dataflow sql plugin
             catalog,   columns model store service dataflow sql
             query,     columns model store service dataflow sql
             launcher,  columns service embedded gateway ingest transform catalog query
@@ -51,7 +52,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"columns", "model", "dataflow", "sql"})
+    @ValueSource(strings = {"columns", "model", "dataflow", "sql", "plugin"})
     void theEngineKnowsNothingOfSpringReactorOrInputAndOutput(String module) {
         noClasses()
                 .that()

@@ -1,7 +1,9 @@
 package dev.freshet.transform;
 
+import dev.freshet.service.api.TransformApi;
 import dev.freshet.service.run.ServiceRunner;
 import dev.freshet.service.settings.Role;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 
@@ -11,5 +13,10 @@ import org.springframework.context.annotation.Import;
 public class TransformApplication {
     public static void main(String[] arguments) {
         ServiceRunner.run(Role.TRANSFORM, TransformApplication.class, arguments);
+    }
+
+    @Bean
+    TransformController transformController(TransformApi service) {
+        return new TransformController(service);
     }
 }

@@ -3,8 +3,12 @@ package dev.freshet.transform;
 import dev.freshet.service.lease.LeaseLoop;
 import dev.freshet.service.lease.LeaseTiming;
 import dev.freshet.store.Store;
+import dev.freshet.transform.plugin.load.PluginService;
+import dev.freshet.transform.plugin.load.Plugins;
 import dev.freshet.transform.source.Transformer;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.file.Path;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -19,5 +23,15 @@ public class TransformConfiguration {
     @Bean
     LeaseLoop<Transformer.Assignment> transformLeases(Store store, LeaseTiming timing, Transformer transformer) {
         return new LeaseLoop<>(store.leases(), timing, transformer.wanted(), transformer::run);
+    }
+
+    @Bean
+    Plugins plugins(@Value("${freshet.plugins:}") String folder) {
+        return new Plugins(folder.isEmpty() ? null : Path.of(folder));
+    }
+
+    @Bean
+    PluginService pluginService(Plugins plugins) {
+        return new PluginService(plugins);
     }
 }
