@@ -8,7 +8,6 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Source;
-import dev.freshet.model.catalog.Subsource;
 import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.api.CatalogApi.Request;
 import dev.freshet.service.api.CatalogApi.Result;
@@ -242,7 +241,7 @@ public final class CatalogService implements CatalogApi {
         private Mono<Result> followUp(Transaction transaction, Catalog committed) {
             // Nothing holds a read of a broken subsource back, so it is healed before the answer if it can be.
             Mono<Void> healing = Flux.fromIterable(transaction.resynced())
-                    .filter(source -> committed.dependents(Subsource.class, source.id()).stream()
+                    .filter(source -> committed.subsourcesOf(source.id()).stream()
                             .anyMatch(subsource -> subsource.broken() != null))
                     .flatMap(source -> heal(new HealRequest(source.id())))
                     .then();

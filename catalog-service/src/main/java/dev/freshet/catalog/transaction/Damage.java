@@ -2,7 +2,6 @@ package dev.freshet.catalog.transaction;
 
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Mirror;
-import dev.freshet.model.catalog.Phase;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.service.api.IngestApi.RelocateRequest;
@@ -18,7 +17,7 @@ import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
 /**
- * What ails one source, as a catalog and its frontiers show it. Staged objects are left to the request that staged them.
+ * What ails one source, as a catalog and its frontiers show it. Staged objects are left to the request that staged them, and retired ones have ended.
  *
  * @param stranded the subsources that are not broken, and whose mirror is stale
  * @param drifted the mirrors whose rows are right and whose names are not
@@ -43,7 +42,7 @@ public record Damage(
                         new ArrayList<>(),
                         new ArrayList<>()));
         for (Catalog.Entry entry : catalog.entries()) {
-            if (entry.object() instanceof Subsource subsource && !(entry.phase() instanceof Phase.Staged)) {
+            if (entry.object() instanceof Subsource subsource && entry.isLive()) {
                 if (subsource.broken() != null) {
                     to.apply(subsource.sourceId()).broken.add(subsource);
                 } else if (frontiers

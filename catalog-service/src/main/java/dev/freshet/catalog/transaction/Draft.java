@@ -64,6 +64,7 @@ final class Draft {
         return object;
     }
 
+    /** Adds an object, or changes one in place. */
     void redefine(CatalogObject object) {
         if (object.id() == nextReserved) {
             nextReserved++;
@@ -76,6 +77,16 @@ final class Draft {
         catalog = catalog.without(old.id());
         replaced.put(old.id(), old);
         successors.put(old.id(), add(withId).id());
+    }
+
+    /** Adds a relation. It follows any other of its name as a new generation, unless they are the same. */
+    void define(QualifiedName name, LongFunction<Relation> withId) {
+        Relation old = catalog.relation(name).orElse(null);
+        if (old == null) {
+            add(withId);
+        } else if (!old.equals(withId.apply(old.id()))) {
+            replace(old, withId);
+        }
     }
 
     /** A relation that this transaction has replaced. */

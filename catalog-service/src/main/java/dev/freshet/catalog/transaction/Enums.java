@@ -53,7 +53,7 @@ final class Enums {
     /** Gives a source's subsources the labels that their mirrors have gained since {@code before}, and tells what it did. */
     static List<String> follow(Draft draft, Catalog before, long sourceId) {
         Enums enums = new Enums(draft, before, sourceId);
-        for (Subsource subsource : draft.catalog().dependents(Subsource.class, sourceId)) {
+        for (Subsource subsource : draft.catalog().subsourcesOf(sourceId)) {
             if (subsource.broken() == null) {
                 enums.follow(draft.catalog().get(Subsource.class, subsource.id()));
             }
@@ -74,7 +74,7 @@ final class Enums {
             return;
         }
         Enums growth = new Enums(draft, before, newest.sourceId());
-        for (Subsource subsource : draft.catalog().dependents(Subsource.class, newest.sourceId())) {
+        for (Subsource subsource : draft.catalog().subsourcesOf(newest.sourceId())) {
             if (subsource.broken() != null) {
                 continue;
             }
@@ -90,7 +90,7 @@ final class Enums {
     static UnaryOperator<Type> asPinned(Catalog catalog, long sourceId) {
         return today -> today.kind() != Kind.ENUM
                 ? today
-                : catalog.dependents(Subsource.class, sourceId).stream()
+                : catalog.subsourcesOf(sourceId).stream()
                         .flatMap(subsource -> subsource.inputTypes().stream().map(Type::scalar))
                         .filter(pinned ->
                                 pinned.toString().equals(today.toString()) && EnumGrowth.covers(pinned, today))

@@ -18,7 +18,7 @@ import java.util.function.UnaryOperator;
 final class Exports {
     private Exports() {}
 
-    /** Adds a subsource, under a name that is free. */
+    /** Defines a subsource, under a name that is free or that of the one to replace. */
     static void add(Draft draft, Source source, UpstreamTable table, Command.CreateSubsource command) {
         SelectionBinder.Bound bound = SelectionBinder.bind(table, command.columns(), command.where());
         Transformation plugin = command.transformation();
@@ -36,20 +36,24 @@ final class Exports {
                                 .map(column -> table.columns().get(column).type())
                                 .toList());
         UnaryOperator<Type> pinned = Enums.asPinned(draft.catalog(), source.id());
-        draft.add(id -> new Subsource(
-                        id,
-                        command.name(),
-                        source.id(),
-                        mirror.id(),
-                        plugin == null ? bound.columns() : plugin.returns(),
-                        read,
-                        plugin == null ? bound.key() : List.of(),
-                        keyIsPrimary,
-                        bound.selection(),
-                        plugin == null ? null : new PluginCall(plugin.plugin(), plugin.parameters(), bound.columns()),
-                        command.options(),
-                        null)
-                .retyped(pinned));
+        draft.define(
+                command.name(),
+                id -> new Subsource(
+                                id,
+                                command.name(),
+                                source.id(),
+                                mirror.id(),
+                                plugin == null ? bound.columns() : plugin.returns(),
+                                read,
+                                plugin == null ? bound.key() : List.of(),
+                                keyIsPrimary,
+                                bound.selection(),
+                                plugin == null
+                                        ? null
+                                        : new PluginCall(plugin.plugin(), plugin.parameters(), bound.columns()),
+                                command.options(),
+                                null)
+                        .retyped(pinned));
     }
 
     static String describe(UpstreamTable table) {

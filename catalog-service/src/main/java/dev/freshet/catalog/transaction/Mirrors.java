@@ -37,7 +37,7 @@ final class Mirrors {
         Set<String> needed = new HashSet<>(idsOf(read));
         List<Subsource> peers = new ArrayList<>();
         long id = draft.nextId();
-        for (Subsource peer : draft.catalog().dependents(Subsource.class, source.id())) {
+        for (Subsource peer : draft.catalog().subsourcesOf(source.id())) {
             Mirror mirror = draft.catalog().get(Mirror.class, peer.mirrorId());
             if (peer.broken() != null || !mirror.table().isSameTableAs(table) || !sound.test(mirror)) {
                 continue;

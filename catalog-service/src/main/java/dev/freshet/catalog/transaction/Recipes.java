@@ -17,6 +17,7 @@ import dev.freshet.model.catalog.View;
 import dev.freshet.model.command.ColumnExport;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
+import dev.freshet.model.command.ObjectName;
 import dev.freshet.model.command.SqlText;
 import dev.freshet.model.command.Transformation;
 import dev.freshet.model.upstream.UpstreamColumn;
@@ -25,29 +26,52 @@ import dev.freshet.sql.parse.RowTerms;
 import dev.freshet.sql.render.CommandText;
 import dev.freshet.sql.render.Quoting;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** {@code SHOW CREATE}: statements that rebuild objects as they are, whatever their upstream has gained since. */
 final class Recipes {
+    private static final Comparator<ObjectName> BY_KIND_AND_NAME =
+            Comparator.comparing(ObjectName::kind).thenComparing(ObjectName::toString);
+
     private final Catalog catalog;
 
     Recipes(Catalog catalog) {
         this.catalog = catalog;
     }
 
-    /** Everything but the secrets. An object is younger than all that it needs, so the order of ids will do. */
+    /** Everything but the secrets, each after all that it needs. Otherwise by kind and name, so that history leaves no mark. */
     List<String> all() {
-        return render(catalog.all(CatalogObject.class));
+        Set<CatalogObject> ordered = new LinkedHashSet<>();
+        inOrder(catalog.all(CatalogObject.class).stream()).forEach(object -> addWithNeeds(object, ordered));
+        return render(List.copyOf(ordered));
+    }
+
+    private void addWithNeeds(CatalogObject object, Set<CatalogObject> ordered) {
+        if (!ordered.contains(object)) {
+            inOrder(object.dependencies().stream().map(id -> catalog.get(CatalogObject.class, id)))
+                    .forEach(needed -> addWithNeeds(needed, ordered));
+            ordered.add(object);
+        }
+    }
+
+    private static <T extends CatalogObject> List<T> inOrder(Stream<T> objects) {
+        return objects.filter(object -> !(object instanceof Mirror))
+                .sorted(Comparator.comparing(ObjectNames::of, BY_KIND_AND_NAME))
+                .toList();
     }
 
     /** One object. A source comes with its subsources, as it did when it was made. */
     List<String> of(CatalogObject object) {
         List<CatalogObject> objects = new ArrayList<>(List.of(object));
-        objects.addAll(catalog.dependents(Subsource.class, object.id()));
+        objects.addAll(inOrder(catalog.subsourcesOf(object.id()).stream()));
         return render(objects);
     }
 

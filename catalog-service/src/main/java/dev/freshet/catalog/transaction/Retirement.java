@@ -67,9 +67,11 @@ public final class Retirement {
                 entry -> isWanted(entry, catalog, frontiers),
                 entry -> !frontier(entry.id(), frontiers).finished());
         Set<Long> used = new HashSet<>();
-        for (Subsource subsource : wanted.all(Subsource.class)) {
-            used.add(subsource.mirrorId());
-            used.add(frontier(subsource.id(), frontiers).fedBy());
+        for (Catalog.Entry entry : wanted.entries()) {
+            if (entry.object() instanceof Subsource subsource && !entry.isRetired()) {
+                used.add(subsource.mirrorId());
+                used.add(frontier(subsource.id(), frontiers).fedBy());
+            }
         }
         return wanted.retain(entry -> !(entry.object() instanceof Mirror) || used.contains(entry.id()));
     }

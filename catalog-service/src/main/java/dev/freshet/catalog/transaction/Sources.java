@@ -100,6 +100,7 @@ final class Sources {
         }
         upstream.notices().forEach(draft::notice);
         Exports.add(draft, source, upstream.tables().get(0), command);
+        Rebinding.attempt(draft);
         return Optional.empty();
     }
 

@@ -64,7 +64,7 @@ public final class Staging {
     }
 
     /**
-     * A new generation that is not complete through {@code time}. There is none if another transaction has removed one,
+     * A new generation that is not complete through {@code time}, or that nothing feeds. There is none if another transaction has removed one,
      * since waiting is then of no use.
      *
      * @throws FreshetException if one has failed, or something that it reads has
@@ -76,8 +76,11 @@ public final class Staging {
         }
         generations.forEach(relation -> requireHealthy(relation, frontiers));
         return generations.stream()
-                .filter(relation ->
-                        frontiers.collection(relation.id()).orElseThrow().upper() <= time)
+                .filter(relation -> {
+                    CollectionFrontier frontier =
+                            frontiers.collection(relation.id()).orElseThrow();
+                    return frontier.upper() <= time || (relation instanceof Subsource && frontier.fedBy() == 0);
+                })
                 .findFirst();
     }
 

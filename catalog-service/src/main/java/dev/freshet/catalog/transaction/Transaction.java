@@ -187,6 +187,10 @@ public final class Transaction {
             return sources.create(source);
         } else if (command instanceof Command.CreateSubsource subsource) {
             return sources.create(subsource);
+        } else if (command instanceof Command.RebuildSubsource rebuild) {
+            Rebuilds.rebuild(draft, rebuild);
+        } else if (command instanceof Command.SetSubsourceOptions set) {
+            Rebuilds.set(draft, set);
         } else if (command instanceof Command.SetSourcePaused alter) {
             sources.setPaused(alter);
         } else if (command instanceof Command.SetSourceUrl move) {

@@ -46,12 +46,7 @@ final class Views {
                 planned.fields(),
                 planned.key(),
                 names.bindings());
-        Relation old = draft.catalog().relation(command.name()).orElse(null);
-        if (old == null) {
-            draft.add(view);
-        } else if (!old.equals(view.apply(old.id()))) {
-            draft.replace(old, view);
-        }
+        draft.define(command.name(), view);
     }
 
     /** The catalog's names, noting those that are used. They lack the system relations, but asking for one is no misspelling. */

@@ -175,8 +175,8 @@ class RebindingTest {
 
         catalog = Retirement.sweep(catalog, frontiers(200, 50, 99));
         assertThat(catalog.all(Stored.class))
-                .as("with three generations, a subsource and its mirror")
-                .hasSize(8);
+                .as("with three generations and a subsource, which has ended and needs no mirror")
+                .hasSize(7);
         catalog = Retirement.sweep(catalog, frontiers(200, 99, 100));
         assertThat(catalog.all(Stored.class)).hasSize(6).allMatch(View.class::isInstance);
         catalog = Retirement.sweep(catalog, frontiers(200, 100, 100));
@@ -197,9 +197,7 @@ class RebindingTest {
     private Frontiers frontiers(long clock, long since, long upper) {
         Map<Long, CollectionFrontier> collections = new HashMap<>();
         for (Catalog.Entry entry : catalog.entries()) {
-            long end = entry.object() instanceof View && entry.phase() instanceof Phase.Retired
-                    ? entry.changedAt()
-                    : NEVER;
+            long end = entry.object() instanceof Relation && entry.isRetired() ? entry.changedAt() : NEVER;
             collections.put(entry.id(), new CollectionFrontier(0, since, upper, end, since, false, 0, 0, null));
         }
         return new Frontiers(clock, catalog.time(), collections, Map.of());

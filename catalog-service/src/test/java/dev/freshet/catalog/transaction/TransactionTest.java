@@ -13,6 +13,7 @@ import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Index;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.View;
@@ -20,6 +21,8 @@ import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.service.api.CatalogApi.Result;
 import dev.freshet.sql.parse.Statements;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -271,7 +274,7 @@ class TransactionTest {
                 + "CREATE MATERIALIZED VIEW \"Moods\" (n) AS SELECT count(*), \"select\" FROM " + ODD
                 + " GROUP BY 2 -- c\n;"
                 + "CREATE INDEX ON sales.slim (\"No.\"); CREATE INDEX \"order\" ON \"Moods\" (n)");
-        List<CatalogObject> original = catalog.all(CatalogObject.class);
+        Map<QualifiedName, List<Field>> original = columnsByName();
         List<String> recipe =
                 run("SHOW CREATE ALL").rows().stream().map(row -> row.get(0)).toList();
         UpstreamColumn gained = new UpstreamColumn("9", "gained", Type.TEXT);
@@ -293,7 +296,12 @@ class TransactionTest {
         catalog = Catalog.EMPTY;
         run("CREATE SECRET shop_password AS 'hunter2';" + String.join(";", recipe));
 
-        assertThat(catalog.all(CatalogObject.class)).isEqualTo(original);
+        assertThat(columnsByName()).isEqualTo(original);
+        assertThat(run("SHOW CREATE ALL").rows()).map(row -> row.get(0)).isEqualTo(recipe);
+    }
+
+    private Map<QualifiedName, List<Field>> columnsByName() {
+        return catalog.all(Relation.class).stream().collect(Collectors.toMap(Relation::name, Relation::columns));
     }
 
     private Result run(String sql) {

@@ -81,7 +81,7 @@ public final class Replica {
     /** The changes in {@code (after, through]}: from memory if a window that has reached them has them all. */
     Mono<List<TimedDelta>> changes(Window reached, long after, long through) {
         if (!reached.reachesBackTo(after)) {
-            return collections.changes(relation, after, through);
+            return storedChanges(after, through);
         }
         return Mono.just(reached.between(after, through).stream()
                 .map(version -> new TimedDelta(version.time(), version.change()))
@@ -143,11 +143,18 @@ public final class Replica {
             return load(frontier);
         }
         long through = frontier.upper() - 1;
-        return collections
-                .changes(relation, held.through(), through)
+        return storedChanges(held.through(), through)
                 .flatMap(changes -> workers.run(() -> apply(changes, through)))
                 // It fell so far behind that the changes which it missed have been folded together.
                 .onErrorResume(Replica::isCompacted, failure -> load(frontier));
+    }
+
+    private Mono<List<TimedDelta>> storedChanges(long after, long through) {
+        return collections
+                .changes(relation, after, through)
+                .map(changes -> changes.stream()
+                        .map(timed -> new TimedDelta(timed.time(), Skipping.apply(relation, timed.delta())))
+                        .toList());
     }
 
     private void apply(List<TimedDelta> changes, long through) {
@@ -168,7 +175,11 @@ public final class Replica {
         return collections
                 .contents(relation, through)
                 .flatMap(deltas -> workers.run(() -> {
-                    Arrangements loaded = Arrangements.of(order, deltas);
+                    Arrangements loaded = Arrangements.of(
+                            order,
+                            deltas.stream()
+                                    .map(delta -> Skipping.apply(relation, delta))
+                                    .toList());
                     arrangements = loaded;
                     tidy = false;
                     window = Window.of(frontier.lastChange(), loaded.contents(), through);

@@ -26,7 +26,7 @@ public final class Replicas {
 
     public static final long IDLE_BUDGET_ROWS = 250_000;
 
-    /** How long the replica of a retired view lasts, which spares a run of reads in the past from loading it each time. */
+    /** How long the replica of a retired relation lasts, which spares a run of reads in the past from loading it each time. */
     private static final Duration RETIRED_LIFETIME = Duration.ofSeconds(10);
 
     private static final Logger LOG = LoggerFactory.getLogger(Replicas.class);

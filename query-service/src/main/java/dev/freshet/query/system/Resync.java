@@ -30,7 +30,7 @@ record Resync(FreshetException reason) {
     }
 
     static List<Resync> of(Source source, Catalog catalog, Frontiers frontiers) {
-        return catalog.dependents(Subsource.class, source.id()).stream()
+        return catalog.subsourcesOf(source.id()).stream()
                 .flatMap(subsource -> of(subsource, frontiers).stream())
                 .toList();
     }

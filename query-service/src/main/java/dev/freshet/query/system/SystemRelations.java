@@ -1,10 +1,11 @@
 package dev.freshet.query.system;
 
 import dev.freshet.columns.sort.RowOrder;
-import dev.freshet.columns.sort.Run;
+import dev.freshet.columns.sort.RunBuilder;
 import dev.freshet.columns.text.TextForm;
 import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Type;
+import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BatchBuilder;
 import dev.freshet.dataflow.run.Contents;
 import dev.freshet.dataflow.trace.Trace;
@@ -32,6 +33,7 @@ public final class SystemRelations {
                 new SourcesRelation(store.statuses(), store.snapshots()),
                 new RelationsRelation(store.collections(), store.snapshots()),
                 new ColumnsRelation(),
+                new ErrorsRelation(store.collections()),
                 new CommandsRelation(store.catalog()))) {
             long id = -1L - tables.size();
             byId.put(id, relation);
@@ -51,12 +53,15 @@ public final class SystemRelations {
     /** The objects are those of {@code catalog}. Their state has no history, so it is always the present one. */
     public Mono<Contents> contents(long id, Catalog catalog, Frontiers frontiers) {
         SystemRelation relation = Objects.requireNonNull(byId.get(id));
+        List<Type> types = Field.types(relation.columns());
         return relation.rows(catalog, frontiers)
-                .collectList()
-                .map(rows -> arrange(Field.types(relation.columns()), rows));
+                .buffer(Batch.TARGET_ROWS)
+                .map(rows -> batchOf(types, rows))
+                .collect(() -> new RunBuilder(RowOrder.of(types, List.of())), RunBuilder::add)
+                .map(rows -> Contents.of(Trace.of(rows.build())));
     }
 
-    private static Contents arrange(List<Type> types, List<List<@Nullable Object>> rows) {
+    private static Batch batchOf(List<Type> types, List<List<@Nullable Object>> rows) {
         List<TextForm> forms = types.stream().map(TextForm::of).toList();
         BatchBuilder batch = new BatchBuilder(types, rows.size());
         for (List<@Nullable Object> row : rows) {
@@ -66,6 +71,6 @@ public final class SystemRelations {
             }
             batch.endRow(1);
         }
-        return Contents.of(Trace.of(Run.of(RowOrder.of(types, List.of()), batch.build())));
+        return batch.build();
     }
 }

@@ -2,6 +2,7 @@ package dev.freshet.query.verify;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.dataflow.run.Contents;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Relation;
@@ -161,15 +162,22 @@ public final class Verifier {
             CollectionFrontier ours = state.frontier(subsource.id());
             CollectionFrontier theirs = state.frontier(twin.id());
             long time = Math.min(ours.upper(), theirs.upper()) - 1;
-            return Mono.zip(
-                            replicas.of(subsource).at(ours, time, List.of()),
-                            replicas.of(twin).at(theirs, time, List.of()))
+            return Mono.zip(contents(subsource, ours, time), contents(twin, theirs, time))
                     .onErrorComplete(Reads::isOvertaken)
                     .flatMap(both -> workers.call(() -> {
                         try (MemoryBudget.Account account = memory.newAccount()) {
                             return Report.of(subsource, both.getT1(), both.getT2(), time, account);
                         }
                     }));
+        }
+
+        /** The errors come from the store, since a replica lacks those that are skipped. */
+        private Mono<Contents> contents(Subsource subsource, CollectionFrontier frontier, long time) {
+            return replicas.of(subsource)
+                    .at(frontier, time, List.of())
+                    .zipWith(
+                            store.collections().errors(subsource, time),
+                            (rows, errors) -> new Contents(rows.arrangements(), errors));
         }
 
         /** Refuses what no waiting would mend. */

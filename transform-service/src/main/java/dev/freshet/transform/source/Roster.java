@@ -207,7 +207,7 @@ final class Roster {
                 .doOnNext(read -> {
                     catalog = read;
                     mirrors = read.dependents(Mirror.class, sourceId);
-                    subsources = read.dependents(Subsource.class, sourceId).stream()
+                    subsources = read.subsourcesOf(sourceId).stream()
                             .collect(Collectors.toMap(Subsource::id, subsource -> subsource));
                 })
                 .then();

@@ -41,10 +41,19 @@ public record RowError(
         errors.endRow(diff);
     }
 
+    /** Whether one upstream row is at fault, and not its whole subsource, as when that is broken. */
+    public boolean isOfOneRow() {
+        // A row's values may also be too large, or ask for what is not supported, as a regular expression can.
+        return upstreamKey != null || code.category() == ErrorCode.Category.ROW || code == ErrorCode.UNSUPPORTED;
+    }
+
     /** The failure of a read that meets this error. */
     public FreshetException toException() {
-        return new FreshetException(
-                code, upstreamKey == null ? message : message + " (upstream key " + upstreamKey + ")");
+        if (upstreamKey == null) {
+            return new FreshetException(code, message);
+        }
+        String culprit = value == null || message.contains(value) ? "" : "value \"" + value + "\", ";
+        return new FreshetException(code, message + " (" + culprit + "upstream key " + upstreamKey + ")");
     }
 
     private static @Nullable String optional(Batch errors, int column, int row) {

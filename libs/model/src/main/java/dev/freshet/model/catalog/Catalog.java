@@ -23,6 +23,10 @@ public final class Catalog {
         public boolean isLive() {
             return phase instanceof Phase.Live;
         }
+
+        public boolean isRetired() {
+            return phase instanceof Phase.Retired;
+        }
     }
 
     private final long time;
@@ -122,6 +126,13 @@ public final class Catalog {
                 .toList();
     }
 
+    /** A source's subsources that are computed: the live and the staged. A retired one has ended, and may lack its mirror. */
+    public List<Subsource> subsourcesOf(long sourceId) {
+        return dependents(Subsource.class, sourceId).stream()
+                .filter(subsource -> !entry(subsource.id()).isRetired())
+                .toList();
+    }
+
     /** The sources whose changes reach a relation. */
     public List<Source> sourcesBehind(Relation relation) {
         return behind(Source.class, relation);
@@ -137,10 +148,14 @@ public final class Catalog {
                 .toList();
     }
 
-    /** A draft with an object added or redefined. It gets its time when it is committed. */
+    /** A draft with an object added or redefined. It gets its time when it is committed. What is retired stays so. */
     public Catalog with(CatalogObject object) {
         List<Entry> changed = new ArrayList<>(without(object.id()).entries.values());
-        changed.add(new Entry(object, time, Phase.LIVE));
+        Entry old = entries.get(object.id());
+        changed.add(
+                old != null && old.isRetired()
+                        ? new Entry(object, old.changedAt(), old.phase())
+                        : new Entry(object, time, Phase.LIVE));
         return new Catalog(time, Math.max(nextId, object.id() + 1), changed);
     }
 

@@ -99,6 +99,23 @@ public record Subsource(
                 broken);
     }
 
+    /** The next generation of the same definition, on the same mirror. */
+    public Subsource successor(long nextId, SubsourceOptions nextOptions) {
+        return new Subsource(
+                nextId,
+                name,
+                sourceId,
+                mirrorId,
+                columns,
+                upstreamColumns,
+                lookupKey,
+                keyIsPrimary,
+                selection,
+                plugin,
+                nextOptions,
+                broken);
+    }
+
     public Subsource brokenBy(String loss) {
         return new Subsource(
                 id,
@@ -129,9 +146,9 @@ public record Subsource(
 
     /** The pinned type of each of {@link #upstreamColumns}. */
     public List<Type> inputTypes() {
-        Stream<Field> shown = IntStream.range(0, columns.size())
+        Stream<Field> shown = IntStream.range(0, selected().size())
                 .filter(column -> !selection.formulas().containsKey(column))
-                .mapToObj(columns::get);
+                .mapToObj(selected()::get);
         return Stream.concat(shown, selection.operands().stream())
                 .map(Field::type)
                 .toList();

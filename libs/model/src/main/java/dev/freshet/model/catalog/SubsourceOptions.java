@@ -12,4 +12,8 @@ public record SubsourceOptions(
         OnError onError, int partitions, @Nullable String partitionBy) {
     public static final int MAX_PARTITIONS = 256;
     public static final SubsourceOptions DEFAULT = new SubsourceOptions(OnError.FAIL, 1, null);
+
+    public SubsourceOptions with(OnError choice) {
+        return new SubsourceOptions(choice, partitions, partitionBy);
+    }
 }

@@ -1,5 +1,6 @@
 package dev.freshet.model.command;
 
+import dev.freshet.model.catalog.OnError;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.SourceKind;
 import dev.freshet.model.catalog.SubsourceOptions;
@@ -102,6 +103,12 @@ public sealed interface Command {
                     IfTaken.FAIL);
         }
     }
+
+    /** Computes a subsource anew, as a new generation. */
+    record RebuildSubsource(QualifiedName name) implements Command {}
+
+    /** Changes the options that are given, and leaves the others. */
+    record SetSubsourceOptions(QualifiedName name, @Nullable OnError onError) implements Command {}
 
     /**
      * Makes a materialized view.

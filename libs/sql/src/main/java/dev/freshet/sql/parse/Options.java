@@ -28,7 +28,11 @@ final class Options {
 
     /** A {@code WITH} list, which may be absent, and may have only the {@code known} options. */
     static Options of(@Nullable OptionListContext list, String... known) {
-        List<OptionContext> options = list == null ? List.of() : list.option();
+        return among(list == null ? List.of() : list.option(), known);
+    }
+
+    /** A list that may have only the {@code known} options. */
+    static Options among(List<OptionContext> options, String... known) {
         for (OptionContext option : options) {
             String name = option.label().getText();
             if (!List.of(known).contains(name)) {

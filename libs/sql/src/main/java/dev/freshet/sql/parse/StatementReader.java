@@ -3,6 +3,8 @@ package dev.freshet.sql.parse;
 import static dev.freshet.sql.parse.Refusals.refuse;
 import static dev.freshet.sql.parse.Trees.position;
 
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.OnError;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.SourceKind;
 import dev.freshet.model.command.Command;
@@ -30,6 +32,7 @@ import dev.freshet.sql.syntax.Statement;
 import dev.freshet.sql.syntax.Term;
 import java.util.Arrays;
 import java.util.List;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a statement from its parse tree. */
@@ -73,7 +76,9 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitCreateSource(CreateSourceContext tree) {
-        refuseReplace(tree.orReplace(), "SOURCE");
+        if (tree.orReplace() != null) {
+            throw Refusals.unsupported("CREATE OR REPLACE SOURCE", tree.orReplace());
+        }
         Options options = Options.of(tree.optionList(), "password", "publication");
         String into = tree.schema == null ? null : tree.schema.getText();
         return change(
@@ -149,16 +154,38 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitAlterSource(AlterSourceContext tree) {
-        if (!Keywords.isWord(tree.other)) {
-            throw Refusals.syntax(tree.other);
-        }
-        throw Refusals.unsupported("ALTER SOURCE ... " + Trees.upper(tree.other), position(tree.other))
-                .withHint("ALTER SOURCE takes PAUSE, RESUME, RESYNC, SET URL, ADD TABLE or DROP TABLE.");
+        throw unknownAction("ALTER SOURCE", tree.other, "PAUSE, RESUME, RESYNC, SET URL, ADD TABLE or DROP TABLE");
+    }
+
+    @Override
+    public Statement visitRebuildSubsource(SqlParser.RebuildSubsourceContext tree) {
+        return change(tree, new Command.RebuildSubsource(qualified(tree.qualifiedName())));
+    }
+
+    @Override
+    public Statement visitSetSubsourceOptions(SqlParser.SetSubsourceOptionsContext tree) {
+        Options options = Options.among(tree.option(), "on_error");
+        return change(
+                tree,
+                new Command.SetSubsourceOptions(
+                        qualified(tree.qualifiedName()),
+                        options.choice("on_error", OnError.class).orElse(null)));
+    }
+
+    @Override
+    public Statement visitAlterSubsource(SqlParser.AlterSubsourceContext tree) {
+        throw unknownAction("ALTER SUBSOURCE", tree.other, "REBUILD or SET (option = value, ...)");
+    }
+
+    private static FreshetException unknownAction(String statement, Token action, String known) {
+        return Keywords.isWord(action)
+                ? Refusals.unsupported(statement + " ... " + Trees.upper(action), position(action))
+                        .withHint(statement + " takes " + known + ".")
+                : Refusals.syntax(action);
     }
 
     @Override
     public Statement visitCreateSubsource(CreateSubsourceContext tree) {
-        refuseReplace(tree.orReplace(), "SUBSOURCE");
 
         return change(
                 tree,
@@ -259,12 +286,6 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
             throw Refusals.invalid("OR REPLACE and IF NOT EXISTS cannot be used together", position(ifNotExists));
         }
         return IfTaken.SKIP;
-    }
-
-    private static void refuseReplace(SqlParser.@Nullable OrReplaceContext orReplace, String kind) {
-        if (orReplace != null) {
-            throw Refusals.unsupported("CREATE OR REPLACE " + kind, orReplace);
-        }
     }
 
     private static Statement change(StatementContext tree, Command command) {

@@ -57,6 +57,12 @@ public final class CommandText {
         if (command instanceof Command.CreateSubsource subsource) {
             return subsource(subsource);
         }
+        if (command instanceof Command.RebuildSubsource rebuild) {
+            return alterSubsource(rebuild.name(), "REBUILD");
+        }
+        if (command instanceof Command.SetSubsourceOptions set) {
+            return alterSubsource(set.name(), "SET (" + (set.onError() == null ? "" : onError(set.onError())) + ")");
+        }
         if (command instanceof Command.CreateView view) {
             return create("MATERIALIZED VIEW", view.ifTaken()) + Quoting.name(view.name())
                     + (view.columnNames().isEmpty() ? "" : " " + identifiers(view.columnNames()))
@@ -85,6 +91,14 @@ public final class CommandText {
 
     private static String alterSource(String name, String action) {
         return "ALTER SOURCE " + identifier(name) + " " + action;
+    }
+
+    private static String alterSubsource(QualifiedName name, String action) {
+        return "ALTER SUBSOURCE " + Quoting.name(name) + " " + action;
+    }
+
+    private static String onError(OnError choice) {
+        return "on_error = " + Quoting.literal(choice.name().toLowerCase(Locale.ROOT));
     }
 
     /** Takes too much rather than too little, since the URL may be malformed and its password not escaped. */
@@ -154,7 +168,7 @@ public final class CommandText {
     private static String options(SubsourceOptions options) {
         StringJoiner sql = new StringJoiner(", ", " WITH (", ")").setEmptyValue("");
         if (options.onError() == OnError.SKIP) {
-            sql.add("on_error = 'skip'");
+            sql.add(onError(options.onError()));
         }
         if (options.partitions() > 1) {
             sql.add("partitions = " + options.partitions());

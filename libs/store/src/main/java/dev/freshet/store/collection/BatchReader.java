@@ -4,6 +4,7 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.RowOrder;
+import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Relation;
@@ -26,13 +27,14 @@ import reactor.core.publisher.Mono;
 /** Reads a range of one collection's deltas. */
 final class BatchReader {
     private static final String SQL = """
-            SELECT c.exact_from, b.id, b.last_time, b.update_count, b.byte_count, b.blobs, b.inline
+            SELECT c.exact_from, b.id, b.last_time, b.update_count, b.byte_count, b.error_frames, b.blobs, b.inline
             FROM collection c LEFT JOIN LATERAL (
                 SELECT * FROM batch
-                WHERE collection_id = c.id AND last_time > $2 AND first_time <= $3 AND c.exact_from <= $4) b ON true
+                WHERE collection_id = c.id AND last_time > $2 AND first_time <= $3 AND c.exact_from <= $4
+                    AND (error_frames > 0 OR NOT $5)) b ON true
             WHERE c.id = $1 ORDER BY b.last_time""";
 
-    private record Listed(long id, long lastTime, long updateCount, Payload payload) {}
+    private record Listed(long id, long lastTime, long updateCount, int errorFrames, Payload payload) {}
 
     private record Line(@Nullable Long exactFrom, @Nullable Listed batch) {}
 
@@ -40,8 +42,14 @@ final class BatchReader {
     private final Payloads payloads;
     private final Stored collection;
     private final RowOrder order;
+    private final boolean errorsOnly;
 
     BatchReader(Database database, Payloads payloads, Stored collection) {
+        this(database, payloads, collection, false);
+    }
+
+    private BatchReader(Database database, Payloads payloads, Stored collection, boolean errorsOnly) {
+        this.errorsOnly = errorsOnly;
         this.database = database;
         this.payloads = payloads;
         this.collection = collection;
@@ -62,6 +70,13 @@ final class BatchReader {
         return read(0, time, time, this::sum, 0);
     }
 
+    /** The errors at a time, from only the frames that hold any. */
+    Mono<Run> errors(long time) {
+        return new BatchReader(database, payloads, collection, true)
+                .contents(time)
+                .map(parts -> Delta.merge(order, parts).errors());
+    }
+
     private List<Delta> sum(List<TimedDelta> deltas) {
         Delta sum = deltas.size() == 1
                 ? deltas.get(0).delta()
@@ -79,7 +94,7 @@ final class BatchReader {
             long after, long through, long exactAt, Function<List<TimedDelta>, List<T>> perBatch, long suspect) {
         return Mono.defer(() -> {
             AtomicLong reading = new AtomicLong();
-            return database.rows(SQL, BatchReader::line, collection.id(), after, through, exactAt)
+            return database.rows(SQL, BatchReader::line, collection.id(), after, through, exactAt, errorsOnly)
                     .flatMapIterable(lines -> batches(lines, exactAt))
                     .concatMap(batch -> {
                         reading.set(batch.id());
@@ -112,19 +127,26 @@ final class BatchReader {
     }
 
     private Mono<List<TimedDelta>> decode(Listed batch, long after, long through) {
-        return payloads.read(batch.payload(), frame -> Frame.decode(frame, () -> name(batch)))
+        return payloads.read(
+                        errorsOnly ? batch.payload().last(batch.errorFrames()) : batch.payload(),
+                        frame -> Frame.decode(frame, () -> name(batch)))
                 .<List<Section>>collect(ArrayList::new, List::addAll)
                 .map(sections -> {
                     long updateCount = sections.stream()
                             .flatMap(section -> section.batches().stream())
                             .mapToLong(Batch::size)
                             .sum();
-                    if (updateCount != batch.updateCount()) {
+                    if (!errorsOnly && updateCount != batch.updateCount()) {
                         throw Frame.damaged(
                                 name(batch), "it holds " + updateCount + " updates, not " + batch.updateCount(), null);
                     }
                     try {
-                        return DeltaCodec.decode(sections, order, batch.lastTime(), after, through);
+                        return DeltaCodec.decode(
+                                errorsOnly ? DeltaCodec.errorsAmong(sections) : sections,
+                                order,
+                                batch.lastTime(),
+                                after,
+                                through);
                     } catch (IllegalArgumentException | ClassCastException failure) {
                         throw Frame.damaged(
                                 name(batch), "its rows do not have the collection's types and order", failure);
@@ -154,6 +176,13 @@ final class BatchReader {
                 row.optional("inline", byte[].class),
                 List.of(row.get("blobs", String[].class)),
                 row.number("byte_count"));
-        return new Line(exactFrom, new Listed(id, row.number("last_time"), row.number("update_count"), payload));
+        return new Line(
+                exactFrom,
+                new Listed(
+                        id,
+                        row.number("last_time"),
+                        row.number("update_count"),
+                        row.get("error_frames", Integer.class),
+                        payload));
     }
 }

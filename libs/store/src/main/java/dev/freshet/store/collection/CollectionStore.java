@@ -2,6 +2,7 @@ package dev.freshet.store.collection;
 
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.sort.Delta;
+import dev.freshet.columns.sort.Run;
 import dev.freshet.model.catalog.Stored;
 import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.database.Database;
@@ -39,6 +40,11 @@ public final class CollectionStore {
     /** Deltas whose sum is the contents at a time, oldest first, one for each stored batch. None is empty. */
     public Mono<List<Delta>> contents(Stored collection, long time) {
         return Mono.defer(() -> new BatchReader(database, payloads, collection).contents(time));
+    }
+
+    /** The errors at a time. The cost follows their number, and not that of the rows. */
+    public Mono<Run> errors(Stored collection, long time) {
+        return Mono.defer(() -> new BatchReader(database, payloads, collection).errors(time));
     }
 
     /** The deltas in {@code (after, through]}, in order of time. None is empty. */

@@ -20,42 +20,53 @@ import java.util.function.Supplier;
  * The frames of a stored batch. Rows and errors are sections of their own, in order of time and then of the
  * collection, with one more column: how long before the batch's last time each changed. So the bytes can be written
  * before the time is known. Small deltas share record batches, and a large one spans frames.
+ * Errors come last, so that they can be read without the rows.
  */
 final class DeltaCodec {
     private static final long ROWS = 0;
     private static final long ERRORS = 1;
     private static final long FRAME_BYTES = 8 << 20;
+    private static final long MOST_BYTES_BESIDE_ERRORS = 1 << 20;
     private static final int SMALL_CHUNK_ROWS = Batch.TARGET_ROWS / 8;
 
     private record Chunk(long tag, long age, Batch batch) {}
 
     private DeltaCodec() {}
 
-    /** Takes deltas in order of time. Each frame is encoded when it is asked for. */
-    static List<Supplier<byte[]>> encode(List<TimedDelta> deltas) {
+    /** Frames that are each encoded when asked for. Only the last {@code errorFrames} hold errors. */
+    record Encoded(List<Supplier<byte[]>> frames, int errorFrames) {}
+
+    /** Takes deltas in order of time. */
+    static Encoded encode(List<TimedDelta> deltas) {
         long lastTime = deltas.get(deltas.size() - 1).time();
         List<Chunk> chunks = new ArrayList<>();
         for (TimedDelta timed : deltas) {
             for (Batch batch : timed.delta().rows().batches()) {
                 chunks.add(new Chunk(ROWS, lastTime - timed.time(), batch));
             }
+        }
+        int firstError = chunks.size();
+        for (TimedDelta timed : deltas) {
             for (Batch batch : timed.delta().errors().batches()) {
                 chunks.add(new Chunk(ERRORS, lastTime - timed.time(), batch));
             }
         }
         List<Supplier<byte[]>> frames = new ArrayList<>();
+        int errorFrames = 0;
         int from = 0;
         long bytes = 0;
         for (int index = 0; index < chunks.size(); index++) {
             bytes += chunks.get(index).batch().retainedBytes();
-            if (bytes >= FRAME_BYTES || index == chunks.size() - 1) {
+            long full = index + 1 == firstError ? MOST_BYTES_BESIDE_ERRORS : FRAME_BYTES;
+            if (bytes >= full || index == chunks.size() - 1) {
+                errorFrames += index >= firstError ? 1 : 0;
                 List<Chunk> share = chunks.subList(from, index + 1);
                 frames.add(() -> encodeFrame(share));
                 from = index + 1;
                 bytes = 0;
             }
         }
-        return frames;
+        return new Encoded(frames, errorFrames);
     }
 
     /** The deltas in {@code (after, through]}, from the sections of all a batch's frames in order. */
@@ -88,6 +99,10 @@ final class DeltaCodec {
                 time,
                 new Delta(Run.ofSorted(order, changes.rows()), Run.ofSorted(Delta.ERROR_ORDER, changes.errors())))));
         return deltas;
+    }
+
+    static List<Section> errorsAmong(List<Section> sections) {
+        return sections.stream().filter(section -> section.tag() == ERRORS).toList();
     }
 
     private static byte[] encodeFrame(List<Chunk> chunks) {

@@ -10,7 +10,14 @@ import java.util.List;
 import reactor.core.publisher.Mono;
 
 /** A batch whose blobs are written, ready to be committed. */
-record NewBatch(long collectionId, long firstTime, long lastTime, long rowCount, long updateCount, Payload payload) {
+record NewBatch(
+        long collectionId,
+        long firstTime,
+        long lastTime,
+        long rowCount,
+        long updateCount,
+        int errorFrames,
+        Payload payload) {
     /** Encodes deltas, given in order of time, on the calling thread. It is empty if they all are. */
     static Mono<NewBatch> write(Payloads payloads, long collectionId, List<TimedDelta> all) {
         List<TimedDelta> deltas =
@@ -27,8 +34,10 @@ record NewBatch(long collectionId, long firstTime, long lastTime, long rowCount,
                 .sum();
         long firstTime = deltas.get(0).time();
         long lastTime = deltas.get(deltas.size() - 1).time();
-        return payloads.write(DeltaCodec.encode(deltas))
-                .map(payload -> new NewBatch(collectionId, firstTime, lastTime, rowCount, updateCount, payload));
+        DeltaCodec.Encoded encoded = DeltaCodec.encode(deltas);
+        return payloads.write(encoded.frames())
+                .map(payload -> new NewBatch(
+                        collectionId, firstTime, lastTime, rowCount, updateCount, encoded.errorFrames(), payload));
     }
 
     /** What {@code add_batches} takes beside {@link #inlineBytes}. Blob keys are UUIDs, so nothing needs escaping. */
@@ -43,6 +52,7 @@ record NewBatch(long collectionId, long firstTime, long lastTime, long rowCount,
                     + ",\"row_count\":" + batch.rowCount()
                     + ",\"update_count\":" + batch.updateCount()
                     + ",\"byte_count\":" + payload.byteCount()
+                    + ",\"error_frames\":" + batch.errorFrames()
                     + ",\"blobs\":"
                     + payload.blobs().stream().map(key -> '"' + key + '"').toList()
                     + (payload.inline() == null ? "}" : ",\"inline_offset\":" + offset + "}"));

@@ -11,4 +11,9 @@ public record Payload(byte @Nullable [] inline, List<String> blobs, long byteCou
             throw new IllegalArgumentException("a payload is either inline or in blobs");
         }
     }
+
+    /** Only the last frames, of which there must be so many. */
+    public Payload last(int frames) {
+        return inline == null ? new Payload(null, blobs.subList(blobs.size() - frames, blobs.size()), byteCount) : this;
+    }
 }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * The times at which a collection can be read: from {@code since} up to but not including {@code upper}. Until it
  * starts, both are 0, as is {@code lastChange}.
  *
- * @param end when a view was retired, which its upper never passes; else {@link Long#MAX_VALUE}
+ * @param end when a relation was retired, which its upper never passes; else {@link Long#MAX_VALUE}
  * @param lastChange the last time at which it changed, its start included
  * @param snapshotFinished whether this is a mirror with a finished snapshot waiting for transform
  * @param fedBy the mirror whose changes a subsource gets; 0 until it starts, and from the commit that shows it broken
@@ -36,7 +36,7 @@ public record CollectionFrontier(
         return failure != null;
     }
 
-    /** Whether this is a retired view with nothing more to write. One that has not started never will. */
+    /** Whether this is a retired relation with nothing more to write. One that has not started never will. */
     public boolean finished() {
         return end < Long.MAX_VALUE && (upper >= end || !started());
     }

@@ -68,7 +68,7 @@ CREATE TABLE collection (
     last_change    bigint,
     view_upper     bigint,
     wake_at        bigint, -- when a view changes next even if no input does
-    ends_at        bigint, -- when a view was retired: its upper stops there
+    ends_at        bigint, -- when a relation was retired: its upper stops there
     token          uuid,
     row_count      bigint NOT NULL DEFAULT 0,
     update_count   bigint NOT NULL DEFAULT 0,
@@ -89,6 +89,7 @@ CREATE TABLE batch (
     row_count     bigint NOT NULL,
     update_count  bigint NOT NULL,
     byte_count    bigint NOT NULL,
+    error_frames  integer NOT NULL, -- how many frames hold errors: always the last ones
     blobs         text[] NOT NULL,
     inline        bytea,
     PRIMARY KEY (collection_id, last_time)
@@ -244,7 +245,7 @@ END $$;
 -- Collections --------------------------------------------------------------------------------------------------------
 
 -- A batch's inline bytes are at inline_offset in p_bytes, and its times count from p_origin. Batches of a collection that
--- has been dropped are left out, and their blobs stay loose.
+-- has been dropped, or has ended before them, are left out, and their blobs stay loose.
 CREATE FUNCTION add_batches(p_batches jsonb, p_bytes bytea, p_origin bigint) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     b         record;
@@ -253,7 +254,7 @@ DECLARE
 BEGIN
     FOR b IN SELECT * FROM jsonb_to_recordset(p_batches) AS x(
         collection_id bigint, first_time bigint, last_time bigint, row_count bigint, update_count bigint,
-        byte_count bigint, blobs text[], inline_offset integer)
+        byte_count bigint, error_frames integer, blobs text[], inline_offset integer)
     LOOP
         UPDATE collection SET
             last_change = greatest(last_change, p_origin + b.last_time),
@@ -261,7 +262,7 @@ BEGIN
             update_count = update_count + b.update_count,
             batch_count = batch_count + 1,
             byte_count = byte_count + b.byte_count
-        WHERE id = b.collection_id RETURNING since INTO v_since;
+        WHERE id = b.collection_id AND (ends_at IS NULL OR p_origin + b.first_time < ends_at) RETURNING since INTO v_since;
         CONTINUE WHEN NOT FOUND;
         IF v_since IS NULL THEN
             RAISE EXCEPTION 'collection % has not started', b.collection_id;
@@ -273,9 +274,10 @@ BEGIN
                 PERFORM conflict('the blobs of a batch were collected before its commit');
             END IF;
         END IF;
-        INSERT INTO batch (collection_id, last_time, first_time, row_count, update_count, byte_count, blobs, inline)
+        INSERT INTO batch (collection_id, last_time, first_time, row_count, update_count, byte_count, error_frames,
+                           blobs, inline)
         VALUES (b.collection_id, p_origin + b.last_time, p_origin + b.first_time, b.row_count, b.update_count,
-                b.byte_count, b.blobs, substring(p_bytes FROM b.inline_offset + 1 FOR b.byte_count::integer));
+                b.byte_count, b.error_frames, b.blobs, substring(p_bytes FROM b.inline_offset + 1 FOR b.byte_count::integer));
     END LOOP;
 END $$;
 
@@ -332,7 +334,7 @@ BEGIN
     END IF;
     v.applied_at := take_time();
 
-    FOR v_start IN SELECT id, kind, since FROM collection WHERE id = ANY (p_starting) LOOP
+    FOR v_start IN SELECT id, kind, since FROM collection WHERE id = ANY (p_starting) AND ends_at IS NULL LOOP
         IF v_start.since IS NOT NULL THEN
             PERFORM conflict(format('collection %s has started already', v_start.id));
         END IF;
@@ -487,7 +489,8 @@ BEGIN
         UPDATE catalog_record SET valid_to = v_time WHERE id = o.id AND valid_to IS NULL;
         IF FOUND THEN
             -- A redefined object keeps its state.
-            UPDATE collection SET ends_at = v_time WHERE id = o.id AND kind = 'view' AND o.phase = 'retired';
+            UPDATE collection SET ends_at = v_time
+            WHERE id = o.id AND kind <> 'mirror' AND o.phase = 'retired' AND ends_at IS NULL;
         ELSIF o.kind IN ('mirror', 'subsource', 'view') THEN
             INSERT INTO collection (id, kind, source_id, inputs, created_at)
             VALUES (o.id, o.kind, o.source_id, o.inputs, v_time);

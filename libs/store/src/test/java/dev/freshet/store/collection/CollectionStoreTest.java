@@ -19,7 +19,9 @@ import dev.freshet.columns.error.RowError;
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.vector.BatchBuilder;
+import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Mirror;
+import dev.freshet.model.catalog.Phase;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.SourceKind;
@@ -50,6 +52,44 @@ class CollectionStoreTest {
     @AfterEach
     void close() {
         shop.close();
+    }
+
+    @Test
+    void readsErrorsWithoutTheFramesOfRows() {
+        BatchBuilder failed = new BatchBuilder(RowError.TYPES, 1);
+        RowError error = new RowError(ErrorCode.INVALID_VALUE, "not a number", "7", "x");
+        error.appendTo(failed, 1);
+        Run errors = Run.of(Delta.ERROR_ORDER, failed.build());
+        long start = shop.start(ORDERS, new Delta(Shop.largeDelta(60_000).rows(), errors));
+        long mended = shop.change(new Delta(delta(1).rows(), errors.negate()));
+        shop.database.execute("DELETE FROM freshet.blob WHERE key IN (SELECT blobs[1] FROM freshet.batch)");
+
+        assertThatThrownBy(() -> shop.contents(ORDERS, start)).satisfies(failure(ErrorCode.DAMAGED_DATA, "orders"));
+        assertThat(collections.errors(ORDERS, start).block().batches())
+                .singleElement()
+                .satisfies(batch -> assertThat(RowError.read(batch, 0)).isEqualTo(error));
+        assertThat(collections.errors(ORDERS, mended).block().size()).isZero();
+    }
+
+    @Test
+    void aRetiredSubsourceTakesNoMoreChanges() {
+        long start = shop.start(ORDERS, delta(1));
+        Catalog base = shop.store.catalog().current().block();
+        List<Catalog.Entry> entries = new ArrayList<>(base.without(ORDERS.id()).entries());
+        entries.add(new Catalog.Entry(ORDERS, 0, new Phase.Retired(null)));
+        long end = shop.store
+                .catalog()
+                .commit(base, new Catalog(base.time(), base.nextId(), entries), List.of(), "test")
+                .block()
+                .time();
+
+        shop.change(delta(2));
+
+        CollectionFrontier frontier = shop.frontier(ORDERS);
+        assertThat(frontier.finished()).isTrue();
+        assertThat(frontier.upper()).isEqualTo(end);
+        assertThat(frontier.lastChange()).isEqualTo(start);
+        assertThat(shop.statistics(ORDERS).rowCount()).isEqualTo(1);
     }
 
     @Test

@@ -1,0 +1,32 @@
+package dev.freshet.query.replica;
+
+import dev.freshet.columns.error.RowError;
+import dev.freshet.columns.sort.Delta;
+import dev.freshet.columns.sort.RunBuilder;
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.model.catalog.OnError;
+import dev.freshet.model.catalog.Relation;
+import dev.freshet.model.catalog.Subsource;
+import java.util.stream.IntStream;
+
+/** {@code on_error = 'skip'}: a relation's deltas as its readers and its views see them. */
+final class Skipping {
+    private Skipping() {}
+
+    /** Leaves out the errors of single rows. Those of the whole relation stay, since its rows are then not current. */
+    static Delta apply(Relation relation, Delta stored) {
+        if (stored.errors().isEmpty()
+                || !(relation instanceof Subsource subsource
+                        && subsource.options().onError() == OnError.SKIP)) {
+            return stored;
+        }
+        RunBuilder kept = new RunBuilder(Delta.ERROR_ORDER);
+        for (Batch errors : stored.errors().batches()) {
+            int[] rows = IntStream.range(0, errors.size())
+                    .filter(row -> !RowError.read(errors, row).isOfOneRow())
+                    .toArray();
+            kept.add(errors.gather(rows, rows.length));
+        }
+        return new Delta(stored.rows(), kept.build());
+    }
+}
