@@ -5,19 +5,29 @@ import dev.freshet.service.lease.LeaseTiming;
 import dev.freshet.store.Store;
 import dev.freshet.transform.plugin.load.PluginService;
 import dev.freshet.transform.plugin.load.Plugins;
+import dev.freshet.transform.plugin.run.PluginLimits;
+import dev.freshet.transform.plugin.run.PluginRunner;
 import dev.freshet.transform.source.Transformer;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
 
 /** The transform service's beans, alone in a process or beside the other services. */
 @Configuration(proxyBeanMethods = false)
 public class TransformConfiguration {
     @Bean
-    Transformer transformer(Store store, MeterRegistry registry) {
-        return new Transformer(store, registry);
+    Transformer transformer(Store store, MeterRegistry registry, PluginRunner runner) {
+        return new Transformer(store, registry, runner);
+    }
+
+    @Bean
+    PluginRunner pluginRunner(Plugins plugins, Environment environment) {
+        PluginSettings settings = Binder.get(environment).bindOrCreate("freshet", PluginSettings.class);
+        return new PluginRunner(plugins::find, PluginLimits.of(settings.pluginRows(), settings.pluginTimeout()));
     }
 
     @Bean

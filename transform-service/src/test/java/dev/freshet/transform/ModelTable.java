@@ -35,6 +35,7 @@ public final class ModelTable {
     public static final String UNCHANGED = "\u00ff";
 
     private static final int WIDTH = 3;
+    private static final List<Type> HIDDEN = List.of(Type.BYTEA, Type.UUID);
 
     private final boolean keyed;
     private final List<List<String>> rows = new ArrayList<>();
@@ -49,14 +50,15 @@ public final class ModelTable {
         return Arrays.asList(String.valueOf(id), amount, note, String.valueOf(member));
     }
 
-    /** A run's rows as text, each with its diff, up to the keyspace id: no other column here is a bytea. */
+    /** A run's rows as text, each with its diff, up to the keyspace id or the origin. */
     public static Map<List<String>, Long> texts(Run run) {
         Map<List<String>, Long> texts = new HashMap<>();
         for (Batch batch : run.batches()) {
             for (int row = 0; row < batch.size(); row++) {
                 List<String> values = new ArrayList<>();
                 for (int index = 0;
-                        index < batch.width() && !run.order().types().get(index).equals(Type.BYTEA);
+                        index < batch.width()
+                                && !HIDDEN.contains(run.order().types().get(index));
                         index++) {
                     Column column = batch.column(index);
                     TextForm form = TextForm.of(run.order().types().get(index));
@@ -192,7 +194,7 @@ public final class ModelTable {
         return keyed ? List.of(column) : List.of();
     }
 
-    private static boolean casts(List<String> row) {
+    public static boolean casts(List<String> row) {
         return row.get(1) == null || row.get(1).matches("-?\\d+");
     }
 

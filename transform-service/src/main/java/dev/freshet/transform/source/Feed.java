@@ -10,9 +10,12 @@ import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.upstream.GeneratedColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.store.timeline.CollectionFrontier;
+import dev.freshet.transform.plugin.run.PluginStage;
 import dev.freshet.transform.subsource.Projection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A feed that has been cut off from its table is made whole by a {@link Refill}, either from a table or to the error
  * that says why there is none. Until then it holds its source, if readers take its collection to be current.
+ *
+ * <p>With a plugin, the table's changes go through a {@link PluginFeed}. While that is behind, the subsource shows an
+ * error and is recorded as not fed, so it holds nothing up.
  */
 final class Feed {
     private record Supply(Table table, Mirror mirror, Projection projection) {}
@@ -40,6 +46,15 @@ final class Feed {
     private @Nullable RowError failure;
     private @Nullable Refill refill;
 
+    /** Set while a subsource with a plugin has a supply. */
+    private @Nullable PluginFeed plugin;
+
+    /** What the plugin has given a subsource that is to start once it has all of its first contents. */
+    private @Nullable List<Delta> firstContents;
+
+    /** The mirror that was last recorded as feeding the plugin's subsource, or 0 for none. */
+    private long recordedMirror;
+
     /** Takes up a subsource as it is stored. It is cut off until it is told of a table. */
     Feed(Subsource subsource, CollectionFrontier stored, Refill.Starter refills) {
         this.subsource = subsource;
@@ -53,6 +68,10 @@ final class Feed {
     void resume(Table table, Mirror named) {
         if (canStandIn(table.mirror(), named)) {
             attach(table);
+            if (subsource.plugin() != null) {
+                plugin = refills.toPlugin(table, subsource, true, PluginStage.Standing.COMPLETE);
+                recordedMirror = table.mirror().id();
+            }
         }
     }
 
@@ -64,7 +83,9 @@ final class Feed {
      */
     void feedFrom(Subsource wanted, Mirror named, Map<Long, Table> sound) {
         // Deltas of two types cannot be summed.
-        boolean retyped = !wanted.types().equals(subsource.types()) && (refill != null || draft.changes(wanted.id()));
+        boolean retyped =
+                (!wanted.types().equals(subsource.types()) || !Objects.equals(wanted.plugin(), subsource.plugin()))
+                        && (refill != null || plugin != null || draft.changes(wanted.id()));
         boolean redefined = !wanted.equals(subsource);
         subsource = wanted;
         Table current = supply == null ? null : supply.table();
@@ -79,7 +100,7 @@ final class Feed {
             }
         } else if (target != null && target.mirror().id() != current.mirror().id()) {
             attach(target);
-            if (refill == null) {
+            if (refill == null && plugin == null) {
                 draft.feed(subsource.id(), named.id());
             }
         } else if (redefined || !current.mirror().equals(requireNonNull(supply).mirror())) {
@@ -91,7 +112,14 @@ final class Feed {
     void refillFrom(Table table) {
         cutOff();
         attach(table);
-        refill = refills.from(table, subsource, started);
+        if (subsource.plugin() == null) {
+            refill = refills.from(table, subsource, started);
+        } else {
+            plugin = refills.toPlugin(
+                    table, subsource, started, fed ? PluginStage.Standing.AWAITED : PluginStage.Standing.UNREAD);
+            firstContents = started ? null : new ArrayList<>();
+            recordedMirror = -1;
+        }
     }
 
     /** Makes the subsource's reads fail, and those of the views on it, from the step that shows it on. */
@@ -112,6 +140,11 @@ final class Feed {
         if (refill != null) {
             refill.cancel();
         }
+        if (plugin != null) {
+            plugin.cancel();
+        }
+        plugin = null;
+        firstContents = null;
         refill = null;
         failure = null;
         draft.forget(subsource.id());
@@ -124,6 +157,65 @@ final class Feed {
 
     /** Takes what its projection makes of a change of its table's rows. */
     void follow(Delta delta) {
+        if (plugin == null) {
+            change(delta);
+        } else {
+            plugin.follow(delta);
+        }
+    }
+
+    /** Sets its plugin to work. All of a source's plugins begin before any is waited for. */
+    void beginPlugin() {
+        if (plugin != null) {
+            plugin.begin();
+        }
+    }
+
+    /** Takes what its plugin gives in time. */
+    void settlePlugin() {
+        if (plugin == null || plugin.isLoading()) {
+            return;
+        }
+        List<Delta> changes = plugin.take();
+        if (firstContents != null) {
+            firstContents.addAll(changes);
+            if (plugin.isSettled()) {
+                refill = refills.first(subsource, firstContents);
+                firstContents = null;
+            }
+            return;
+        }
+        changes.forEach(this::change);
+        if (hasUnrecordedMirror()) {
+            recordMirror();
+        }
+    }
+
+    /** Whether it has something for the draft, or its plugin something to begin, even if the log has not moved. */
+    boolean isDue() {
+        return hasFinishedRefill() || (plugin != null && (plugin.isDue() || hasUnrecordedMirror()));
+    }
+
+    private boolean hasUnrecordedMirror() {
+        return refill == null && firstContents == null && !isLoadingPlugin() && feedingMirror() != recordedMirror;
+    }
+
+    private void recordMirror() {
+        recordedMirror = feedingMirror();
+        draft.feed(subsource.id(), recordedMirror);
+    }
+
+    private long feedingMirror() {
+        return supply == null || (plugin != null && !plugin.isCurrent())
+                ? 0
+                : supply.mirror().id();
+    }
+
+    private boolean isLoadingPlugin() {
+        return plugin != null && plugin.isLoading();
+    }
+
+    private void change(Delta delta) {
         if (refill == null) {
             draft.change(subsource.id(), delta);
         } else {
@@ -131,15 +223,15 @@ final class Feed {
         }
     }
 
-    boolean hasFinishedRefill() {
-        return refill != null && refill.isDone();
+    private boolean hasFinishedRefill() {
+        return refill != null && refill.isDone() && (plugin == null || plugin.isSettled());
     }
 
     /** Puts a refill in the draft, if one is done. */
     void finishRefill() {
-        if (refill != null && refill.isDone()) {
+        if (refill != null && hasFinishedRefill()) {
             draft.change(subsource.id(), refill.take());
-            draft.feed(subsource.id(), supply == null ? 0 : supply.mirror().id());
+            recordMirror();
             if (!started) {
                 draft.start(subsource.id(), refill.written());
             }
@@ -149,7 +241,7 @@ final class Feed {
 
     /** Whether a commit now would show this subsource at an earlier state of upstream than the others. */
     boolean holdsSource() {
-        return fed && (refill != null || (supply == null && failure == null));
+        return fed && (refill != null || isLoadingPlugin() || (supply == null && failure == null));
     }
 
     void taken(Step step) {

@@ -13,7 +13,10 @@ import dev.freshet.model.catalog.Subsource;
 import dev.freshet.store.Store;
 import dev.freshet.store.collection.WrittenAhead;
 import dev.freshet.store.timeline.Frontiers;
+import dev.freshet.transform.plugin.run.PluginRunner;
+import dev.freshet.transform.plugin.run.PluginStage;
 import dev.freshet.transform.subsource.Projection;
+import dev.freshet.transform.subsource.Routing;
 import java.util.List;
 import java.util.function.Function;
 import reactor.core.publisher.Mono;
@@ -26,7 +29,26 @@ import reactor.core.publisher.Mono;
  */
 final class Refill {
     /** Begins the refills of one source. */
-    record Starter(Store store, Background background, Draft draft) {
+    record Starter(Store store, Background background, Draft draft, PluginRunner plugins) {
+        /** Gives a subsource that has not started its first contents, as the sum of some deltas. */
+        Refill first(Subsource subsource, List<Delta> parts) {
+            return begin(subsource, false, held -> parts);
+        }
+
+        /** Reads back what a plugin has emitted, and sets it against its input from a mirror's rows. */
+        PluginFeed toPlugin(Table table, Subsource subsource, boolean started, PluginStage.Standing standing) {
+            Trace rows = table.rows().trace();
+            Projection projection = new Projection(table.mirror(), subsource);
+            Routing routing = new Routing(table.mirror(), subsource);
+            PluginStage.Host host = work -> background.start(work).running();
+            Mono<PluginStage> stage = withHeld(
+                    subsource,
+                    started,
+                    held -> new PluginStage(
+                            plugins, host, subsource, routing, held, projection.apply(rows.scan()), standing));
+            return new PluginFeed(background.start(stage), new Uncommitted(projection.order()));
+        }
+
         /** Computes a subsource anew from its mirror's rows. */
         Refill from(Table table, Subsource subsource, boolean started) {
             Trace rows = table.rows().trace();
@@ -48,16 +70,20 @@ final class Refill {
 
         private Refill begin(Subsource subsource, boolean started, Function<Delta, List<Delta>> corrections) {
             RowOrder order = orderOf(subsource);
-            Mono<Delta> difference = (started ? stored(subsource) : Mono.just(List.<Delta>of()))
-                    .flatMap(parts -> background
-                            .workers()
-                            .call(() -> Delta.merge(order, corrections.apply(Delta.merge(order, parts)))));
+            Mono<Delta> difference = withHeld(subsource, started, held -> Delta.merge(order, corrections.apply(held)));
             Mono<Outcome> outcome = difference.flatMap(delta -> started
                     ? Mono.just(new Outcome(delta, WrittenAhead.NOTHING))
                     : store.collections()
                             .writeAhead(subsource.id(), delta)
                             .map(written -> new Outcome(Delta.empty(order), written)));
             return new Refill(background.start(outcome), new Uncommitted(order));
+        }
+
+        /** Computes something from what a collection holds, beside the stream. */
+        private <T> Mono<T> withHeld(Subsource subsource, boolean started, Function<Delta, T> work) {
+            return (started ? stored(subsource) : Mono.just(List.<Delta>of()))
+                    .flatMap(parts ->
+                            background.workers().call(() -> work.apply(Delta.merge(orderOf(subsource), parts))));
         }
 
         /** Waits for the steps that are on their way to the store, since they may still change it. */

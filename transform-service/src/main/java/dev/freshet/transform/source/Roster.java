@@ -12,6 +12,7 @@ import dev.freshet.store.Store;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
 import dev.freshet.transform.mirror.MirrorRows;
+import dev.freshet.transform.plugin.run.PluginRunner;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -45,14 +46,21 @@ final class Roster {
     private List<Mirror> mirrors = List.of();
     private Map<Long, Subsource> subsources = Map.of();
 
-    Roster(Store store, long sourceId, Tables tables, Draft draft, Workers workers, Background background) {
+    Roster(
+            Store store,
+            long sourceId,
+            Tables tables,
+            Draft draft,
+            Workers workers,
+            Background background,
+            PluginRunner plugins) {
         this.store = store;
         this.sourceId = sourceId;
         this.tables = tables;
         this.draft = draft;
         this.workers = workers;
         this.background = background;
-        refills = new Refill.Starter(store, background, draft);
+        refills = new Refill.Starter(store, background, draft, plugins);
     }
 
     /** Reads the started mirrors back, given frontiers that were read under the source's lease. */
@@ -99,7 +107,7 @@ final class Roster {
                 .flatMap(load -> load.result().stream())
                 .filter(loaded -> loaded.canJoin(tables.sequence(), tables.position()))
                 .toList();
-        if (joining.isEmpty() && feeds.values().stream().noneMatch(Feed::hasFinishedRefill) && !isStepDue()) {
+        if (joining.isEmpty() && feeds.values().stream().noneMatch(Feed::isDue) && !isStepDue()) {
             return Mono.empty();
         }
         return Flux.fromIterable(joining)
@@ -113,8 +121,10 @@ final class Roster {
                 .flatMap(Mono::justOrEmpty);
     }
 
-    /** The draft as a step, unless it is empty or the source is held. */
+    /** The draft as a step, unless it is empty or the source is held. It waits for plugins, within their allowances. */
     Optional<Step> takeStep() {
+        feeds.values().forEach(Feed::beginPlugin);
+        feeds.values().forEach(Feed::settlePlugin);
         if (!isStepDue()) {
             return Optional.empty();
         }

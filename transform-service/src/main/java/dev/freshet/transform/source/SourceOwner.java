@@ -8,6 +8,7 @@ import dev.freshet.store.source.SourceStatus;
 import dev.freshet.store.timeline.Cursor;
 import dev.freshet.store.timeline.Frontiers;
 import dev.freshet.store.timeline.SourceFrontier;
+import dev.freshet.transform.plugin.run.PluginRunner;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -21,17 +22,26 @@ final class SourceOwner {
     private final long sourceId;
     private final Workers workers;
     private final Background background;
+    private final PluginRunner plugins;
     private final SourceMeters meters;
 
     /** Clears an earlier owner's failure, the first time that it is subscribed to. */
     private final Mono<Void> reportRunning;
 
-    SourceOwner(Store store, Lease lease, long sourceId, Workers workers, Background background, SourceMeters meters) {
+    SourceOwner(
+            Store store,
+            Lease lease,
+            long sourceId,
+            Workers workers,
+            Background background,
+            PluginRunner plugins,
+            SourceMeters meters) {
         this.store = store;
         this.lease = lease;
         this.sourceId = sourceId;
         this.workers = workers;
         this.background = background;
+        this.plugins = plugins;
         this.meters = meters;
         reportRunning = store.statuses()
                 .report(lease, sourceId, SourceStatus.Stage.TRANSFORM, SourceStatus.State.RUNNING)
@@ -50,7 +60,7 @@ final class SourceOwner {
     private Mono<Void> transform(Frontiers first, SourceFrontier log) {
         Draft draft = new Draft(log.applied().sequence());
         Tables tables = new Tables(log.applied(), draft, meters);
-        Roster roster = new Roster(store, sourceId, tables, draft, workers, background);
+        Roster roster = new Roster(store, sourceId, tables, draft, workers, background, plugins);
         AtomicReference<Cursor> cursor = new AtomicReference<>(log.applied());
         // With a backlog, only a commit shows that whatever stopped the last owner is over.
         boolean caughtUp = log.loggedSequence() == log.applied().sequence();

@@ -10,6 +10,7 @@ import dev.freshet.store.database.LeaseLostException;
 import dev.freshet.store.lease.Lease;
 import dev.freshet.store.source.SourceStatus;
 import dev.freshet.transform.mirror.DivergenceException;
+import dev.freshet.transform.plugin.run.PluginRunner;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -26,10 +27,12 @@ public final class Transformer implements AutoCloseable {
 
     private final Store store;
     private final MeterRegistry registry;
+    private final PluginRunner plugins;
     private final Workers streaming;
     private final Workers loading;
 
-    public Transformer(Store store, MeterRegistry registry) {
+    public Transformer(Store store, MeterRegistry registry, PluginRunner plugins) {
+        this.plugins = plugins;
         this.store = store;
         this.registry = registry;
         int processors = Runtime.getRuntime().availableProcessors();
@@ -54,8 +57,9 @@ public final class Transformer implements AutoCloseable {
                         () -> new SourceMeters(registry, assignment.sourceName()),
                         meters -> Mono.using(
                                 () -> new Background(loading),
-                                background ->
-                                        new SourceOwner(store, lease, sourceId, streaming, background, meters).run()))
+                                background -> new SourceOwner(
+                                                store, lease, sourceId, streaming, background, plugins, meters)
+                                        .run()))
                 .onErrorResume(failure -> report(lease, sourceId, failure));
     }
 

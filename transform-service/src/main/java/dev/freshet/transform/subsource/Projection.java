@@ -19,29 +19,29 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How a subsource's rows follow from its mirror's. For one with a plugin these are the plugin's input: the select list,
- * and then the upstream key as text. It keeps no state.
+ * then the upstream key as text, and its hash. It keeps no state.
  */
 public final class Projection {
     private final Mirror mirror;
     private final ExportPlan plan;
     private final RowOrder order;
-    private final @Nullable Routing routing;
+    private final Routing routing;
+    private final boolean feedsPlugin;
 
     public Projection(Mirror mirror, Subsource subsource) {
         this.mirror = mirror;
         plan = ExportPlan.of(mirror.table(), subsource);
-        if (subsource.plugin() == null) {
+        routing = new Routing(mirror, subsource);
+        feedsPlugin = subsource.plugin() != null;
+        if (!feedsPlugin) {
             order = RowOrder.of(subsource.types(), subsource.key());
-            routing = new Routing(mirror, subsource);
         } else {
             List<Type> types = new ArrayList<>(Field.types(subsource.selected()));
-            types.add(Type.TEXT);
+            types.addAll(List.of(Type.TEXT, Type.BIGINT));
             order = RowOrder.of(types, List.of());
-            routing = null;
         }
     }
 
@@ -65,7 +65,7 @@ public final class Projection {
      */
     Batch complete(Batch selected, Batch mirrored, Map<Routing.Basis, List<Column>> routed) {
         List<Column> columns = new ArrayList<>(selected.columns());
-        if (routing == null) {
+        if (feedsPlugin) {
             BytesColumn.Builder keys = new BytesColumn.Builder(mirrored.size());
             for (int row = 0; row < mirrored.size(); row++) {
                 String key = UpstreamKeys.describe(mirror, mirrored, row);
@@ -76,6 +76,7 @@ public final class Projection {
                 }
             }
             columns.add(keys.build());
+            columns.add(routing.upstreamIds(mirrored));
         } else {
             columns.addAll(routed.computeIfAbsent(routing.basis(selected, mirrored), basis -> {
                 Batch whole = routing.route(selected, mirrored);

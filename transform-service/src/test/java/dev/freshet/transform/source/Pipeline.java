@@ -8,14 +8,21 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.RowOrder;
+import dev.freshet.columns.type.Field;
+import dev.freshet.columns.type.Type;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Mirror;
+import dev.freshet.model.catalog.PluginCall;
+import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.Selection;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.SourceKind;
 import dev.freshet.model.catalog.Stored;
 import dev.freshet.model.catalog.Subsource;
+import dev.freshet.model.catalog.SubsourceOptions;
+import dev.freshet.plugin.Plugin;
 import dev.freshet.service.lease.LeaseLoop;
 import dev.freshet.service.lease.LeaseTiming;
 import dev.freshet.store.Store;
@@ -27,6 +34,9 @@ import dev.freshet.store.source.SourceStatus;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
 import dev.freshet.transform.ModelTable;
+import dev.freshet.transform.plugin.load.Plugins;
+import dev.freshet.transform.plugin.run.PluginLimits;
+import dev.freshet.transform.plugin.run.PluginRunner;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
@@ -52,17 +62,20 @@ final class Pipeline implements AutoCloseable {
     private final Transformer transformer;
     private final LeaseLoop<Transformer.Assignment> loop;
     private final List<Followed> tables = new ArrayList<>();
+    private final PluginRunner runner;
+    private volatile Plugins plugins = Plugins.of();
     private long position = 100;
     private long sequence;
 
-    Pipeline(Store store) {
+    Pipeline(Store store, PluginLimits limits) {
         this.store = store;
         source = create(id -> new Source(id, "shop_" + id, SourceKind.POSTGRES, "postgresql://shop", null, false));
         ingest = store.leases()
                 .acquire("ingest/" + source.id(), Duration.ofMinutes(10))
                 .block();
         log = store.log().open(ingest, source.id()).block();
-        transformer = new Transformer(store, meters);
+        runner = new PluginRunner(name -> plugins.find(name), limits);
+        transformer = new Transformer(store, meters, runner);
         loop = new LeaseLoop<>(
                 store.leases(), LeaseTiming.of(Duration.ofSeconds(15)), transformer.wanted(), transformer::run);
         loop.start();
@@ -86,6 +99,38 @@ final class Pipeline implements AutoCloseable {
     Followed export(Followed table) {
         return new Followed(
                 table.model(), table.mirror(), create(id -> table.model().subsource(id, table.mirror())));
+    }
+
+    /** Replaces all plugins with new versions. */
+    void install(Plugin... installed) {
+        plugins = Plugins.of(installed);
+    }
+
+    /** Adds a subsource that runs a plugin on the table's rows. */
+    Followed export(Followed table, String plugin, List<Field> returns) {
+        List<Field> input =
+                List.of(new Field("id", Type.INTEGER), new Field("amount", Type.INTEGER), new Field("note", Type.TEXT));
+        return new Followed(
+                table.model(),
+                table.mirror(),
+                create(id -> new Subsource(
+                        id,
+                        new QualifiedName("public", plugin + "_" + id),
+                        source.id(),
+                        table.mirror().id(),
+                        returns,
+                        List.of("1", "2", "3"),
+                        List.of(),
+                        false,
+                        Selection.PLAIN,
+                        new PluginCall(plugin, Map.of(), input),
+                        SubsourceOptions.DEFAULT,
+                        null)));
+    }
+
+    void dropSubsource(Followed table) {
+        Catalog base = store.catalog().current().block();
+        commit(base, base.without(table.subsource().id()));
     }
 
     void drop(Followed table) {
@@ -231,6 +276,7 @@ final class Pipeline implements AutoCloseable {
     public void close() {
         loop.stop();
         transformer.close();
+        runner.close();
         Catalog base = store.catalog().current().block();
         commit(base, new Catalog(base.time(), base.nextId(), List.of()));
     }

@@ -3,7 +3,9 @@ package dev.freshet.transform.source;
 import dev.freshet.store.Store;
 import dev.freshet.testkit.TestDatabase;
 import dev.freshet.testkit.TestPostgres;
+import dev.freshet.transform.plugin.run.PluginLimits;
 import dev.freshet.transform.source.Pipeline.Followed;
+import java.time.Duration;
 import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -15,7 +17,15 @@ abstract class PipelineFixture {
     static Store store;
 
     final Random random = new Random(7);
-    final Pipeline pipeline = new Pipeline(store);
+    final Pipeline pipeline;
+
+    PipelineFixture() {
+        this(PluginLimits.of(1_000_000, Duration.ofMinutes(1)));
+    }
+
+    PipelineFixture(PluginLimits limits) {
+        pipeline = new Pipeline(store, limits);
+    }
 
     @BeforeAll
     static void openStore() {

@@ -19,7 +19,8 @@ public record RowError(
         String message,
         @Nullable String upstreamKey,
         @Nullable String value) {
-    public static final List<Type> TYPES = List.of(Type.TEXT, Type.TEXT, Type.TEXT, Type.TEXT);
+    /** The last is NULL, unless it is the origin by which a plugin's error is found when its row goes. */
+    public static final List<Type> TYPES = List.of(Type.TEXT, Type.TEXT, Type.TEXT, Type.TEXT, Type.UUID);
 
     public static RowError of(FreshetException failure) {
         return new RowError(failure.code(), failure.detail(), null, null);
@@ -38,6 +39,7 @@ public record RowError(
         ((BytesColumn.Builder) errors.column(1)).appendString(message);
         ((BytesColumn.Builder) errors.column(2)).appendString(upstreamKey);
         ((BytesColumn.Builder) errors.column(3)).appendString(value);
+        errors.column(4).appendNull();
         errors.endRow(diff);
     }
 

@@ -151,7 +151,7 @@ public final class Reference {
     }
 
     private void fail(FreshetException failure) {
-        errors.add(List.of(failure.code().wireName(), failure.detail(), Bag.NULL, Bag.NULL), 1);
+        errors.add(List.of(failure.code().wireName(), failure.detail(), Bag.NULL, Bag.NULL, Bag.NULL), 1);
     }
 
     private static Map<List<String>, Bag> groups(Bag rows, List<Integer> columns) {

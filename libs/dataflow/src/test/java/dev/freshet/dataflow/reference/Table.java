@@ -96,7 +96,7 @@ public final class Table implements Input {
         Bag change = new Bag(RowError.TYPES);
         errors.counts().forEach((error, copies) -> change.add(error, -copies));
         if (random.nextInt(30) == 0) {
-            change.add(List.of(ErrorCode.OUT_OF_RANGE.wireName(), "bad upstream row", Bag.NULL, Bag.NULL), 1);
+            change.add(List.of(ErrorCode.OUT_OF_RANGE.wireName(), "bad upstream row", Bag.NULL, Bag.NULL, Bag.NULL), 1);
         }
         errors.add(change);
         return Run.of(Delta.ERROR_ORDER, change.toBatch());
