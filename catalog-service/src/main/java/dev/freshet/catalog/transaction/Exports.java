@@ -1,5 +1,8 @@
 package dev.freshet.catalog.transaction;
 
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Type;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Mirror;
@@ -22,6 +25,7 @@ final class Exports {
     static void add(Draft draft, Source source, UpstreamTable table, Command.CreateSubsource command) {
         SelectionBinder.Bound bound = SelectionBinder.bind(table, command.columns(), command.where());
         Transformation plugin = command.transformation();
+        checkPartitionBy(command, plugin == null ? bound.columns() : plugin.returns());
         bound.notices().forEach(draft::notice);
         Catalog before = draft.catalog();
         Mirror mirror = Mirrors.holding(draft, source, table, bound.read());
@@ -54,6 +58,18 @@ final class Exports {
                                 command.options(),
                                 null)
                         .retyped(pinned));
+    }
+
+    private static void checkPartitionBy(Command.CreateSubsource command, List<Field> columns) {
+        String column = command.options().partitionBy();
+        List<String> names = columns.stream().map(Field::name).toList();
+        if (column != null && !names.contains(column)) {
+            throw new FreshetException(
+                            ErrorCode.UNKNOWN_NAME,
+                            "partition_by names the column \"" + column + "\", which \"" + command.name()
+                                    + "\" does not have")
+                    .withHint("Its columns are: " + String.join(", ", names) + ".");
+        }
     }
 
     static String describe(UpstreamTable table) {

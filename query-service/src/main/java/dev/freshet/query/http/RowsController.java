@@ -58,6 +58,11 @@ final class RowsController {
             schema = @Schema(type = "string"))
     @Parameter(
             in = QUERY,
+            name = "keyRange",
+            description = "Only a subsource's rows whose keyspace id is in this range, as in 40-80, -40 or c0-.",
+            schema = @Schema(type = "string"))
+    @Parameter(
+            in = QUERY,
             name = "consistency",
             description = ReadFields.CONSISTENCY,
             schema = @Schema(type = "string"))

@@ -18,6 +18,7 @@ record RowsParameters(Map<String, List<String>> all) implements ReadFields {
             "order",
             "limit",
             "cursor",
+            "keyRange",
             "consistency",
             "asOf",
             "minTime",
@@ -38,7 +39,13 @@ record RowsParameters(Map<String, List<String>> all) implements ReadFields {
             }
         });
         return new PageRequest(
-                relation, text("select"), text("order"), number("limit", Integer::valueOf), text("cursor"), filters);
+                relation,
+                text("select"),
+                text("order"),
+                number("limit", Integer::valueOf),
+                text("cursor"),
+                text("keyRange"),
+                filters);
     }
 
     @Override

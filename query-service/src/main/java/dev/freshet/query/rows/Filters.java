@@ -34,6 +34,11 @@ final class Filters {
         conditions.add(negated ? "NOT (" + condition + ")" : condition);
     }
 
+    /** Adds a comparison with a value that is known to be valid, of a column that no index has. */
+    void compare(Field column, String symbol, String value) {
+        conditions.add(Quoting.identifier(column.name()) + " " + symbol + " " + parameter(value));
+    }
+
     /** The WHERE clause with a space before it, or nothing. */
     String clause() {
         return conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);

@@ -27,6 +27,7 @@ public final class PageRequest {
     private final String order;
     private final int limit;
     private final @Nullable PageCursor cursor;
+    private final @Nullable KeyspaceRange keyRange;
     private final Map<String, List<String>> filters;
 
     /** The filters are by column, whose name may have {@code where.} before it. */
@@ -36,19 +37,21 @@ public final class PageRequest {
             @Nullable String order,
             @Nullable Integer limit,
             @Nullable String cursor,
+            @Nullable String keyRange,
             Map<String, List<String>> filters) {
         this.relation = relation;
         this.select = select == null || select.isEmpty() ? "*" : select;
         this.order = Objects.requireNonNullElse(order, "");
         this.limit = Objects.requireNonNullElse(limit, DEFAULT_LIMIT);
         this.cursor = cursor == null ? null : PageCursor.decode(cursor);
+        this.keyRange = keyRange == null ? null : KeyspaceRange.parse(keyRange);
         this.filters = new TreeMap<>(filters);
         if (this.limit < 1 || this.limit > MAX_LIMIT) {
             throw new FreshetException(ErrorCode.INVALID_PARAMETER, "limit must be from 1 to " + MAX_LIMIT);
         }
         if (this.cursor != null && this.cursor.fingerprint() != fingerprint()) {
             throw new FreshetException(ErrorCode.INVALID_PARAMETER, "the cursor belongs to another request")
-                    .withHint("Repeat the relation, filters, select and order of the first page.");
+                    .withHint("Repeat the relation, filters, keyRange, select and order of the first page.");
         }
     }
 
@@ -70,6 +73,9 @@ public final class PageRequest {
                     target.column(name.startsWith(FILTER_PREFIX) ? name.substring(FILTER_PREFIX.length()) : name);
             values.forEach(value -> where.add(column, value));
         });
+        if (keyRange != null) {
+            keyRange.restrict(target.table(), where);
+        }
         List<Object> parameters = new ArrayList<>(where.values());
         parameters.add(limit + 1);
         parameters.add(offset());
@@ -100,6 +106,7 @@ public final class PageRequest {
 
     /** The hashes of strings, lists and maps are specified, so every replica gets the same. */
     private int fingerprint() {
-        return List.of(relation, select, order, filters).hashCode();
+        String range = keyRange == null ? "" : keyRange.start() + "-" + keyRange.end();
+        return List.of(relation, select, order, filters, range).hashCode();
     }
 }

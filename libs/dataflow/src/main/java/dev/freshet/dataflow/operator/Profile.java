@@ -16,6 +16,7 @@ public final class Profile {
     private @Nullable String method;
     private @Nullable List<Integer> arrangement;
     private long rows;
+    private long batches;
     private long nanos;
     private long gatheredBytes;
 
@@ -44,6 +45,11 @@ public final class Profile {
     /** The rows that it has given, not counting copies. */
     public long rows() {
         return rows;
+    }
+
+    /** In how many batches it has given them. A scan gives one for each chunk that it reads. */
+    public long batches() {
+        return batches;
     }
 
     /** The time that it has taken, with its inputs. */
@@ -95,7 +101,10 @@ public final class Profile {
                     Batch batch = output.next();
                     step.workFor(asker);
                     nanos += System.nanoTime() - asked;
-                    rows += batch == null ? 0 : batch.size();
+                    if (batch != null) {
+                        rows += batch.size();
+                        batches++;
+                    }
                     return batch;
                 };
             }

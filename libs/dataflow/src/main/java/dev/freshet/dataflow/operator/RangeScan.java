@@ -1,34 +1,41 @@
 package dev.freshet.dataflow.operator;
 
 import dev.freshet.dataflow.trace.Trace;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
-/** For a read: a range of one of a relation's arrangements, in its order or against it. */
+/** For a read: some ranges of one of a relation's arrangements, in its order or against it. */
 final class RangeScan implements Operator {
     private final long relation;
     private final List<Integer> key;
-    private final KeyRange range;
+    private final List<KeyRange> ranges;
     private final boolean backward;
 
-    RangeScan(long relation, List<Integer> key, KeyRange range, boolean backward) {
+    RangeScan(long relation, List<Integer> key, List<KeyRange> ranges, boolean backward) {
         this.relation = relation;
         this.key = key;
-        this.range = range;
+        this.ranges = new ArrayList<>(ranges);
+        if (backward) {
+            Collections.reverse(this.ranges);
+        }
         this.backward = backward;
     }
 
     @Override
     public Rows open(Step step) {
-        Trace rows = rows(step);
-        return Scan.counted(backward ? rows.scanBackward() : rows.scan(), step);
+        return Rows.concat(ranges.iterator(), range -> {
+            Trace rows = rows(range, step);
+            return Scan.counted(backward ? rows.scanBackward() : rows.scan(), step);
+        });
     }
 
     @Override
     public long estimatedRows(Step step) {
-        return rows(step).size();
+        return ranges.stream().mapToLong(range -> rows(range, step).size()).sum();
     }
 
-    private Trace rows(Step step) {
+    private Trace rows(KeyRange range, Step step) {
         return step.relations().after(relation, key).slice(range.lower(), range.upper());
     }
 }

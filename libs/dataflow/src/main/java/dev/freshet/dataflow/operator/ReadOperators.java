@@ -29,23 +29,25 @@ final class ReadOperators {
 
     Operator seek(Plan.Get get) {
         Seek seek = Objects.requireNonNull(get.seek());
-        KeyRange range = range(get);
+        List<KeyRange> ranges = ranges(get);
         List<List<Integer>> serving = arrangementsServing(get);
         if (!serving.isEmpty()) {
-            return new RangeScan(get.relation(), serving.get(0), range, false);
+            return new RangeScan(get.relation(), serving.get(0), ranges, false);
         }
         // The index that the plan counted on is gone, or not built yet.
         RowOrder order = RowOrder.of(get.types(), seek.key());
-        return new Mapping(new Scan(get.relation()), (batch, step) -> range.filter(batch, order));
+        return new Mapping(new Scan(get.relation()), (batch, step) -> KeyRange.filter(ranges, batch, order));
     }
 
     Operator sort(Plan.Sort sort, long wantedRows) {
         RowOrder order = RowOrder.ofSortKeys(sort.types(), sort.keys());
         Chain chain = Chain.of(sort.input());
         if (chain.source() instanceof Plan.Get get) {
-            ScanOrder best = bestScanOrder(get, chain, sort.keys()).orElse(null);
+            List<KeyRange> ranges = ranges(get);
+            ScanOrder best = bestScanOrder(get, fixedColumns(get.seek(), ranges), chain, sort.keys())
+                    .orElse(null);
             if (best != null) {
-                Operator scan = new RangeScan(get.relation(), best.arrangement(), range(get), best.backward());
+                Operator scan = new RangeScan(get.relation(), best.arrangement(), ranges, best.backward());
                 return new Sort(builder.over(scan, chain), order, best.servedKeys(), wantedRows);
             }
         }
@@ -59,8 +61,8 @@ final class ReadOperators {
         return new Limit(builder.compile(limit.input(), wantedRows), offset, count);
     }
 
-    private KeyRange range(Plan.Get get) {
-        return get.seek() == null ? KeyRange.ALL : KeyRange.of(get.seek(), this::evaluate);
+    private List<KeyRange> ranges(Plan.Get get) {
+        return get.seek() == null ? List.of(KeyRange.ALL) : KeyRange.of(get.seek(), this::evaluate);
     }
 
     private List<List<Integer>> arrangementsServing(Plan.Get get) {
@@ -71,8 +73,12 @@ final class ReadOperators {
                 .toList();
     }
 
-    private Optional<ScanOrder> bestScanOrder(Plan.Get get, Chain chain, List<SortKey> keys) {
-        int fixedColumns = get.seek() == null ? 0 : get.seek().equal().size();
+    /** How many of the key's first columns have one value in all the ranges. */
+    private static int fixedColumns(@Nullable Seek seek, List<KeyRange> ranges) {
+        return seek == null || ranges.size() > 1 ? 0 : seek.equal().size() + (seek.partitions() == null ? 0 : 1);
+    }
+
+    private Optional<ScanOrder> bestScanOrder(Plan.Get get, int fixedColumns, Chain chain, List<SortKey> keys) {
         return arrangementsServing(get).stream()
                 .map(arrangement -> ScanOrder.of(arrangement, fixedColumns, chain, keys))
                 .max(Comparator.comparingInt(ScanOrder::servedKeys));

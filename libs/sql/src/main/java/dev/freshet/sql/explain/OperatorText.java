@@ -2,6 +2,7 @@ package dev.freshet.sql.explain;
 
 import dev.freshet.columns.sort.SortKey;
 import dev.freshet.dataflow.expression.Expression;
+import dev.freshet.dataflow.plan.Partitions;
 import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.dataflow.plan.Seek;
 import dev.freshet.sql.render.Quoting;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What one operator of a plan does, in a line. */
 final class OperatorText {
@@ -21,7 +23,10 @@ final class OperatorText {
                 plan.inputs().stream().flatMap(each -> labels.of(each).stream()).toList();
         if (plan instanceof Plan.Get get) {
             String name = Quoting.name(labels.table(get).name());
-            return get.seek() == null ? "Scan " + name : "Seek " + name + " where " + seek(get.seek(), labels.of(get));
+            return get.seek() == null
+                    ? "Scan " + name
+                    : "Seek " + name + ranges(get.seek().partitions())
+                            + clause("where", seek(get.seek(), labels.of(get)));
         } else if (plan instanceof Plan.Constant constant) {
             return "Values: " + constant.rows().size() + (constant.rows().size() == 1 ? " row" : " rows");
         } else if (plan instanceof Plan.Filter filter) {
@@ -91,10 +96,16 @@ final class OperatorText {
         return kind + clause("on", String.join(" AND ", conditions));
     }
 
+    private static String ranges(@Nullable Partitions partitions) {
+        return partitions == null
+                ? ""
+                : " in " + (partitions.hints().isEmpty() ? "each" : "some") + " of " + partitions.count() + " ranges";
+    }
+
     private static String seek(Seek seek, List<String> columns) {
         List<String> conditions = new ArrayList<>();
-        BiConsumer<String, Expression> add = (symbol, value) -> conditions.add(columns.get(
-                        seek.key().get(Math.min(conditions.size(), seek.equal().size())))
+        BiConsumer<String, Expression> add = (symbol, value) -> conditions.add(columns.get(seek.comparedColumns()
+                        .get(Math.min(conditions.size(), seek.equal().size())))
                 + symbol
                 + ExpressionText.of(value, columns));
         seek.equal().forEach(value -> add.accept(" = ", value));

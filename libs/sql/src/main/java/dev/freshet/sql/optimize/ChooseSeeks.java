@@ -7,8 +7,10 @@ import dev.freshet.dataflow.expression.Expressions;
 import dev.freshet.dataflow.expression.Operand;
 import dev.freshet.dataflow.expression.Typing;
 import dev.freshet.dataflow.function.Casts;
+import dev.freshet.dataflow.plan.Partitions;
 import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.dataflow.plan.Seek;
+import dev.freshet.model.catalog.HiddenColumn;
 import dev.freshet.sql.algebra.Comparison;
 import dev.freshet.sql.algebra.Conditions;
 import dev.freshet.sql.algebra.Hazards;
@@ -30,6 +32,11 @@ final class ChooseSeeks {
         /** An equality narrows more than a range with both its ends. */
         int narrowness() {
             return 2 * seek.equal().size() + used.size();
+        }
+
+        boolean readsAll() {
+            return used.isEmpty()
+                    && (seek.partitions() == null || seek.partitions().hints().isEmpty());
         }
     }
 
@@ -97,7 +104,7 @@ final class ChooseSeeks {
     private boolean findsOneRow(Plan.Get get, Choice choice) {
         Table table = query.table(get);
         return table.keyIsPrimary()
-                && choice.seek.key().equals(table.key())
+                && choice.seek.comparedColumns().equals(table.key())
                 && choice.seek.equal().size() == table.key().size();
     }
 
@@ -106,7 +113,11 @@ final class ChooseSeeks {
                 .flatMap(condition -> bound(condition, get.types()).stream())
                 .toList();
         Table table = query.table(get);
-        Choice best = choose(table.sortKey(), bounds);
+        Choice best = choose(table.key(), bounds);
+        Partitions partitions = PartitionHints.of(table, conditions);
+        if (partitions != null) {
+            best = new Choice(best.seek.within(table.position(HiddenColumn.RANGE), partitions), best.used);
+        }
 
         for (List<Integer> index : table.indexes()) {
             Choice choice = choose(index, bounds);
@@ -120,7 +131,7 @@ final class ChooseSeeks {
     private static Plan read(Plan.Get get, List<Expression> conditions, Choice best) {
         List<Expression> rest = new ArrayList<>(conditions);
         best.used.forEach(bound -> rest.remove(bound.condition));
-        return Plans.filter(best.used.isEmpty() ? get : new Plan.Get(get.relation(), get.types(), best.seek), rest);
+        return Plans.filter(best.readsAll() ? get : new Plan.Get(get.relation(), get.types(), best.seek), rest);
     }
 
     private static Optional<Bound> bound(Expression condition, List<Type> types) {
