@@ -8,23 +8,23 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
 
 /**
- * The {@code freshet.*} properties that limit a plugin, for each input row.
+ * The {@code freshet.plugin.*} properties that limit a plugin, for each input row.
  *
- * @param pluginRows how many rows it may emit
- * @param pluginTimeout how long it may take
+ * @param rows how many rows it may emit
+ * @param timeout how long it may take
  */
 record PluginSettings(
-        @DefaultValue("1000000") long pluginRows,
+        @DefaultValue("1000000") long rows,
 
         @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS)
-        Duration pluginTimeout) {
+        Duration timeout) {
     PluginSettings {
-        if (pluginRows < 1) {
-            throw new FreshetException(ErrorCode.INVALID_PARAMETER, "freshet.plugin-rows must be at least 1");
+        if (rows < 1) {
+            throw new FreshetException(ErrorCode.INVALID_PARAMETER, "freshet.plugin.rows must be at least 1");
         }
-        if (pluginTimeout.compareTo(Duration.ofMillis(1)) < 0 || pluginTimeout.toDays() > 0) {
+        if (timeout.compareTo(Duration.ofMillis(1)) < 0 || timeout.toDays() > 0) {
             throw new FreshetException(
-                    ErrorCode.INVALID_PARAMETER, "freshet.plugin-timeout must be at least 1ms, and less than a day");
+                    ErrorCode.INVALID_PARAMETER, "freshet.plugin.timeout must be at least 1ms, and less than a day");
         }
     }
 }

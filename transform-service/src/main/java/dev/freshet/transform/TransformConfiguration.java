@@ -26,8 +26,8 @@ public class TransformConfiguration {
 
     @Bean
     PluginRunner pluginRunner(Plugins plugins, Environment environment) {
-        PluginSettings settings = Binder.get(environment).bindOrCreate("freshet", PluginSettings.class);
-        return new PluginRunner(plugins::find, PluginLimits.of(settings.pluginRows(), settings.pluginTimeout()));
+        PluginSettings settings = Binder.get(environment).bindOrCreate("freshet.plugin", PluginSettings.class);
+        return new PluginRunner(plugins::find, PluginLimits.of(settings.rows(), settings.timeout()));
     }
 
     @Bean

@@ -94,7 +94,7 @@ final class Calls {
                     wait = batch == null ? limit : calledAt + limit - System.nanoTime();
                     if (batch != null && wait <= 0) {
                         String message = failure("took more than "
-                                + limits.time().toMillis() + " ms over one row (freshet.plugin-timeout)");
+                                + limits.time().toMillis() + " ms over one row (freshet.plugin.timeout)");
                         fail(batch, call, new RowError(ErrorCode.PLUGIN_FAILED, message, null, null));
                         abandon();
                         return false;
@@ -182,7 +182,7 @@ final class Calls {
             if (rows > limits.rows()) {
                 throw new FreshetException(
                         ErrorCode.PLUGIN_FAILED,
-                        failure("emitted more than " + limits.rows() + " rows for one row (freshet.plugin-rows)"));
+                        failure("emitted more than " + limits.rows() + " rows for one row (freshet.plugin.rows)"));
             }
             if (bytes > limits.rowBytes()) {
                 throw new FreshetException(
