@@ -116,8 +116,11 @@ class SubsourceVersionsTest {
         CREATE SCHEMA recipes_more;
         CREATE MATERIALIZED VIEW recipes_more.everything AS TABLE recipes.items;
         CREATE MATERIALIZED VIEW recipes.a_top AS SELECT * FROM recipes.total, recipes_more.everything;
-        ALTER SUBSOURCE recipes.items REBUILD""");
+                CREATE SUBSOURCE recipes.words AS SELECT id, note FROM recipes.recipes.items
+                  TRANSFORM USING split (column = 'note', delimiter = ',') RETURNS (id int, value text)""");
+        assertThat(rows("VERIFY SUBSOURCE recipes.words")).isEmpty();
         api.pause("recipes");
+        api.sql("ALTER SUBSOURCE recipes.items REBUILD; ALTER SUBSOURCE recipes.words REBUILD");
         upstream.execute("ALTER TABLE recipes.items ADD COLUMN gained int");
         String columns = "SELECT * FROM freshet.columns WHERE schema LIKE 'recipes%'";
         List<List<String>> columnsBefore = rows(columns);

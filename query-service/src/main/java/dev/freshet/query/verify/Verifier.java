@@ -127,7 +127,9 @@ public final class Verifier {
         /** The subsource, unless it is loading or waits for a resync. */
         private @Nullable Subsource settled(State state) {
             Subsource subsource = require(state);
-            waitFor(subsource, state.frontier(subsource.id()).started() ? "to resync" : "to load");
+            String delay =
+                    subsource.plugin() == null ? "to resync" : "to resync, or its plugin to be found and catch up";
+            waitFor(subsource, state.frontier(subsource.id()).started() ? delay : "to load");
             return state.isFed(subsource) ? subsource : null;
         }
 

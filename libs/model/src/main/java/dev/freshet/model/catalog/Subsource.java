@@ -84,28 +84,20 @@ public record Subsource(
 
     /** The same definition as another object, on a mirror of the same columns. */
     public Subsource twin(long twinId, long mirror) {
-        return new Subsource(
-                twinId,
-                name,
-                sourceId,
-                mirror,
-                columns,
-                upstreamColumns,
-                lookupKey,
-                keyIsPrimary,
-                selection,
-                plugin,
-                options,
-                broken);
+        return copy(twinId, mirror, options);
     }
 
     /** The next generation of the same definition, on the same mirror. */
     public Subsource successor(long nextId, SubsourceOptions nextOptions) {
+        return copy(nextId, mirrorId, nextOptions);
+    }
+
+    private Subsource copy(long nextId, long mirror, SubsourceOptions nextOptions) {
         return new Subsource(
                 nextId,
                 name,
                 sourceId,
-                mirrorId,
+                mirror,
                 columns,
                 upstreamColumns,
                 lookupKey,

@@ -262,7 +262,7 @@ BEGIN
             update_count = update_count + b.update_count,
             batch_count = batch_count + 1,
             byte_count = byte_count + b.byte_count
-        WHERE id = b.collection_id AND (ends_at IS NULL OR p_origin + b.first_time < ends_at) RETURNING since INTO v_since;
+        WHERE id = b.collection_id AND (ends_at IS NULL OR greatest(p_origin, b.first_time) < ends_at) RETURNING since INTO v_since;
         CONTINUE WHEN NOT FOUND;
         IF v_since IS NULL THEN
             RAISE EXCEPTION 'collection % has not started', b.collection_id;
