@@ -3,6 +3,7 @@ package dev.freshet.catalog;
 import dev.freshet.catalog.run.CatalogService;
 import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.api.ServiceClients;
+import dev.freshet.service.api.TransformApi;
 import dev.freshet.service.run.ServiceRunner;
 import dev.freshet.service.settings.Role;
 import org.springframework.context.annotation.Bean;
@@ -25,5 +26,10 @@ public class CatalogApplication {
     @Bean
     CatalogController catalogController(CatalogService catalog) {
         return new CatalogController(catalog);
+    }
+
+    @Bean
+    TransformApi transformProxy(ServiceClients clients) {
+        return clients.connect(TransformApi.class, Role.TRANSFORM);
     }
 }

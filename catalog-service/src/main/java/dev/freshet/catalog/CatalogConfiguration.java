@@ -5,18 +5,20 @@ import dev.freshet.catalog.run.Repairs;
 import dev.freshet.catalog.run.SecretFiles;
 import dev.freshet.catalog.run.Upkeep;
 import dev.freshet.service.api.IngestApi;
+import dev.freshet.service.api.TransformApi;
 import dev.freshet.service.secret.SecretCipher;
 import dev.freshet.service.settings.Settings;
 import dev.freshet.store.Store;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** The catalog service's beans. It provides a {@code CatalogApi} and needs an {@link IngestApi}. */
+/** The catalog service's beans. It provides a {@code CatalogApi} and needs an {@link IngestApi} and a {@link TransformApi}. */
 @Configuration(proxyBeanMethods = false)
 public class CatalogConfiguration {
     @Bean
-    CatalogService catalogService(Store store, IngestApi ingest, SecretCipher cipher, Settings settings) {
-        return new CatalogService(store, ingest, cipher, new SecretFiles(settings.secretsDir()));
+    CatalogService catalogService(
+            Store store, IngestApi ingest, TransformApi transform, SecretCipher cipher, Settings settings) {
+        return new CatalogService(store, ingest, transform, cipher, new SecretFiles(settings.secretsDir()));
     }
 
     @Bean

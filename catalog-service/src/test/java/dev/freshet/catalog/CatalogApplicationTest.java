@@ -101,9 +101,11 @@ class CatalogApplicationTest {
                                 0,
                                 null,
                                 null,
+                                null,
                                 Duration.ZERO,
                                 Duration.ofSeconds(15),
                                 url,
+                                null,
                                 null,
                                 null),
                         service.getBean(ReactorResourceFactory.class))

@@ -8,6 +8,7 @@ import dev.freshet.query.verify.Verifier;
 import dev.freshet.query.view.ViewConfiguration;
 import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.api.IngestApi;
+import dev.freshet.service.api.TransformApi;
 import dev.freshet.service.work.Workers;
 import dev.freshet.store.Store;
 import org.springframework.beans.factory.DisposableBean;
@@ -17,7 +18,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import reactor.core.Disposable;
 
-/** The query service's beans. It needs a {@code CatalogApi} and an {@link IngestApi}. */
+/** The query service's beans. It needs a {@code CatalogApi}, an {@link IngestApi} and a {@link TransformApi}. */
 @Configuration(proxyBeanMethods = false)
 @Import({HttpConfiguration.class, ViewConfiguration.class})
 public class QueryConfiguration {
@@ -67,9 +68,10 @@ public class QueryConfiguration {
             Store store,
             Replicas replicas,
             IngestApi ingest,
+            TransformApi transform,
             CatalogApi catalog,
             MemoryBudget memory,
             @Qualifier("readWorkers") Workers workers) {
-        return new Reads(store, replicas, ingest, catalog, workers, memory);
+        return new Reads(store, replicas, ingest, transform, catalog, workers, memory);
     }
 }

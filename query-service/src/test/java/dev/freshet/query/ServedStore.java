@@ -29,6 +29,8 @@ import dev.freshet.service.api.IngestApi.Description;
 import dev.freshet.service.api.IngestApi.LeaveRequest;
 import dev.freshet.service.api.IngestApi.RelocateRequest;
 import dev.freshet.service.api.IngestApi.Relocation;
+import dev.freshet.service.api.TransformApi;
+import dev.freshet.service.api.TransformApi.PluginStatus;
 import dev.freshet.service.run.ServiceRunner;
 import dev.freshet.service.settings.Role;
 import dev.freshet.store.Store;
@@ -226,6 +228,21 @@ final class ServedStore {
                 @Override
                 public Mono<Void> removeTwin(Twin twin) {
                     return Mono.fromRunnable(() -> REMOVED_TWINS.add(twin));
+                }
+            };
+        }
+
+        @Bean
+        TransformApi transform() {
+            return new TransformApi() {
+                @Override
+                public Mono<Void> check(CheckRequest request) {
+                    return Mono.error(new AssertionError("only the catalog checks calls"));
+                }
+
+                @Override
+                public Mono<List<PluginStatus>> plugins() {
+                    return Mono.just(List.of());
                 }
             };
         }

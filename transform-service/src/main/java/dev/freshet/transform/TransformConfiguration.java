@@ -2,6 +2,7 @@ package dev.freshet.transform;
 
 import dev.freshet.service.lease.LeaseLoop;
 import dev.freshet.service.lease.LeaseTiming;
+import dev.freshet.service.settings.Settings;
 import dev.freshet.store.Store;
 import dev.freshet.transform.plugin.load.PluginService;
 import dev.freshet.transform.plugin.load.Plugins;
@@ -10,7 +11,6 @@ import dev.freshet.transform.plugin.run.PluginRunner;
 import dev.freshet.transform.source.Transformer;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
-import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -36,8 +36,9 @@ public class TransformConfiguration {
     }
 
     @Bean
-    Plugins plugins(@Value("${freshet.plugins:}") String folder) {
-        return new Plugins(folder.isEmpty() ? null : Path.of(folder));
+    Plugins plugins(Settings settings) {
+        String folder = settings.plugins();
+        return new Plugins(folder == null || folder.isEmpty() ? null : Path.of(folder));
     }
 
     @Bean

@@ -6,6 +6,7 @@ import dev.freshet.catalog.transaction.Transaction;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.PluginCall;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.service.api.CatalogApi;
@@ -13,6 +14,7 @@ import dev.freshet.service.api.CatalogApi.Request;
 import dev.freshet.service.api.CatalogApi.Result;
 import dev.freshet.service.api.CatalogApi.Twin;
 import dev.freshet.service.api.IngestApi;
+import dev.freshet.service.api.TransformApi;
 import dev.freshet.service.secret.SecretCipher;
 import dev.freshet.sql.parse.Statements;
 import dev.freshet.sql.syntax.Statement;
@@ -49,16 +51,19 @@ public final class CatalogService implements CatalogApi {
     private final CatalogStore store;
     private final Timeline timeline;
     private final IngestApi ingest;
+    private final TransformApi transform;
     private final SecretCipher cipher;
     private final SecretFiles secretFiles;
     private final Moves moves;
     private final Repairs repairs;
     private final Turns turns = new Turns();
 
-    public CatalogService(Store store, IngestApi ingest, SecretCipher cipher, SecretFiles secretFiles) {
+    public CatalogService(
+            Store store, IngestApi ingest, TransformApi transform, SecretCipher cipher, SecretFiles secretFiles) {
         this.store = store.catalog();
         this.timeline = store.timeline();
         this.ingest = ingest;
+        this.transform = transform;
         this.cipher = cipher;
         this.secretFiles = secretFiles;
         this.moves = new Moves(ingest);
@@ -119,6 +124,7 @@ public final class CatalogService implements CatalogApi {
             return current()
                     .flatMap(base -> prepare(new Transaction(base, statements, inputs)))
                     .delayUntil(this::checkMoves)
+                    .delayUntil(this::checkPlugins)
                     .flatMap(transaction -> {
                         if (request.dryRun()) {
                             return Mono.just(transaction.dryRunResult().withNotices(moveNotices));
@@ -251,6 +257,23 @@ public final class CatalogService implements CatalogApi {
                             .result(committed.time())
                             .withNotices(moveNotices)
                             .withNotices(notices));
+        }
+
+        private Mono<Void> checkPlugins(Transaction transaction) {
+            return Flux.fromIterable(transaction.createdSubsources())
+                    .concatMap(this::checkPlugin)
+                    .then();
+        }
+
+        private Mono<Void> checkPlugin(Subsource subsource) {
+            PluginCall call = subsource.plugin();
+            if (call == null) {
+                return Mono.empty();
+            }
+            deadline.waitingFor("plugin \"" + call.plugin() + "\" to check \"" + subsource.name() + "\"");
+            return transform
+                    .check(new TransformApi.CheckRequest(call, subsource.columns()))
+                    .publishOn(Schedulers.boundedElastic());
         }
 
         private Mono<List<String>> checkMoves(Transaction transaction) {

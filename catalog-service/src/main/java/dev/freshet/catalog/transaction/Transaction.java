@@ -123,6 +123,13 @@ public final class Transaction {
                 .toList();
     }
 
+    public List<Subsource> createdSubsources() {
+        return created().stream()
+                .filter(Subsource.class::isInstance)
+                .map(Subsource.class::cast)
+                .toList();
+    }
+
     public boolean changesAnything() {
         return !resynced().isEmpty() || !base.all(CatalogObject.class).equals(draft().all(CatalogObject.class));
     }

@@ -52,7 +52,8 @@ class CatalogServiceTest {
     private final Store store = Store.open(database.url());
     private final FakeIngest ingest = new FakeIngest();
     private final SecretCipher cipher = new SecretCipher("a key of enough length");
-    private final CatalogApi service = new CatalogService(store, ingest, cipher, new SecretFiles(null));
+    private final CatalogApi service =
+            new CatalogService(store, ingest, new NoPlugins(), cipher, new SecretFiles(null));
 
     @AfterEach
     void close() {
@@ -221,8 +222,8 @@ class CatalogServiceTest {
     @Test
     void replicasThatRaceLoseNothingAndDoubleNothing() {
         try (Store otherStore = Store.open(database.url())) {
-            List<CatalogApi> replicas =
-                    List.of(service, new CatalogService(otherStore, ingest, cipher, new SecretFiles(null)));
+            List<CatalogApi> replicas = List.of(
+                    service, new CatalogService(otherStore, ingest, new NoPlugins(), cipher, new SecretFiles(null)));
 
             List<Result> results = Flux.range(0, 40)
                     .flatMap(i -> replicas.get(i % 2)

@@ -38,7 +38,8 @@ class RepairsTest {
     private final Store store = Store.open(TestPostgres.shared().newDatabase().url());
     private final FakeIngest ingest = new FakeIngest();
     private final SecretCipher cipher = new SecretCipher("a key of enough length");
-    private final CatalogApi service = new CatalogService(store, ingest, cipher, new SecretFiles(null));
+    private final CatalogApi service =
+            new CatalogService(store, ingest, new NoPlugins(), cipher, new SecretFiles(null));
     private final List<Upkeep> replicas = Stream.generate(() -> new Upkeep(store, new Repairs(store, ingest), PATIENCE))
             .limit(2)
             .toList();

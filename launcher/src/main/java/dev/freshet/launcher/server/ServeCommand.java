@@ -88,6 +88,11 @@ public final class ServeCommand implements Runnable {
         properties.put("freshet.secrets-dir", value);
     }
 
+    @Option(names = "--plugins", paramLabel = "DIR", description = "A folder of plugin jars, which may come and go.")
+    void plugins(String value) {
+        properties.put("freshet.plugins", value);
+    }
+
     @Option(
             names = "--retain",
             paramLabel = "TIME",
@@ -125,6 +130,11 @@ public final class ServeCommand implements Runnable {
     @Option(names = "--query-url", paramLabel = "URL", description = "The query service, when it runs apart.")
     void queryUrl(String value) {
         properties.put("freshet.query-url", value);
+    }
+
+    @Option(names = "--transform-url", paramLabel = "URL", description = "The transform service, when it runs apart.")
+    void transformUrl(String value) {
+        properties.put("freshet.transform-url", value);
     }
 
     @Override

@@ -127,6 +127,8 @@ final class Deployment implements AutoCloseable {
                     "20s",
                     "FRESHET_INGEST_URL",
                     "http://127.0.0.1:" + ports.get(Target.INGEST),
+                    "FRESHET_TRANSFORM_URL",
+                    "http://127.0.0.1:" + ports.get(Target.TRANSFORM),
                     "FRESHET_CATALOG_URL",
                     "http://127.0.0.1:" + ports.get(Target.CATALOG),
                     "FRESHET_QUERY_URL",

@@ -2,10 +2,13 @@ package dev.freshet.launcher.harness;
 
 import dev.freshet.testkit.TestDatabase;
 import dev.freshet.testkit.TestPostgres;
+import java.nio.file.Path;
+import java.util.Map;
 
 /** One server for all the tests that neither stop nor configure it. Each keeps to a schema of its own. */
 public final class SharedServer {
     private static Api api;
+    private static Path plugins;
 
     private SharedServer() {}
 
@@ -13,9 +16,19 @@ public final class SharedServer {
         if (api == null) {
             Workspace workspace = new Workspace();
             Runtime.getRuntime().addShutdownHook(new Thread(workspace::close));
-            api = workspace.serve().api();
+            plugins = workspace.folder();
+            api = workspace
+                    .serve(Workspace.freePort(), Map.of(), "--plugins", plugins.toString())
+                    .awaitReady()
+                    .api();
         }
         return api;
+    }
+
+    /** The folder of the server's plugin jars. */
+    public static synchronized Path plugins() {
+        api();
+        return plugins;
     }
 
     /** Runs a script in a new upstream database's schema {@code name}, and follows it as the source {@code name}. */

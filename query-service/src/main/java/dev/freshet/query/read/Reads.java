@@ -10,6 +10,7 @@ import dev.freshet.query.system.Copied;
 import dev.freshet.query.system.SystemRelations;
 import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.api.IngestApi;
+import dev.freshet.service.api.TransformApi;
 import dev.freshet.service.work.Workers;
 import dev.freshet.sql.bind.Names;
 import dev.freshet.store.Store;
@@ -35,10 +36,11 @@ public final class Reads {
             Store store,
             Replicas replicas,
             IngestApi ingest,
+            TransformApi transform,
             CatalogApi catalog,
             Workers workers,
             MemoryBudget memory) {
-        SystemRelations system = new SystemRelations(store);
+        SystemRelations system = new SystemRelations(store, transform);
         this.store = store;
         this.ingest = ingest;
         this.catalog = catalog;

@@ -11,6 +11,7 @@ import dev.freshet.dataflow.run.Contents;
 import dev.freshet.dataflow.trace.Trace;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.service.api.TransformApi;
 import dev.freshet.sql.bind.Table;
 import dev.freshet.store.Store;
 import dev.freshet.store.timeline.Frontiers;
@@ -28,12 +29,13 @@ public final class SystemRelations {
     private final Map<Long, SystemRelation> byId = new HashMap<>();
     private final List<Table> tables = new ArrayList<>();
 
-    public SystemRelations(Store store) {
+    public SystemRelations(Store store, TransformApi transform) {
         for (SystemRelation relation : List.of(
                 new SourcesRelation(store.statuses(), store.snapshots()),
                 new RelationsRelation(store.collections(), store.snapshots()),
                 new ColumnsRelation(),
                 new ErrorsRelation(store.collections()),
+                new PluginsRelation(transform),
                 new CommandsRelation(store.catalog()))) {
             long id = -1L - tables.size();
             byId.put(id, relation);

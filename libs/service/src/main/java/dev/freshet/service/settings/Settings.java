@@ -17,6 +17,7 @@ import org.springframework.boot.convert.DurationUnit;
  * @param port 0 for any free port
  * @param secretKey what secrets are encrypted under; without it, the file {@code secret.key} in {@code dataDir}
  * @param secretsDir the folder that {@code CREATE SECRET ... FROM FILE} reads
+ * @param plugins the folder of plugin jars
  * @param retain how far back a relation can be read
  * @param lease how long a process may be silent before another takes over its work
  */
@@ -27,6 +28,7 @@ public record Settings(
         int port,
         @Nullable String secretKey,
         @Nullable String secretsDir,
+        @Nullable String plugins,
 
         @DefaultValue("10m") @DurationUnit(ChronoUnit.SECONDS)
         Duration retain,
@@ -36,7 +38,8 @@ public record Settings(
 
         @Nullable URI catalogUrl,
         @Nullable URI ingestUrl,
-        @Nullable URI queryUrl) {
+        @Nullable URI queryUrl,
+        @Nullable URI transformUrl) {
     private static final int HIGHEST_PORT = 65_535;
 
     public Settings {
@@ -56,6 +59,7 @@ public record Settings(
         checkUrl("freshet.catalog-url", catalogUrl);
         checkUrl("freshet.ingest-url", ingestUrl);
         checkUrl("freshet.query-url", queryUrl);
+        checkUrl("freshet.transform-url", transformUrl);
     }
 
     public String requireStore() {
@@ -75,7 +79,8 @@ public record Settings(
             case CATALOG -> catalogUrl;
             case INGEST -> ingestUrl;
             case QUERY -> queryUrl;
-            case ALL, GATEWAY, TRANSFORM -> throw new IllegalArgumentException("no service calls " + service);
+            case TRANSFORM -> transformUrl;
+            case ALL, GATEWAY -> throw new IllegalArgumentException("no service calls " + service);
         };
         return configured == null ? service.defaultUrl() : configured;
     }

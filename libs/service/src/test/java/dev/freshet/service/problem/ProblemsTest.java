@@ -199,7 +199,19 @@ class ProblemsTest {
     private static IngestApi proxy(int port) {
         URI url = URI.create("http://127.0.0.1:" + port);
         Settings settings = new Settings(
-                null, "", "127.0.0.1", 0, null, null, Duration.ZERO, Duration.ofSeconds(15), null, url, null);
+                null,
+                "",
+                "127.0.0.1",
+                0,
+                null,
+                null,
+                null,
+                Duration.ZERO,
+                Duration.ofSeconds(15),
+                null,
+                url,
+                null,
+                null);
         return new ServiceClients(settings, server.getBean(ReactorResourceFactory.class))
                 .connect(IngestApi.class, Role.INGEST);
     }

@@ -86,8 +86,10 @@ class SecretCipherTest {
                 0,
                 key,
                 null,
+                null,
                 Duration.ZERO,
                 Duration.ofSeconds(15),
+                null,
                 null,
                 null,
                 null);
