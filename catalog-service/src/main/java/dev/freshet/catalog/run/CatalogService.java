@@ -9,6 +9,7 @@ import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.PluginCall;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Source;
+import dev.freshet.model.catalog.Subsource;
 import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.api.CatalogApi.Request;
 import dev.freshet.service.api.CatalogApi.Result;

@@ -31,7 +31,7 @@ public final class PluginJars {
         return of(name, statements, "");
     }
 
-    /** @param members further members of the plugin's class, which is {@code Tested} */
+    /** The same, with further members in its class, which is {@code Tested}. */
     public static byte[] of(String name, String statements, String members) {
         try {
             Path folder = Folders.createTemporary("freshet-plugin-");
