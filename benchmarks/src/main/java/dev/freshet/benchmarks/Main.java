@@ -4,12 +4,14 @@ import dev.freshet.benchmarks.pipeline.Backlog;
 import dev.freshet.benchmarks.pipeline.ChangeCost;
 import dev.freshet.benchmarks.rig.Benchmark;
 import dev.freshet.benchmarks.rig.Report;
+import dev.freshet.benchmarks.subsource.Fill;
+import dev.freshet.benchmarks.subsource.SharedCasts;
 import java.util.Arrays;
 import java.util.List;
 
 /** The command behind {@code benchmarks/run}. */
 public final class Main {
-    private static final List<Benchmark> ALL = List.of(new ChangeCost(), new Backlog());
+    private static final List<Benchmark> ALL = List.of(new ChangeCost(), new Backlog(), new SharedCasts(), new Fill());
 
     private Main() {}
 

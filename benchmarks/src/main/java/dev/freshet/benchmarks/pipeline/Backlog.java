@@ -12,7 +12,6 @@ import java.io.IOException;
 /** How fast a backlog of a million updates reaches a view, beside PostgreSQL only decoding the same log. */
 public final class Backlog implements Benchmark {
     private static final int UPDATES = 1_000_000;
-    private static final int TRANSACTION_ROWS = 1_000;
     private static final int ROUNDS = 3;
 
     @Override
@@ -31,7 +30,7 @@ public final class Backlog implements Benchmark {
             Samples catchingUp = new Samples();
             for (int round = 0; round < ROUNDS; round++) {
                 freshet.sql("ALTER SOURCE shop PAUSE");
-                decoding.add(writeAndDecode(shop.database()));
+                decoding.add(writeAndDecode(shop));
                 catchingUp.add(Samples.seconds(() -> {
                     freshet.sql("ALTER SOURCE shop RESUME");
                     shop.awaitView(freshet);
@@ -48,14 +47,10 @@ public final class Backlog implements Benchmark {
     }
 
     /** Returns the seconds that decoding took. */
-    private static double writeAndDecode(TestDatabase upstream) {
+    private static double writeAndDecode(Shop shop) {
+        TestDatabase upstream = shop.database();
         upstream.execute("SELECT pg_create_logical_replication_slot('alone', 'pgoutput')");
-        StringBuilder updates = new StringBuilder();
-        for (int first = 1; first <= UPDATES; first += TRANSACTION_ROWS) {
-            updates.append("UPDATE shop.orders SET total = total + 1, status = 'sent' WHERE id BETWEEN %d AND %d;"
-                    .formatted(first, first + TRANSACTION_ROWS - 1));
-        }
-        upstream.execute(updates + "VACUUM shop.orders; CHECKPOINT");
+        shop.updateOrders(UPDATES);
         double seconds = Samples.seconds(() -> upstream.value("""
                 SELECT count(*) FROM pg_logical_slot_peek_binary_changes(
                   'alone', NULL, NULL, 'proto_version', '1', 'publication_names', 'alone')"""));

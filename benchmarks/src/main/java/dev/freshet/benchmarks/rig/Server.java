@@ -15,8 +15,11 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.json.JsonMapper;
@@ -29,20 +32,44 @@ public final class Server implements AutoCloseable {
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final Path folder = Folders.createTemporary("freshet-benchmark-");
+    private final Map<String, Process> processes = new LinkedHashMap<>();
     private final int port = freePort();
-    private final Process process;
 
     public Server() throws IOException {
-        String command = System.getenv().getOrDefault("FRESHET", "./freshet");
-        process = new ProcessBuilder(
-                        command, "serve", "--data-dir", folder.resolve("data").toString(), "--port", "" + port)
-                .redirectErrorStream(true)
-                .redirectOutput(folder.resolve("log").toFile())
-                .start();
+        start("all", port, List.of());
+        awaitReady("all", port);
+    }
+
+    /** Each service in a process of its own, so that its cost can be told apart. Requests go to the query service. */
+    public Server(TestDatabase store) throws IOException {
+        Map<String, Integer> ports =
+                Map.of("query", port, "catalog", freePort(), "ingest", freePort(), "transform", freePort());
+        List<String> options = List.of(
+                "--store",
+                store.url(),
+                "--secret-key",
+                UUID.randomUUID().toString(),
+                "--catalog-url",
+                address(ports.get("catalog")),
+                "--ingest-url",
+                address(ports.get("ingest")));
+        for (Map.Entry<String, Integer> role : ports.entrySet()) {
+            start(role.getKey(), role.getValue(), options);
+        }
+        ports.forEach(this::awaitReady);
+    }
+
+    /** All that a role's process has used so far, with its garbage collector and compiler. */
+    public double cpuSeconds(String role) {
+        return processes.get(role).info().totalCpuDuration().orElseThrow().toNanos() / 1e9;
+    }
+
+    /** Waits until a relation can be read, without reading it. */
+    public void awaitFilled(String schema, String name) {
         await().atMost(PATIENCE)
-                .failFast("the server ended; see " + folder.resolve("log"), () -> !process.isAlive())
-                .ignoreExceptions()
-                .until(() -> !get("/actuator/health/readiness").isEmpty());
+                .until(() -> sql("SELECT status FROM freshet.relations WHERE schema = '%s' AND name = '%s'"
+                                .formatted(schema, name))
+                        .equals(List.of(List.of("ready"))));
     }
 
     public List<List<@Nullable String>> sql(String statement) {
@@ -70,26 +97,59 @@ public final class Server implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        process.destroy();
-        process.onExit().join();
+        processes.values().forEach(Process::destroy);
+        processes.values().forEach(process -> process.onExit().join());
         Folders.delete(folder);
+    }
+
+    private void start(String role, int rolePort, List<String> options) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                System.getenv().getOrDefault("FRESHET", "./freshet"),
+                "serve",
+                "--role",
+                role,
+                "--data-dir",
+                folder.resolve(role).toString(),
+                "--port",
+                "" + rolePort));
+        command.addAll(options);
+        processes.put(
+                role,
+                new ProcessBuilder(command)
+                        .redirectErrorStream(true)
+                        .redirectOutput(folder.resolve(role + ".log").toFile())
+                        .start());
+    }
+
+    private void awaitReady(String role, int rolePort) {
+        await().atMost(PATIENCE)
+                .failFast(
+                        "the server ended; see " + folder.resolve(role + ".log"),
+                        () -> !processes.get(role).isAlive())
+                .ignoreExceptions()
+                .until(() ->
+                        !send(request(rolePort, "/actuator/health/readiness")).isEmpty());
     }
 
     private List<List<@Nullable String>> post(String sql, String consistency) {
         String body = JSON.writeValueAsString(Map.of(
                 "sql", sql, "consistency", consistency, "format", "text", "timeoutSeconds", PATIENCE.toSeconds()));
-        String answer = send(request("/v1/sql")
+        String answer = send(request(port, "/v1/sql")
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofString(body)));
         return JSON.convertValue(JSON.readTree(answer).get("rows"), new TypeReference<>() {});
     }
 
     private String get(String path) {
-        return send(request(path));
+        return send(request(port, path));
     }
 
-    private HttpRequest.Builder request(String path) {
-        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path));
+    private static HttpRequest.Builder request(int port, String path) {
+        return HttpRequest.newBuilder(URI.create(address(port) + path));
+    }
+
+    private static String address(int port) {
+        return "http://127.0.0.1:" + port;
     }
 
     private String send(HttpRequest.Builder request) {

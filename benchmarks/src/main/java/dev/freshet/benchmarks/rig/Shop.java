@@ -1,11 +1,15 @@
 package dev.freshet.benchmarks.rig;
 
+import dev.freshet.testkit.ResultColumn;
 import dev.freshet.testkit.TestDatabase;
 import dev.freshet.testkit.TestPostgres;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** An upstream of orders and their customers, in a schema that has the source's name. */
 public record Shop(String name, TestDatabase database) {
+    private static final int TRANSACTION_ROWS = 1_000;
+
     /** A server that syncs its commits, as a real upstream does. */
     public static TestPostgres startServer() {
         return TestPostgres.start(Map.of("fsync", "on", "max_wal_size", "8GB", "autovacuum", "off"));
@@ -35,6 +39,39 @@ public record Shop(String name, TestDatabase database) {
         freshet.sql("CREATE SOURCE " + name + " FROM POSTGRES '" + database.url() + "' FOR ALL TABLES");
         freshet.sql("CREATE MATERIALIZED VIEW " + view() + " AS " + salesQuery());
         checkView(freshet);
+    }
+
+    /** Follows only the customers, so that the subsources of the orders can be chosen. */
+    public void followCustomers(Server freshet) {
+        freshet.sql(
+                "CREATE SOURCE %1$s FROM POSTGRES '%2$s' FOR TABLES (%1$s.customers)".formatted(name, database.url()));
+    }
+
+    /** Makes a subsource of the orders, and waits until it has filled. */
+    public void export(Server freshet, String subsource, String selectList) {
+        freshet.sql("CREATE SUBSOURCE %1$s.%2$s AS SELECT %3$s FROM %1$s.%1$s.orders"
+                .formatted(name, subsource, selectList));
+        freshet.awaitFilled(name, subsource);
+    }
+
+    /** Compares a subsource of the orders with upstream, by a digest of every row's text. */
+    public void checkExport(Server freshet, String subsource, String selectList) {
+        String exported = "(SELECT " + selectList + " FROM " + name + ".orders) exported";
+        String row = database.columns("SELECT * FROM " + exported + " LIMIT 0").stream()
+                .map(ResultColumn::name)
+                .collect(Collectors.joining(", ", "concat_ws('|', ", ")"));
+        String digest = "SELECT count(*), sum(ascii(substr(md5(" + row + "), 1, 1)) * id) FROM ";
+        freshet.checkSame(digest + name + "." + subsource, database, digest + exported);
+    }
+
+    /** Adds to the totals of the first orders, in transactions of 1,000. */
+    public void updateOrders(int count) {
+        StringBuilder updates = new StringBuilder();
+        for (int first = 1; first <= count; first += TRANSACTION_ROWS) {
+            updates.append("UPDATE %s.orders SET total = total + 1, status = 'sent' WHERE id BETWEEN %d AND %d;"
+                    .formatted(name, first, first + TRANSACTION_ROWS - 1));
+        }
+        database.execute(updates + "VACUUM " + name + ".orders; CHECKPOINT");
     }
 
     public String view() {

@@ -1,5 +1,6 @@
 package dev.freshet.catalog.run;
 
+import dev.freshet.catalog.transaction.Narrowing;
 import dev.freshet.catalog.transaction.Retirement;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.store.Store;
@@ -47,7 +48,7 @@ public final class Upkeep implements SmartLifecycle {
                                     RETENTION_INTERVAL,
                                     "apply the retention",
                                     () -> store.timeline().advanceSince(retain)),
-                            every(RETENTION_INTERVAL, "remove unused generations and mirrors", this::sweep),
+                            every(RETENTION_INTERVAL, "remove unused generations, mirrors and columns", this::sweep),
                             every(GARBAGE_INTERVAL, "collect garbage", store::collectGarbage))
                     .subscribe();
         }
@@ -72,8 +73,8 @@ public final class Upkeep implements SmartLifecycle {
                 .flatMap(frontiers -> store.catalog()
                         .at(frontiers.catalogTime())
                         .flatMap(catalog -> {
-                            Catalog swept = Retirement.sweep(catalog, frontiers);
-                            return swept.entries().size() == catalog.entries().size()
+                            Catalog swept = Narrowing.apply(Retirement.sweep(catalog, frontiers), frontiers);
+                            return swept.entries().equals(catalog.entries())
                                     ? Mono.empty()
                                     : store.catalog().commit(catalog, swept, List.of(), "upkeep");
                         }))

@@ -61,7 +61,7 @@ final class Mirrors {
         return wider;
     }
 
-    private static UpstreamTable narrowed(UpstreamTable table, Set<String> ids) {
+    static UpstreamTable narrowed(UpstreamTable table, Set<String> ids) {
         return table.narrowedTo(table.readable().stream()
                 .filter(column -> ids.contains(column.id()))
                 .toList());

@@ -11,15 +11,19 @@ import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.operator.Circuit;
 import dev.freshet.dataflow.operator.Profile;
 import dev.freshet.dataflow.operator.Supervisor;
+import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.dataflow.run.Contents;
 import dev.freshet.dataflow.run.Dataflow;
 import dev.freshet.dataflow.run.Read;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.Relation;
+import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.View;
 import dev.freshet.sql.bind.Names;
 import dev.freshet.sql.bind.Table;
 import dev.freshet.sql.explain.Explanation;
+import dev.freshet.sql.explain.SubsourceExplanation;
 import dev.freshet.sql.planner.PlannedQuery;
 import dev.freshet.sql.planner.Planner;
 import dev.freshet.sql.syntax.Statement;
@@ -36,13 +40,26 @@ record Explainer(Statement.Explain statement, Map<Long, Table> tables) {
     static Prepared prepare(Statement.Explain statement, Catalog catalog, Names names) {
         PlannedQuery query = statement.query() != null
                 ? Planner.planRead(statement.query(), names)
-                : Planner.planView(view(Objects.requireNonNull(statement.view()), catalog), names);
+                : Planner.planView(
+                        relation(View.class, "materialized view", Objects.requireNonNull(statement.view()), catalog),
+                        names);
         Map<Long, Table> tables = new HashMap<>();
         names.all().stream()
                 .flatMap(name -> names.find(name).stream())
                 .filter(table -> query.relations().contains(table.id()))
                 .forEach(table -> tables.put(table.id(), table));
         return Prepared.of(catalog, query, new Explainer(statement, tables));
+    }
+
+    /** A subsource's steps follow from the catalog alone, so this is a query of constants. */
+    static Prepared prepare(Statement.ExplainSubsource statement, Catalog catalog) {
+        Subsource subsource = relation(Subsource.class, "subsource", statement.subsource(), catalog);
+        Plan lines = new Plan.Constant(
+                Field.types(COLUMNS),
+                SubsourceExplanation.of(catalog, subsource).stream()
+                        .map(line -> List.<Expression>of(new Expression.Literal(Type.TEXT, line)))
+                        .toList());
+        return Prepared.of(catalog, new PlannedQuery(lines, COLUMNS, List.of(), List.of(), List.of()), null);
     }
 
     /** By relation, the key of every order in which it can be had. */
@@ -84,11 +101,11 @@ record Explainer(Statement.Explain statement, Map<Long, Table> tables) {
         return new Answer(COLUMNS, List.of(lines.build()).iterator(), time, notices);
     }
 
-    private static View view(QualifiedName name, Catalog catalog) {
+    private static <T extends Relation> T relation(Class<T> kind, String noun, QualifiedName name, Catalog catalog) {
         return catalog.relation(name)
-                .filter(View.class::isInstance)
-                .map(View.class::cast)
-                .orElseThrow(() -> new FreshetException(
-                        ErrorCode.UNKNOWN_NAME, "materialized view \"" + name + "\" does not exist"));
+                .filter(kind::isInstance)
+                .map(kind::cast)
+                .orElseThrow(
+                        () -> new FreshetException(ErrorCode.UNKNOWN_NAME, noun + " \"" + name + "\" does not exist"));
     }
 }

@@ -64,7 +64,9 @@ final class Preparer {
         return workers.call(() -> {
             List<Statement> statements = Statements.parse(sql);
             if (statements.size() == 1
-                    && (statements.get(0) instanceof Query || statements.get(0) instanceof Statement.Explain)) {
+                    && (statements.get(0) instanceof Query
+                            || statements.get(0) instanceof Statement.Explain
+                            || statements.get(0) instanceof Statement.ExplainSubsource)) {
                 parses.put(sql, statements.get(0));
                 return true;
             }
@@ -112,6 +114,9 @@ final class Preparer {
         return workers.call(() -> {
             Statement statement = Objects.requireNonNullElseGet(
                     parses.getIfPresent(sql), () -> Statements.parse(sql).get(0));
+            if (statement instanceof Statement.ExplainSubsource explain) {
+                return Explainer.prepare(explain, catalog);
+            }
             return statement instanceof Statement.Explain explain
                     ? Explainer.prepare(explain, catalog, names)
                     : Prepared.of(catalog, Planner.planRead((Query) statement, names), null);

@@ -30,6 +30,20 @@ class RunTest {
         rows.assertHolds(builder.build(), input);
     }
 
+    @Property(seed = "21", tries = 60, shrinking = ShrinkingMode.OFF)
+    void aSharedSorterSortsEachSetAsIfAlone(@ForAll long seed) {
+        RandomRows rows = new RandomRows(new Random(seed));
+        List<Batch> input = rows.batches();
+        SharedSorter sorter = new SharedSorter();
+        rows.assertHolds(sorter.sort(rows.order, input), input);
+
+        // The same columns and key with other diffs, so that other rows cancel.
+        List<Batch> inserted = input.stream()
+                .map(batch -> Batch.inserting(batch.columns(), batch.size()))
+                .toList();
+        rows.assertHolds(sorter.sort(rows.order, inserted), inserted);
+    }
+
     @Property(seed = "2", tries = 60, shrinking = ShrinkingMode.OFF)
     void sortingByKeyIsStable(@ForAll long seed) {
         RandomRows rows = new RandomRows(new Random(seed));

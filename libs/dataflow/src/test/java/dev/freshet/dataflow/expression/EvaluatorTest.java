@@ -20,9 +20,11 @@ import dev.freshet.dataflow.expression.Expression.Parameter;
 import dev.freshet.dataflow.expression.Expression.When;
 import dev.freshet.dataflow.function.Failures;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -123,6 +125,43 @@ class EvaluatorTest {
                 Typing.like(Operand.literal("a".repeat(5000)), Operand.literal("%a".repeat(100) + "%b"), null, false);
 
         assertThat(Constants.fold(like)).isEqualTo(Expression.FALSE);
+    }
+
+    @Property(tries = 300, seed = "15")
+    void sharedStepsGiveEachEvaluatorWhatItGetsAloneAndRunOnceForARow(@ForAll long seed) {
+        Random random = new Random(seed);
+        List<Expression> common = List.of(number(random, 2), number(random, 2), number(random, 3));
+        SharedSteps steps = new SharedSteps();
+        List<List<Expression>> lists = Stream.generate(
+                        () -> List.of(number(random, 1), Expressions.substituteColumns(number(random, 2), common)))
+                .limit(4)
+                .toList();
+        List<Evaluator> evaluators = lists.stream().map(steps::evaluator).toList();
+        Set<Expression> distinct = new HashSet<>();
+        lists.stream().flatMap(List::stream).forEach(whole -> Expressions.walk(whole, distinct::add));
+        distinct.removeIf(part -> part instanceof ColumnRef || part instanceof Literal);
+        for (int batches = 0; batches < 2; batches++) {
+            Batch input = batch(rows(random));
+            long before = steps.computedValues();
+            for (int index = 0; index < lists.size(); index++) {
+                int[] rows = IntStream.range(0, input.size())
+                        .filter(row -> random.nextInt(4) > 0)
+                        .toArray();
+                Evaluator.Values shared = evaluators.get(index).evaluate(input, rows);
+                Evaluator.Values alone = Evaluator.of(lists.get(index)).evaluate(input.gather(rows, rows.length));
+                for (int row = 0; row < rows.length; row++) {
+                    assertThat(shared.failures().at(row))
+                            .isEqualTo(alone.failures().at(row));
+                    for (int column = 0; column < 2 && alone.failures().at(row) == null; column++) {
+                        assertThat(shared.columns()
+                                        .get(column)
+                                        .compareExact(row, alone.columns().get(column), row))
+                                .isZero();
+                    }
+                }
+            }
+            assertThat(steps.computedValues() - before).isLessThanOrEqualTo((long) distinct.size() * input.size());
+        }
     }
 
     private static Expression number(Random random, int depth) {

@@ -44,6 +44,7 @@ statement
     | ALTER SUBSOURCE qualifiedName REBUILD                                                    # rebuildSubsource
     | ALTER SUBSOURCE qualifiedName SET OPEN option (COMMA option)* CLOSE                      # setSubsourceOptions
     | ALTER SUBSOURCE qualifiedName other=~(REBUILD | SET | DOT) remainder                     # alterSubsource
+    | EXPLAIN SUBSOURCE qualifiedName                                                          # explainSubsource
     | VERIFY SUBSOURCE qualifiedName                                                           # verify
     | CREATE orReplace? SUBSOURCE ifNotExists? qualifiedName optionList? AS query
         transformation?                                                                        # createSubsource

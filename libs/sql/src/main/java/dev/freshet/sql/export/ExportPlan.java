@@ -20,6 +20,11 @@ import java.util.List;
 
 /** A subsource's columns and condition, as expressions over the text in its mirror's rows. */
 public record ExportPlan(List<Expression> columns, Expression filter) {
+    public ExportPlan {
+        columns = columns.stream().map(ExportPlan::canonical).toList();
+        filter = canonical(filter);
+    }
+
     public static ExportPlan of(UpstreamTable mirrored, Subsource subsource) {
         Selection selection = subsource.selection();
         List<Expression> operands = new ArrayList<>();
@@ -44,13 +49,27 @@ public record ExportPlan(List<Expression> columns, Expression filter) {
         }
         String filter = selection.filter();
         return new ExportPlan(
-                List.copyOf(columns),
+                columns,
                 filter == null
                         ? Expression.TRUE
                         : over(
                                 operands,
                                 binder.condition(
                                         RowTerms.parse(SqlText.of(filter)).term())));
+    }
+
+    /** Spells equal casts alike, so that subsources share them. Only a string's length tells an explicit one apart. */
+    private static Expression canonical(Expression expression) {
+        return Expressions.rewrite(expression, part -> {
+            if (!(part instanceof Expression.Cast cast)) {
+                return part;
+            }
+            boolean mayCut = cast.type().layout() == Layout.BYTES
+                    && !cast.type().scalar().modifiers().isEmpty();
+            return cast.operand().type().equals(cast.type())
+                    ? cast.operand()
+                    : new Expression.Cast(cast.operand(), cast.type(), cast.explicit() && mayCut);
+        });
     }
 
     /** An upstream column as a pinned type. */

@@ -49,6 +49,11 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
     }
 
     @Override
+    public Statement visitExplainSubsource(SqlParser.ExplainSubsourceContext tree) {
+        return new Statement.ExplainSubsource(qualified(tree.qualifiedName()), position(tree));
+    }
+
+    @Override
     public Statement visitExplain(SqlParser.ExplainContext tree) {
         boolean analyze = tree.analyze() != null;
         return tree.query() != null

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Statement
         permits Query,
                 Statement.Explain,
+                Statement.ExplainSubsource,
                 Statement.Change,
                 Statement.ShowCreate,
                 Statement.ShowCreateAll,
@@ -21,6 +22,9 @@ public sealed interface Statement
     /** Shows how a query, or else a view, is run. */
     record Explain(@Nullable Query query, @Nullable QualifiedName view, boolean analyze, int position)
             implements Statement {}
+
+    /** Shows the steps that compute a subsource, and who shares them. */
+    record ExplainSubsource(QualifiedName subsource, int position) implements Statement {}
 
     record ShowCreate(ObjectName object, int position) implements Statement {}
 
