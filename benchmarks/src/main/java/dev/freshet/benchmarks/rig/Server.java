@@ -3,6 +3,7 @@ package dev.freshet.benchmarks.rig;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import java.util.Objects;
 import dev.freshet.embedded.Folders;
 import dev.freshet.testkit.TestDatabase;
 import java.io.IOException;
@@ -50,9 +51,9 @@ public final class Server implements AutoCloseable {
                 "--secret-key",
                 UUID.randomUUID().toString(),
                 "--catalog-url",
-                address(ports.get("catalog")),
+                address(Objects.requireNonNull(ports.get("catalog"))),
                 "--ingest-url",
-                address(ports.get("ingest")));
+                address(Objects.requireNonNull(ports.get("ingest"))));
         for (Map.Entry<String, Integer> role : ports.entrySet()) {
             start(role.getKey(), role.getValue(), options);
         }
@@ -61,7 +62,7 @@ public final class Server implements AutoCloseable {
 
     /** All that a role's process has used so far, with its garbage collector and compiler. */
     public double cpuSeconds(String role) {
-        return processes.get(role).info().totalCpuDuration().orElseThrow().toNanos() / 1e9;
+        return Objects.requireNonNull(processes.get(role)).info().totalCpuDuration().orElseThrow().toNanos() / 1e9;
     }
 
     /** Waits until a relation can be read, without reading it. */
@@ -125,7 +126,7 @@ public final class Server implements AutoCloseable {
         await().atMost(PATIENCE)
                 .failFast(
                         "the server ended; see " + folder.resolve(role + ".log"),
-                        () -> !processes.get(role).isAlive())
+                        () -> !Objects.requireNonNull(processes.get(role)).isAlive())
                 .ignoreExceptions()
                 .until(() ->
                         !send(request(rolePort, "/actuator/health/readiness")).isEmpty());

@@ -122,6 +122,37 @@ class CompactorTest {
     }
 
     @Test
+    void whatWasWrittenAheadShowsOnlyWithTheCommitThatStartsIt() {
+        WrittenAhead written =
+                collections.writeAhead(ORDERS.id(), Shop.largeDelta(100_000)).block();
+        assertThat(shop.statistics(ORDERS).batchCount()).isZero();
+        assertThat(shop.count("loose_blob")).isPositive();
+
+        Delta since = Delta.merge(Shop.ORDER, List.of(Shop.largeDelta(100_000).negate(), delta(1)));
+        long start = collections
+                .commitSource(
+                        shop.lease,
+                        new SourceCommit(
+                                Shop.SOURCE.id(),
+                                shop.cursor(),
+                                0,
+                                Map.of(ORDERS.id(), since),
+                                Map.of(ORDERS.id(), written),
+                                Map.of()))
+                .block()
+                .time();
+        assertThat(shop.count("loose_blob")).isZero();
+        assertThat(shop.contents(ORDERS, start)).isEqualTo(Map.of(1L, 1L));
+        assertThatThrownBy(collections.contents(ORDERS, start - 1)::block).satisfies(Shop.failure(ErrorCode.COMPACTED, "no history"));
+
+        long changed = shop.change(delta(2));
+        shop.tick();
+        shop.store.timeline().advanceSince(Duration.ZERO).block();
+        compact(ORDERS, true);
+        assertThat(shop.contents(ORDERS, changed)).isEqualTo(Map.of(1L, 1L, 2L, 1L));
+    }
+
+    @Test
     void aJoinThatAViewHasOvertakenIsRefused() {
         shop.start(ORDERS, delta(1));
         View view = view(5, 4L);
