@@ -3,7 +3,6 @@ package dev.freshet.benchmarks.rig;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import java.util.Objects;
 import dev.freshet.embedded.Folders;
 import dev.freshet.testkit.TestDatabase;
 import java.io.IOException;
@@ -20,6 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.type.TypeReference;
@@ -62,7 +62,12 @@ public final class Server implements AutoCloseable {
 
     /** All that a role's process has used so far, with its garbage collector and compiler. */
     public double cpuSeconds(String role) {
-        return Objects.requireNonNull(processes.get(role)).info().totalCpuDuration().orElseThrow().toNanos() / 1e9;
+        return Objects.requireNonNull(processes.get(role))
+                        .info()
+                        .totalCpuDuration()
+                        .orElseThrow()
+                        .toNanos()
+                / 1e9;
     }
 
     /** Waits until a relation can be read, without reading it. */

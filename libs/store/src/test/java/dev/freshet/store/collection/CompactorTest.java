@@ -143,7 +143,8 @@ class CompactorTest {
                 .time();
         assertThat(shop.count("loose_blob")).isZero();
         assertThat(shop.contents(ORDERS, start)).isEqualTo(Map.of(1L, 1L));
-        assertThatThrownBy(collections.contents(ORDERS, start - 1)::block).satisfies(Shop.failure(ErrorCode.COMPACTED, "no history"));
+        assertThatThrownBy(collections.contents(ORDERS, start - 1)::block)
+                .satisfies(Shop.failure(ErrorCode.COMPACTED, "no history"));
 
         long changed = shop.change(delta(2));
         shop.tick();
