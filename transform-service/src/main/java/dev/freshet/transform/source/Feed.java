@@ -40,6 +40,9 @@ final class Feed {
 
     private boolean fed;
 
+    /** A staged subsource takes over once it is fed, which it must not do without its plugin. */
+    private boolean live;
+
     /** At most one of these is set. Without a refill, it is what the collection and the draft together show. */
     private @Nullable Supply supply;
 
@@ -81,7 +84,8 @@ final class Feed {
      *
      * @param sound the started mirrors that are not stale, by id
      */
-    void feedFrom(Subsource wanted, Mirror named, Map<Long, Table> sound) {
+    void feedFrom(Subsource wanted, Mirror named, Map<Long, Table> sound, boolean isLive) {
+        live = isLive;
         // Deltas of two types cannot be summed.
         boolean retyped =
                 (!wanted.types().equals(subsource.types()) || !Objects.equals(wanted.plugin(), subsource.plugin()))
@@ -205,10 +209,10 @@ final class Feed {
         draft.feed(subsource.id(), recordedMirror);
     }
 
+    /** Reads wait for a subsource that is not fed, so one whose plugin cannot run counts as fed: they get its error. */
     private long feedingMirror() {
-        return supply == null || (plugin != null && !plugin.isCurrent())
-                ? 0
-                : supply.mirror().id();
+        boolean shows = plugin == null || (live ? plugin.isSettled() : plugin.isCurrent());
+        return supply != null && shows ? supply.mirror().id() : 0;
     }
 
     private boolean isLoadingPlugin() {

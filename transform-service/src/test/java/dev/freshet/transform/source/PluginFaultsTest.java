@@ -116,6 +116,11 @@ class PluginFaultsTest extends PluginFixture {
         insert(3, "fine");
         pipeline.awaitEqual(sibling);
 
+        assertThat(pipeline.frontier(table.subsource()).fedBy())
+                .as("reads fail, and do not wait")
+                .isNotZero();
+
+        pipeline.whileStopped(() -> {});
         install(this::obey);
 
         assertWhole("1", "2", "3");

@@ -48,7 +48,8 @@ abstract class PluginFixture extends PipelineFixture {
     Delta current(Followed table) {
         pipeline.awaitApplied();
         Pipeline.until(() ->
-                pipeline.frontier(table.subsource()).fedBy() == table.mirror().id());
+                pipeline.frontier(table.subsource()).fedBy() == table.mirror().id()
+                        && errors(pipeline.contents(table.subsource())).stream().allMatch(RowError::isOfOneRow));
         return pipeline.contents(table.subsource());
     }
 
