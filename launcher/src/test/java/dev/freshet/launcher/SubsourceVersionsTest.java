@@ -6,7 +6,11 @@ import static org.awaitility.Awaitility.await;
 import dev.freshet.launcher.harness.Api;
 import dev.freshet.launcher.harness.FreshetProcess;
 import dev.freshet.launcher.harness.SharedServer;
+import dev.freshet.testkit.PluginJars;
 import dev.freshet.testkit.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -139,6 +143,34 @@ class SubsourceVersionsTest {
         assertThat(rows(columns)).isNotEmpty().isEqualTo(columnsBefore);
         api.sql("ALTER SOURCE recipes RESUME");
         api.assertSame(upstream, "TABLE recipes.a_top", "SELECT 30.0 AS total, id, code, note FROM recipes.items");
+    }
+
+    @Test
+    void aMissingPluginIsNeitherSkippedNorWaitedFor() throws IOException {
+        TestDatabase upstream = SharedServer.follow("outage", ITEMS);
+        byte[] code = PluginJars.of("copy_note", "output.setText(\"copied\", input.text(\"note\")).emit();");
+        Path jar = Files.write(SharedServer.plugins().resolve("copy.jar"), code);
+        api.sql(
+                "CREATE SUBSOURCE outage.copied WITH (on_error = 'skip') AS SELECT note FROM outage.outage.items TRANSFORM USING copy_note RETURNS (copied text)");
+        assertThat(rows("TABLE outage.copied")).hasSize(2);
+
+        Files.delete(jar);
+        assertThat(rows("SELECT 1 FROM freshet.plugins WHERE name = 'copy_note'"))
+                .isEmpty();
+        upstream.execute("INSERT INTO outage.items VALUES (3, '30', 'c')");
+        api.assertSame(upstream, "TABLE outage.items");
+        String status = "SELECT status FROM freshet.relations WHERE schema = 'outage' AND name = 'copied'";
+        await().atMost(FreshetProcess.PATIENCE).until(() -> rows(status).equals(List.of(List.of("failed"))));
+        Api.Response refused = api.post("TABLE outage.copied", Map.of());
+        assertThat(refused.status()).isEqualTo(503);
+        assertThat(refused.body()).contains("plugin_unavailable", "copy_note");
+        assertThat(api.post("ALTER SUBSOURCE outage.copied REBUILD", Map.of("timeoutSeconds", 10))
+                        .status())
+                .isEqualTo(400);
+
+        Files.write(jar, code);
+        await().atMost(FreshetProcess.PATIENCE).until(() -> rows(status).equals(List.of(List.of("ready"))));
+        api.assertSame(upstream, "TABLE outage.copied", "SELECT note AS copied FROM outage.items");
     }
 
     private List<String> shown() {

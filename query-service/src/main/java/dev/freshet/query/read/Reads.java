@@ -163,9 +163,15 @@ public final class Reads {
                 }
                 timing = Timing.choose(query, frontiers, options.asOf(), Math.max(options.minTime(), barrier.time()));
             }
-            return timing instanceof Timing.Ready ready
-                    ? answer(query, parameters, frontiers, ready.time())
-                    : await(timing);
+            if (timing instanceof Timing.Ready ready) {
+                return answer(query, parameters, frontiers, ready.time());
+            }
+            return Flux.fromIterable(query.inputs())
+                    .filter(input -> options.asOf() == null)
+                    .concatMap(input -> input.pluginOutage(store.collections(), frontiers))
+                    .next()
+                    .flatMap(Mono::<T>error)
+                    .switchIfEmpty(await(timing));
         }
 
         private Mono<T> await(Timing timing) {

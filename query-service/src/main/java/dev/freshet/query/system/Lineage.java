@@ -2,9 +2,12 @@ package dev.freshet.query.system;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.error.RowError;
+import dev.freshet.columns.sort.Run;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Subsource;
+import dev.freshet.store.collection.CollectionStore;
 import dev.freshet.store.source.Snapshot;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
@@ -12,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /** A relation with all those that it is computed from, whose troubles are its own. */
 public record Lineage(Relation relation, List<Relation> behind) {
@@ -36,12 +41,26 @@ public record Lineage(Relation relation, List<Relation> behind) {
 
     /** Whether a subsource behind it shows as broken, but has a table again and is being refilled. */
     public boolean isHealing(Frontiers frontiers) {
-        return subsources()
-                .anyMatch(subsource -> subsource.broken() == null
-                        && frontiers
-                                .collection(subsource.id())
-                                .filter(stored -> stored.started() && stored.fedBy() == 0)
-                                .isPresent());
+        return unfed(frontiers).findAny().isPresent();
+    }
+
+    /** Why a plugin behind it cannot run, if one cannot. It looks like healing, but no waiting would mend it. */
+    public Mono<FreshetException> pluginOutage(CollectionStore collections, Frontiers frontiers) {
+        return Flux.fromStream(() -> unfed(frontiers).filter(subsource -> subsource.plugin() != null))
+                .concatMap(subsource -> collections
+                        .errors(
+                                subsource,
+                                frontiers
+                                                .collection(subsource.id())
+                                                .orElseThrow()
+                                                .upper()
+                                        - 1)
+                        .onErrorComplete(FreshetException.class)
+                        .flatMapIterable(Run::batches)
+                        .concatMap(errors -> Flux.range(0, errors.size()).map(row -> RowError.read(errors, row)))
+                        .filter(error -> error.code() == ErrorCode.PLUGIN_UNAVAILABLE)
+                        .map(error -> explain(subsource, error.toException())))
+                .next();
     }
 
     /** The id of the source of each broken subsource behind it. */
@@ -66,6 +85,15 @@ public record Lineage(Relation relation, List<Relation> behind) {
         return subsources()
                 .flatMap(subsource -> Resync.of(subsource, frontiers).stream())
                 .findFirst();
+    }
+
+    private Stream<Subsource> unfed(Frontiers frontiers) {
+        return subsources()
+                .filter(subsource -> subsource.broken() == null
+                        && frontiers
+                                .collection(subsource.id())
+                                .filter(stored -> stored.started() && stored.fedBy() == 0)
+                                .isPresent());
     }
 
     private Stream<Subsource> subsources() {

@@ -50,12 +50,25 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots) imple
     public Flux<List<@Nullable Object>> rows(Catalog catalog, Frontiers frontiers) {
         return Mono.zip(collections.statistics(), snapshots.all())
                 .flatMapMany(state -> Flux.fromIterable(catalog.live().all(Relation.class))
-                        .map(relation -> describe(
-                                Lineage.of(catalog, relation),
-                                since(catalog, frontiers, relation.id()),
-                                frontiers,
-                                state.getT1().getOrDefault(relation.id(), NOTHING),
-                                state.getT2())));
+                        .map(relation -> Lineage.of(catalog, relation))
+                        .concatMap(lineage -> failure(lineage, frontiers)
+                                .singleOptional()
+                                .map(failure -> describe(
+                                        lineage,
+                                        failure,
+                                        since(
+                                                catalog,
+                                                frontiers,
+                                                lineage.relation().id()),
+                                        frontiers,
+                                        state.getT1()
+                                                .getOrDefault(lineage.relation().id(), NOTHING),
+                                        state.getT2()))));
+    }
+
+    private Mono<FreshetException> failure(Lineage lineage, Frontiers frontiers) {
+        return Mono.justOrEmpty(lineage.breakage().or(() -> lineage.failure(frontiers, Long.MAX_VALUE)))
+                .switchIfEmpty(lineage.pluginOutage(collections, frontiers));
     }
 
     /** The first time at which a relation's name can be read, in this generation or an earlier one. */
@@ -70,6 +83,7 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots) imple
 
     private static List<@Nullable Object> describe(
             Lineage lineage,
+            Optional<FreshetException> failure,
             long since,
             Frontiers frontiers,
             CollectionStatistics size,
@@ -77,7 +91,7 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots) imple
         Relation relation = lineage.relation();
         Optional<CollectionFrontier> started =
                 frontiers.collection(relation.id()).filter(CollectionFrontier::started);
-        Optional<FreshetException> failure = lineage.breakage().or(() -> lineage.failure(frontiers, Long.MAX_VALUE));
+
         Optional<FreshetException> resync = lineage.resync(frontiers).map(Resync::reason);
         String status;
         if (failure.isPresent()) {
