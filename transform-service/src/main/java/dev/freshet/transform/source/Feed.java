@@ -40,9 +40,6 @@ final class Feed {
 
     private boolean fed;
 
-    /** A staged subsource takes over once it is fed, which it must not do without its plugin. */
-    private boolean live;
-
     /** At most one of these is set. Without a refill, it is what the collection and the draft together show. */
     private @Nullable Supply supply;
 
@@ -84,8 +81,7 @@ final class Feed {
      *
      * @param sound the started mirrors that are not stale, by id
      */
-    void feedFrom(Subsource wanted, Mirror named, Map<Long, Table> sound, boolean isLive) {
-        live = isLive;
+    void feedFrom(Subsource wanted, Mirror named, Map<Long, Table> sound) {
         // Deltas of two types cannot be summed.
         boolean retyped =
                 (!wanted.types().equals(subsource.types()) || !Objects.equals(wanted.plugin(), subsource.plugin()))
@@ -209,10 +205,10 @@ final class Feed {
         draft.feed(subsource.id(), recordedMirror);
     }
 
-    /** Reads wait for a subsource that is not fed, so one whose plugin cannot run counts as fed: they get its error. */
     private long feedingMirror() {
-        boolean shows = plugin == null || (live ? plugin.isSettled() : plugin.isCurrent());
-        return supply != null && shows ? supply.mirror().id() : 0;
+        return supply == null || (plugin != null && !plugin.isCurrent())
+                ? 0
+                : supply.mirror().id();
     }
 
     private boolean isLoadingPlugin() {

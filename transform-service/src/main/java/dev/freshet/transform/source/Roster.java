@@ -151,7 +151,7 @@ final class Roster {
             Feed feed = feedOf(subsource, frontiers);
             String breakage = breakage(subsource, frontiers);
             if (breakage == null) {
-                feed.feedFrom(subsource, mirrorOf(subsource), tables.byMirror(), isLive(subsource));
+                feed.feedFrom(subsource, mirrorOf(subsource), tables.byMirror());
             } else {
                 feed.breakWith(subsource, breakage);
             }

@@ -116,9 +116,7 @@ class PluginFaultsTest extends PluginFixture {
         insert(3, "fine");
         pipeline.awaitEqual(sibling);
 
-        assertThat(pipeline.frontier(table.subsource()).fedBy())
-                .as("reads fail, and do not wait")
-                .isNotZero();
+        assertThat(pipeline.frontier(table.subsource()).fedBy()).isZero();
 
         pipeline.whileStopped(() -> {});
         install(this::obey);

@@ -48,8 +48,7 @@ abstract class PluginFixture extends PipelineFixture {
     Delta current(Followed table) {
         pipeline.awaitApplied();
         Pipeline.until(() ->
-                pipeline.frontier(table.subsource()).fedBy() == table.mirror().id()
-                        && errors(pipeline.contents(table.subsource())).stream().allMatch(RowError::isOfOneRow));
+                pipeline.frontier(table.subsource()).fedBy() == table.mirror().id());
         return pipeline.contents(table.subsource());
     }
 

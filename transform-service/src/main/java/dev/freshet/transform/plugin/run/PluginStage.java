@@ -19,7 +19,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
@@ -36,7 +35,7 @@ public final class PluginStage {
 
     /** What is known of the collection that a stage takes up. */
     public enum Standing {
-        /** It is up to date with the input, unless it shows that its plugin was unavailable. */
+        /** It is up to date with the input. */
         COMPLETE,
         /** It is of an earlier input, and its readers are waiting for this one. */
         AWAITED,
@@ -91,7 +90,7 @@ public final class PluginStage {
         queued = new Spine(Trace.empty(inputOrder));
         allowance = new Allowance(runner.limits().patience(), System::nanoTime);
         Ledger ledger = new Ledger(order, inputOrder.types());
-        changes.add(ledger.restore(held, inputs.rows(), standing == Standing.COMPLETE && !wasBlocked(held)));
+        changes.add(ledger.restore(held, inputs.rows(), standing == Standing.COMPLETE));
         changes.add(new Delta(Run.empty(order), inputs.errors()));
         passes = new Passes(runner, subsource, routing, ledger, allowance);
     }
@@ -165,12 +164,6 @@ public final class PluginStage {
         if (alarm != null) {
             alarm.dispose();
         }
-    }
-
-    private static boolean wasBlocked(Delta held) {
-        return held.errors().batches().stream()
-                .anyMatch(errors -> IntStream.range(0, errors.size())
-                        .anyMatch(row -> RowError.read(errors, row).code() == ErrorCode.PLUGIN_UNAVAILABLE));
     }
 
     private boolean hasWork() {
