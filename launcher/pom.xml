@@ -61,6 +61,15 @@
   <build>
     <finalName>freshet-launcher</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- A test builds the example plugin with this same Maven. -->
+          <systemPropertyVariables>
+            <maven.home>${maven.home}</maven.home>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
       <!-- ./freshet runs the jar above with this class path. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
