@@ -45,6 +45,7 @@ class PluginSetupTest {
             split (column = 'bodi') RETURNS (v text)                  | the select list has no column "bodi"
             split (column = 'id') RETURNS (v text)                    | column "id" of the select list is integer
             split (column = 'body') RETURNS (v text, v int)           | "v"
+            split (column = 'body') RETURNS (v integr[])              | RETURNS names the unknown type integr
             split (column = 'body') RETURNS (idd int, v text)         | has "idd" and "v"
             split (column = 'body', ordinal = 'n') RETURNS (v text)   | RETURNS has no column "n"
             json_explode (column = 'body', path = 'x') RETURNS (v text) | parameter "path" must be

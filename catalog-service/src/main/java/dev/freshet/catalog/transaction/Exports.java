@@ -25,7 +25,9 @@ final class Exports {
     static void add(Draft draft, Source source, UpstreamTable table, Command.CreateSubsource command) {
         SelectionBinder.Bound bound = SelectionBinder.bind(table, command.columns(), command.where());
         Transformation plugin = command.transformation();
-        checkPartitionBy(command, plugin == null ? bound.columns() : plugin.returns());
+        List<Field> columns =
+                plugin == null ? bound.columns() : SelectionBinder.bindReturns(plugin.returns(), bound.columns());
+        checkPartitionBy(command, columns);
         bound.notices().forEach(draft::notice);
         Catalog before = draft.catalog();
         Mirror mirror = Mirrors.holding(draft, source, table, bound.read());
@@ -47,7 +49,7 @@ final class Exports {
                                 command.name(),
                                 source.id(),
                                 mirror.id(),
-                                plugin == null ? bound.columns() : plugin.returns(),
+                                columns,
                                 read,
                                 plugin == null ? bound.key() : List.of(),
                                 keyIsPrimary,

@@ -4,13 +4,13 @@ import dev.freshet.columns.error.RowError;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Type;
-import dev.freshet.columns.vector.Batch;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.store.collection.CollectionStore;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -43,14 +43,23 @@ record ErrorsRelation(CollectionStore collections) implements SystemRelation {
                         relation -> Mono.justOrEmpty(
                                         frontiers.collection(relation.id()).filter(CollectionFrontier::started))
                                 .flatMap(frontier -> collections.errors(relation, frontier.upper() - 1))
-                                .flatMapIterable(Run::batches)
-                                .concatMap(errors ->
-                                        Flux.range(0, errors.size()).map(row -> describe(relation, errors, row))),
+                                .flatMapMany(errors -> describe(relation, errors)),
                         RELATIONS_AT_ONCE);
     }
 
-    private static List<@Nullable Object> describe(Relation relation, Batch errors, int row) {
-        RowError error = RowError.read(errors, row);
+    /** A plugin's equal errors are stored apart, by origin. That sorts last, so they are neighbours. */
+    private static Flux<List<@Nullable Object>> describe(Relation relation, Run errors) {
+        return Flux.fromIterable(errors.batches())
+                .concatMap(batch ->
+                        Flux.range(0, batch.size()).map(row -> Map.entry(RowError.read(batch, row), batch.diff(row))))
+                .bufferUntilChanged(Map.Entry::getKey)
+                .map(equal -> describe(
+                        relation,
+                        equal.get(0).getKey(),
+                        equal.stream().mapToLong(Map.Entry::getValue).sum()));
+    }
+
+    private static List<@Nullable Object> describe(Relation relation, RowError error, long occurrences) {
         return SystemRelation.row(
                 relation.name().schema(),
                 relation.name().name(),
@@ -58,6 +67,6 @@ record ErrorsRelation(CollectionStore collections) implements SystemRelation {
                 error.value(),
                 error.message(),
                 error.code().wireName(),
-                errors.diff(row));
+                occurrences);
     }
 }

@@ -13,6 +13,7 @@ import dev.freshet.query.read.Answer;
 import dev.freshet.query.read.Progress;
 import dev.freshet.query.read.Reads;
 import dev.freshet.query.replica.Replicas;
+import dev.freshet.query.system.Lineage;
 import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.api.CatalogApi.Twin;
 import dev.freshet.service.work.Workers;
@@ -25,7 +26,6 @@ import dev.freshet.store.timeline.Frontiers;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Semaphore;
-import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -108,7 +108,7 @@ public final class Verifier {
         }
 
         Mono<Answer> run() {
-            Mono<Answer> attempts = states().mapNotNull(this::settled)
+            Mono<Answer> attempts = states().concatMap(this::settled, 0)
                     .next()
                     .flatMap(this::attempt)
                     .repeatWhenEmpty(restarts -> restarts.delayElements(RESTART_DELAY));
@@ -125,12 +125,18 @@ public final class Verifier {
         }
 
         /** The subsource, unless it is loading or waits for a resync. */
-        private @Nullable Subsource settled(State state) {
+        private Mono<Subsource> settled(State state) {
             Subsource subsource = require(state);
-            String delay =
-                    subsource.plugin() == null ? "to resync" : "to resync, or its plugin to be found and catch up";
+            String delay = subsource.plugin() == null ? "to resync" : "to resync, or its plugin to catch up";
             waitFor(subsource, state.frontier(subsource.id()).started() ? delay : "to load");
-            return state.isFed(subsource) ? subsource : null;
+            return state.isFed(subsource) ? Mono.just(subsource) : refuseOutage(subsource, state);
+        }
+
+        /** Fails if its plugin cannot run, and is otherwise empty. */
+        private <T> Mono<T> refuseOutage(Subsource subsource, State state) {
+            return Lineage.of(state.catalog(), subsource)
+                    .pluginOutage(store.collections(), state.frontiers())
+                    .flatMap(Mono::error);
         }
 
         private Mono<Answer> attempt(Subsource subsource) {
@@ -145,9 +151,10 @@ public final class Verifier {
                             .filter(state -> isOutdated(subsource, twin, state)
                                     || state.frontier(twin.id()).started())
                             .next()
-                            .filter(state -> !isOutdated(subsource, twin, state))
-                            .flatMap(state ->
-                                    compare(subsource, state.catalog().get(Subsource.class, twin.id()), state))),
+                            .flatMap(state -> isOutdated(subsource, twin, state)
+                                    ? Mono.justOrEmpty(state.catalog().find(Subsource.class, twin.id()))
+                                            .flatMap(copy -> refuseOutage(copy, state))
+                                    : compare(subsource, state.catalog().get(Subsource.class, twin.id()), state))),
                     staged -> staged.flatMap(catalogs::removeTwin)
                             .timeout(REMOVAL_TIMEOUT)
                             .onErrorComplete());

@@ -1,5 +1,7 @@
 package dev.freshet.transform.subsource;
 
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.sort.RunBuilder;
@@ -92,27 +94,39 @@ public final class Projections {
         Map<Routing.Basis, List<Column>> routed = new HashMap<>();
         long largest = 0;
         for (Output output : outputs) {
-            Projection projection = output.member().projection();
-            Met met = filtered.computeIfAbsent(output.member().filter(), filter -> meet(filter, batch));
-            projection.report(batch, met.failures(), output.errors());
-            if (met.rows().isEmpty()) {
-                continue;
+            try {
+                largest = Math.max(largest, evaluate(batch, output, filtered, routed));
+            } catch (FreshetException failure) {
+                if (failure.code() != ErrorCode.TOO_LARGE || batch.size() == 1) {
+                    throw failure;
+                }
+                // No row is at fault, and failing here would stop the siblings too.
+                int half = batch.size() / 2;
+                largest = Math.max(
+                        largest,
+                        evaluate(batch.copyRange(0, half), List.of(output))
+                                + evaluate(batch.copyRange(half, batch.size()), List.of(output)));
             }
-            Evaluator.Values values = output.member().columns().evaluate(batch, met.positions());
-            projection.report(met.rows(), values.failures(), output.errors());
-            Batch rows = projection.complete(met.rows().withColumns(values.columns()), met.rows(), routed);
-            output.unsorted()
-                    .add(
-                            values.failures().isEmpty()
-                                    ? rows
-                                    : keep(
-                                            rows,
-                                            positions(
-                                                    rows,
-                                                    row -> values.failures().at(row) == null)));
-            largest = Math.max(largest, rows.retainedBytes());
         }
         return largest;
+    }
+
+    /** Adds to the output only once all is computed, and returns the size of the rows. */
+    private static long evaluate(
+            Batch batch, Output output, Map<Evaluator, Met> filtered, Map<Routing.Basis, List<Column>> routed) {
+        Projection projection = output.member().projection();
+        Met met = filtered.computeIfAbsent(output.member().filter(), filter -> meet(filter, batch));
+        if (met.rows().isEmpty()) {
+            projection.report(batch, met.failures(), output.errors());
+            return 0;
+        }
+        Evaluator.Values values = output.member().columns().evaluate(batch, met.positions());
+        Failures failures = values.failures();
+        Batch rows = projection.complete(met.rows().withColumns(values.columns()), met.rows(), routed);
+        projection.report(batch, met.failures(), output.errors());
+        projection.report(met.rows(), failures, output.errors());
+        output.unsorted().add(failures.isEmpty() ? rows : keep(rows, positions(rows, row -> failures.at(row) == null)));
+        return rows.retainedBytes();
     }
 
     private static Met meet(Evaluator filter, Batch batch) {

@@ -45,8 +45,8 @@ public record RowError(
 
     /** Whether one upstream row is at fault, and not its whole subsource, as when that is broken. */
     public boolean isOfOneRow() {
-        // A row's values may also be too large, or ask for what is not supported, as a regular expression can.
-        return upstreamKey != null || code.category() == ErrorCode.Category.ROW || code == ErrorCode.UNSUPPORTED;
+        // A function may fail with any code, so it is the subsource's own that are listed.
+        return code != ErrorCode.UPSTREAM_CHANGED && code.category() != ErrorCode.Category.UNAVAILABLE;
     }
 
     /** The failure of a read that meets this error. */

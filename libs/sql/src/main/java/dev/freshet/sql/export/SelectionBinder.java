@@ -5,6 +5,7 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Kind;
 import dev.freshet.columns.type.Type;
+import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Selection;
 import dev.freshet.model.command.ColumnExport;
 import dev.freshet.model.command.SqlText;
@@ -60,6 +61,25 @@ public final class SelectionBinder {
         SelectionBinder binder = new SelectionBinder(table);
         items.forEach(binder::add);
         return binder.finish(where == null ? null : binder.filter(RowTerms.parse(where)));
+    }
+
+    /** The columns of {@code RETURNS}. A type that is not built in must be that of a selected column, which defines it. */
+    public static List<Field> bindReturns(List<Field> returns, List<Field> selected) {
+        return Field.retyped(
+                returns,
+                written -> written.kind() != Kind.OTHER
+                        ? written
+                        : selected.stream()
+                                .map(column -> column.type().scalar())
+                                .filter(type -> unqualified(type).equals(unqualified(written)))
+                                .findFirst()
+                                .orElseThrow(() -> new FreshetException(
+                                                ErrorCode.UNKNOWN_NAME, "RETURNS names the unknown type " + written)
+                                        .withHint("Use a built-in type, or the type of a selected column.")));
+    }
+
+    private static String unqualified(Type type) {
+        return spelling(type).replace("\"", "").replaceFirst("^" + QualifiedName.DEFAULT_SCHEMA + "\\.", "");
     }
 
     private void add(ColumnExport item) {
