@@ -1,7 +1,9 @@
 package dev.freshet.benchmarks.rig;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.awaitility.Awaitility;
 
 /** Repeated measurements of one thing. */
 public final class Samples {
@@ -12,6 +14,11 @@ public final class Samples {
         long began = System.nanoTime();
         work.run();
         return (System.nanoTime() - began) / 1e9;
+    }
+
+    /** Lets time pass. */
+    public static void rest(Duration duration) {
+        Awaitility.await().pollDelay(duration).forever().until(() -> true);
     }
 
     public void add(double value) {

@@ -1,7 +1,5 @@
 package dev.freshet.benchmarks.subsource;
 
-import static org.awaitility.Awaitility.await;
-
 import dev.freshet.benchmarks.rig.Benchmark;
 import dev.freshet.benchmarks.rig.Report;
 import dev.freshet.benchmarks.rig.Samples;
@@ -40,18 +38,18 @@ public final class Fill implements Benchmark {
             Samples fromMirror = new Samples();
             Map<String, String> kept = new LinkedHashMap<>(Map.of("sibling", SIBLING));
             try (Pulse pulse = new Pulse(shop, freshet, "sibling")) {
-                rest(WARM_UP);
+                Samples.rest(WARM_UP);
                 for (String column : UNMIRRORED) {
                     String selectList = "id, customer_id, " + column;
-                    pulse.during(() -> rest(QUIET), quiet);
+                    pulse.during(() -> Samples.rest(QUIET), quiet);
                     pulse.during(() -> shop.export(freshet, column + "s", selectList), widening);
                     kept.put(column + "s", selectList);
                     // The mirror that was replaced is deleted meanwhile, which is no quiet time.
-                    rest(QUIET);
+                    Samples.rest(QUIET);
                 }
                 for (int round = 0; round < MIRROR_ROUNDS; round++) {
                     freshet.sql("DROP SUBSOURCE IF EXISTS shop.whole");
-                    pulse.during(() -> rest(QUIET), quiet);
+                    pulse.during(() -> Samples.rest(QUIET), quiet);
                     pulse.during(() -> shop.export(freshet, "whole", "*"), fromMirror);
                 }
                 kept.put("whole", "*");
@@ -60,10 +58,6 @@ public final class Fill implements Benchmark {
             compare(report, "from the mirror", fromMirror, quiet);
             compare(report, "from upstream, for a new column", widening, quiet);
         }
-    }
-
-    private static void rest(Duration duration) {
-        await().pollDelay(duration).atMost(duration.multipliedBy(2)).until(() -> true);
     }
 
     private static void compare(Report report, String how, Samples filling, Samples quiet) {

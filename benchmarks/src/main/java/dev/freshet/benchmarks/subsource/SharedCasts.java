@@ -7,15 +7,19 @@ import dev.freshet.benchmarks.rig.Server;
 import dev.freshet.benchmarks.rig.Shop;
 import dev.freshet.testkit.TestPostgres;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The transform service's CPU for eight subsources that share all casts but one, beside that for one of them. */
 public final class SharedCasts implements Benchmark {
-    private static final int ORDERS = 300_000;
+    private static final int ORDERS = 100_000;
     private static final int WARM_UP_ROUNDS = 3;
     private static final int ROUNDS = 5;
+    /** Long enough for the compaction of what a round wrote, which is part of its cost. */
+    private static final Duration SETTLING = Duration.ofMillis(3500);
+
     private static final String SHARED = "id, customer_id, status, total, placed, gift, token, note";
     private static final List<String> OWN = List.of(
             "total::numeric(14,4)",
@@ -76,6 +80,7 @@ public final class SharedCasts implements Benchmark {
             freshet.sql("ALTER SOURCE " + shop.name() + " RESUME");
             // All of a source's subsources commit together, so any one tells when the orders have arrived.
             freshet.fresh("SELECT count(*) FROM " + shop.name() + ".customers");
+            Samples.rest(SETTLING);
             if (measured) {
                 cpu.add(freshet.cpuSeconds("transform") - before);
             }

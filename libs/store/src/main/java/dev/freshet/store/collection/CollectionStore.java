@@ -6,6 +6,7 @@ import dev.freshet.columns.sort.Run;
 import dev.freshet.model.catalog.Stored;
 import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.database.Database;
+import dev.freshet.store.format.Compressor;
 import dev.freshet.store.lease.Lease;
 import dev.freshet.store.payload.Payloads;
 import dev.freshet.store.timeline.CollectionFrontier;
@@ -58,7 +59,7 @@ public final class CollectionStore {
      * hour they are collected, and the commit fails with {@link ConflictException}.
      */
     public Mono<WrittenAhead> writeAhead(long collectionId, Delta contents) {
-        return write(collectionId, List.of(new TimedDelta(-1, contents)))
+        return write(collectionId, List.of(new TimedDelta(-1, contents)), Compressor.UNSHARED)
                 .flux()
                 .collectList()
                 .map(WrittenAhead::new);
@@ -69,10 +70,14 @@ public final class CollectionStore {
      * time. Fails with {@link ConflictException} if the cursor is not the expected one or the source has been dropped.
      */
     public Mono<Cursor> commitSource(Lease lease, SourceCommit commit) {
+        Compressor compressor = new Compressor(commit.deltas().values().stream()
+                .flatMap(delta -> delta.rows().batches().stream())
+                .toList());
         return Flux.fromIterable(commit.deltas().entrySet())
                 .filter(entry -> !entry.getValue().isEmpty())
                 .flatMap(
-                        entry -> write(entry.getKey(), List.of(new TimedDelta(0, entry.getValue()))), CONCURRENT_WRITES)
+                        entry -> write(entry.getKey(), List.of(new TimedDelta(0, entry.getValue())), compressor),
+                        CONCURRENT_WRITES)
                 .concatWith(Flux.fromIterable(commit.starting().values()).flatMapIterable(WrittenAhead::batches))
                 .collectList()
                 .flatMap(batches -> database.row(
@@ -160,7 +165,7 @@ public final class CollectionStore {
         if (upper < next) {
             throw new IllegalArgumentException("the upper " + upper + " is below " + next);
         }
-        return write(viewId, deltas)
+        return write(viewId, deltas, Compressor.UNSHARED)
                 .flux()
                 .collectList()
                 .flatMap(batches -> database.run(
@@ -182,7 +187,8 @@ public final class CollectionStore {
                 .collect(Collectors.joining(",", "{", "}"));
     }
 
-    private Mono<NewBatch> write(long collectionId, List<TimedDelta> deltas) {
-        return Mono.defer(() -> NewBatch.write(payloads, collectionId, deltas)).subscribeOn(database.workers());
+    private Mono<NewBatch> write(long collectionId, List<TimedDelta> deltas, Compressor compressor) {
+        return Mono.defer(() -> NewBatch.write(payloads, collectionId, deltas, compressor))
+                .subscribeOn(database.workers());
     }
 }

@@ -9,6 +9,7 @@ import dev.freshet.store.catalog.CatalogStore;
 import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.database.Database;
 import dev.freshet.store.database.LeaseLostException;
+import dev.freshet.store.format.Compressor;
 import dev.freshet.store.lease.Lease;
 import dev.freshet.store.payload.Payloads;
 import dev.freshet.store.timeline.CollectionFrontier;
@@ -100,7 +101,7 @@ public final class Compactor {
                 ? reader.contents(rewrite.through())
                         .map(parts -> List.of(new TimedDelta(rewrite.through(), Delta.merge(reader.order(), parts))))
                 : reader.changes(rewrite.batches().get(0).firstTime() - 1, rewrite.through());
-        return deltas.flatMapMany(read -> NewBatch.write(payloads, collection.id(), read))
+        return deltas.flatMapMany(read -> NewBatch.write(payloads, collection.id(), read, Compressor.UNSHARED))
                 .collectList()
                 .flatMap(batches -> database.run(
                         "SELECT replace_batches($1, $2, $3, $4, $5, $6, $7::jsonb, $8)",

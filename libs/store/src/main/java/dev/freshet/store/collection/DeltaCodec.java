@@ -7,6 +7,7 @@ import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.Column;
 import dev.freshet.columns.vector.ColumnBuilder;
 import dev.freshet.columns.vector.LongColumn;
+import dev.freshet.store.format.Compressor;
 import dev.freshet.store.format.Frame;
 import dev.freshet.store.format.Section;
 import java.util.ArrayList;
@@ -37,7 +38,7 @@ final class DeltaCodec {
     record Encoded(List<Supplier<byte[]>> frames, int errorFrames) {}
 
     /** Takes deltas in order of time. */
-    static Encoded encode(List<TimedDelta> deltas) {
+    static Encoded encode(List<TimedDelta> deltas, Compressor compressor) {
         long lastTime = deltas.get(deltas.size() - 1).time();
         List<Chunk> chunks = new ArrayList<>();
         for (TimedDelta timed : deltas) {
@@ -61,7 +62,7 @@ final class DeltaCodec {
             if (bytes >= full || index == chunks.size() - 1) {
                 errorFrames += index >= firstError ? 1 : 0;
                 List<Chunk> share = chunks.subList(from, index + 1);
-                frames.add(() -> encodeFrame(share));
+                frames.add(() -> encodeFrame(share, compressor));
                 from = index + 1;
                 bytes = 0;
             }
@@ -105,7 +106,7 @@ final class DeltaCodec {
         return sections.stream().filter(section -> section.tag() == ERRORS).toList();
     }
 
-    private static byte[] encodeFrame(List<Chunk> chunks) {
+    private static byte[] encodeFrame(List<Chunk> chunks, Compressor compressor) {
         List<Section> sections = new ArrayList<>();
         for (long tag : new long[] {ROWS, ERRORS}) {
             List<Batch> batches = new ArrayList<>();
@@ -128,7 +129,7 @@ final class DeltaCodec {
                 sections.add(new Section(tag, batches));
             }
         }
-        return Frame.encode(sections);
+        return Frame.encode(sections, compressor);
     }
 
     /** The chunks end to end, with their ages as a last column. */

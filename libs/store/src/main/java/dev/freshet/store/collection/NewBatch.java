@@ -2,6 +2,7 @@ package dev.freshet.store.collection;
 
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.vector.Batch;
+import dev.freshet.store.format.Compressor;
 import dev.freshet.store.payload.Payload;
 import dev.freshet.store.payload.Payloads;
 import java.io.ByteArrayOutputStream;
@@ -19,7 +20,7 @@ record NewBatch(
         int errorFrames,
         Payload payload) {
     /** Encodes deltas, given in order of time, on the calling thread. It is empty if they all are. */
-    static Mono<NewBatch> write(Payloads payloads, long collectionId, List<TimedDelta> all) {
+    static Mono<NewBatch> write(Payloads payloads, long collectionId, List<TimedDelta> all, Compressor compressor) {
         List<TimedDelta> deltas =
                 all.stream().filter(timed -> !timed.delta().isEmpty()).toList();
         if (deltas.isEmpty()) {
@@ -34,7 +35,7 @@ record NewBatch(
                 .sum();
         long firstTime = deltas.get(0).time();
         long lastTime = deltas.get(deltas.size() - 1).time();
-        DeltaCodec.Encoded encoded = DeltaCodec.encode(deltas);
+        DeltaCodec.Encoded encoded = DeltaCodec.encode(deltas, compressor);
         return payloads.write(encoded.frames())
                 .map(payload -> new NewBatch(
                         collectionId, firstTime, lastTime, rowCount, updateCount, encoded.errorFrames(), payload));

@@ -34,6 +34,10 @@ final class ArrowWriter {
     /** A buffer of a record batch: its length is needed for the metadata, which precedes its bytes. */
     private record Part(int length, Consumer<ByteBuffer> copy) {}
 
+    /** Where the buffers of a column lie in the body. Those bytes depend on nothing but the column. */
+    record Span(Column column, int start, int end) {}
+
+    private final List<Span> spans = new ArrayList<>();
     private final FlatBufferBuilder metadata = new FlatBufferBuilder(512);
     private final List<Part> parts = new ArrayList<>();
     private final List<Integer> nullCounts = new ArrayList<>();
@@ -66,6 +70,10 @@ final class ArrowWriter {
 
     int length() {
         return out.position();
+    }
+
+    List<Span> spans() {
+        return spans;
     }
 
     private static void checkLayouts(Batch first, Batch batch) {
@@ -115,6 +123,7 @@ final class ArrowWriter {
         int size = batch.size();
         parts.clear();
         nullCounts.clear();
+        List<Integer> partEnds = new ArrayList<>();
         for (Column column : batch.columns()) {
             if (column instanceof LongColumn longs) {
                 addLongs(longs.values(), longs.nulls(), size);
@@ -123,6 +132,7 @@ final class ArrowWriter {
             } else {
                 addNumerics((NumericColumn) column);
             }
+            partEnds.add(parts.size());
         }
         addLongs(batch.diffs(), null, size);
 
@@ -149,7 +159,18 @@ final class ArrowWriter {
                 bodyLength);
 
         reserve(bodyLength);
-        for (Part part : parts) {
+        int copied = 0;
+        for (int column = 0; column < batch.width(); column++) {
+            int start = out.position();
+            copy(parts.subList(copied, partEnds.get(column)));
+            copied = partEnds.get(column);
+            spans.add(new Span(batch.column(column), start, out.position()));
+        }
+        copy(parts.subList(copied, parts.size()));
+    }
+
+    private void copy(List<Part> some) {
+        for (Part part : some) {
             int start = out.position();
             part.copy().accept(out);
             out.position(start + padded(part.length()));

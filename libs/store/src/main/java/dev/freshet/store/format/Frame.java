@@ -5,7 +5,6 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.zip.CRC32C;
@@ -22,7 +21,6 @@ public final class Frame {
     private static final int LENGTH_AT = 8;
     private static final int CHECKSUM_AT = 12;
     private static final int HEADER_BYTES = 16;
-    private static final int ZSTD_LEVEL = 1;
 
     /** Below this a frame fits in its table row as it is. */
     private static final int MIN_COMPRESSED_BYTES = 1800;
@@ -30,15 +28,15 @@ public final class Frame {
     private Frame() {}
 
     public static byte[] encode(List<Section> sections) {
+        return encode(sections, Compressor.UNSHARED);
+    }
+
+    public static byte[] encode(List<Section> sections, Compressor compressor) {
         ArrowWriter body = new ArrowWriter(sections);
         int length = body.length();
         boolean compress = length >= MIN_COMPRESSED_BYTES;
-        byte[] frame = new byte[Math.toIntExact(HEADER_BYTES + (compress ? Zstd.compressBound(length) : length))];
-        if (compress) {
-            long compressed = Zstd.compressByteArray(
-                    frame, HEADER_BYTES, frame.length - HEADER_BYTES, body.bytes(), 0, length, ZSTD_LEVEL);
-            frame = Arrays.copyOf(frame, Math.toIntExact(HEADER_BYTES + compressed));
-        } else {
+        byte[] frame = compress ? compressor.compress(body, HEADER_BYTES) : new byte[HEADER_BYTES + length];
+        if (!compress) {
             System.arraycopy(body.bytes(), 0, frame, HEADER_BYTES, length);
         }
         ByteBuffer header = littleEndian(frame);

@@ -55,6 +55,21 @@ class FrameTest {
     }
 
     @Example
+    void framesWithAColumnInCommonEachReadBackWhole() {
+        Column common = LongColumn.of(new Random(1).longs(2000).toArray());
+        Column own = LongColumn.of(new Random(2).longs(2000).toArray());
+        List<Batch> batches = List.of(
+                Batch.inserting(List.of(common, own), 2000),
+                Batch.inserting(List.of(own.repeat(0, 2000), common, common), 2000));
+        Compressor compressor = new Compressor(batches);
+        for (Batch batch : batches) {
+            List<Section> sections = List.of(new Section(0, List.of(batch)));
+            List<Section> read = Frame.decode(Frame.encode(sections, compressor), () -> "frame");
+            assertThat(Frame.encode(read)).isEqualTo(Frame.encode(sections));
+        }
+    }
+
+    @Example
     void aColumnMayBeginInsideItsArray() {
         BytesColumn column = new BytesColumn("xxabc".getBytes(UTF_8), new int[] {2, 3, 5, 99}, null, 2);
         List<Section> sections = List.of(new Section(1, List.of(Batch.inserting(List.of(column), 2))));

@@ -1,0 +1,73 @@
+package dev.freshet.store.format;
+
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdCompressCtx;
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.Column;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Compresses the bodies of frames. A column that several of them hold, as sibling subsources do, is compressed once: zstd
+ * reads its frames end to end as one, so a body can be put together from pieces. Any thread may use it.
+ */
+public final class Compressor {
+    /** For frames that have nothing in common. */
+    public static final Compressor UNSHARED = new Compressor(List.of());
+
+    private static final int ZSTD_LEVEL = 1;
+
+    /** A smaller column gains less than a piece of its own costs. */
+    private static final int MIN_SHARED_BYTES = 4096;
+
+    private final Set<Column> repeated = new HashSet<>();
+    private final Map<Column, byte[]> compressed = new ConcurrentHashMap<>();
+
+    /** For frames that will hold these batches. */
+    public Compressor(List<Batch> batches) {
+        Set<Column> seen = new HashSet<>();
+        for (Batch batch : batches) {
+            for (Column column : batch.columns()) {
+                if (column.retainedBytes() >= MIN_SHARED_BYTES && !seen.add(column)) {
+                    repeated.add(column);
+                }
+            }
+        }
+    }
+
+    /** The compressed body, after {@code headerBytes} that are left for the caller. */
+    byte[] compress(ArrowWriter body, int headerBytes) {
+        List<byte[]> pieces = new ArrayList<>();
+        try (ZstdCompressCtx zstd = new ZstdCompressCtx().setLevel(ZSTD_LEVEL)) {
+            int done = 0;
+            for (ArrowWriter.Span span : body.spans()) {
+                if (repeated.contains(span.column())) {
+                    pieces.add(piece(zstd, body, done, span.start()));
+                    pieces.add(compressed.computeIfAbsent(
+                            span.column(), column -> piece(zstd, body, span.start(), span.end())));
+                    done = span.end();
+                }
+            }
+            pieces.add(piece(zstd, body, done, body.length()));
+        }
+        ByteBuffer frame = ByteBuffer.allocate(headerBytes
+                        + pieces.stream().mapToInt(piece -> piece.length).sum())
+                .position(headerBytes);
+        pieces.forEach(frame::put);
+        return frame.array();
+    }
+
+    private static byte[] piece(ZstdCompressCtx zstd, ArrowWriter body, int from, int to) {
+        if (from == to) {
+            return new byte[0];
+        }
+        byte[] room = new byte[Math.toIntExact(Zstd.compressBound(to - from))];
+        return Arrays.copyOf(room, zstd.compressByteArray(room, 0, room.length, body.bytes(), from, to - from));
+    }
+}
