@@ -120,7 +120,7 @@ final class Draft {
                         .findAny();
             case SECRET -> catalog.secret(name.name());
             case SOURCE -> catalog.source(name.name());
-            case SUBSOURCE, VIEW, INDEX -> holder(name.qualifiedName());
+            case SUBSOURCE, VIEW, INDEX, ALIAS -> holder(name.qualifiedName());
         };
     }
 

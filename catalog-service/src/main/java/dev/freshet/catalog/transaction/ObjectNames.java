@@ -1,5 +1,6 @@
 package dev.freshet.catalog.transaction;
 
+import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Index;
 import dev.freshet.model.catalog.Schema;
@@ -28,6 +29,8 @@ final class ObjectNames {
             return ObjectName.of(ObjectKind.VIEW, view.name());
         } else if (object instanceof Index index) {
             return ObjectName.of(ObjectKind.INDEX, index.name());
+        } else if (object instanceof Alias alias) {
+            return ObjectName.of(ObjectKind.ALIAS, alias.name());
         }
         throw new IllegalArgumentException("object " + object.id() + " has no name");
     }

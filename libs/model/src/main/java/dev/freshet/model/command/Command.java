@@ -4,6 +4,7 @@ import dev.freshet.model.catalog.OnError;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.SourceKind;
 import dev.freshet.model.catalog.SubsourceOptions;
+import dev.freshet.model.catalog.Target;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -137,6 +138,16 @@ public sealed interface Command {
             }
         }
     }
+
+    record CreateAlias(QualifiedName name, Target target, IfTaken ifTaken) implements Command {}
+
+    record SetAlias(QualifiedName name, Target target) implements Command {}
+
+    /** Returns an alias to its target before the user's last change. A second rollback undoes the first. */
+    record RollbackAlias(QualifiedName name) implements Command {}
+
+    /** Gives a subsource, view, alias or index another name. Definitions that use the old one do not follow. */
+    record Rename(ObjectName object, QualifiedName to) implements Command {}
 
     record Drop(ObjectName object, boolean ifExists, boolean cascade) implements Command {}
 }

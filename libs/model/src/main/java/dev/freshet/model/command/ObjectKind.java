@@ -7,7 +7,8 @@ public enum ObjectKind {
     SOURCE("source", false),
     SUBSOURCE("subsource", true),
     VIEW("materialized view", true),
-    INDEX("index", true);
+    INDEX("index", true),
+    ALIAS("alias", true);
 
     private final String words;
     private final boolean inSchema;

@@ -8,19 +8,20 @@ tokens {
     PLUS, MINUS, STAR, SLASH, PERCENT, CARET, EQUALS, COMPARISON, OPERATOR,
 
     // Every token from ALL on is a keyword, spelled as it is named. One that no rule lists as a name is reserved.
-    ALL, ADD, ALTER, ANALYSE, ANALYZE, AND, ANY, ARRAY, AS, ASC, ASYMMETRIC, AT, BETWEEN, BIT, BOTH, BREADTH, BY, CASCADE,
-    CASE, CAST, CHAR, CHARACTER, CHECK, COLLATE, COLUMN, CONSTRAINT, CREATE, CROSS, CUBE, CURRENT, CURRENT_CATALOG,
-    CURRENT_DATE, CURRENT_ROLE, CURRENT_SCHEMA, CURRENT_TIME, CURRENT_TIMESTAMP, CURRENT_USER, CYCLE, DATA, DAY, DEFAULT,
-    DEFERRABLE, DEPTH, DESC, DISTINCT, DO, DOUBLE, DROP, ELSE, END, ESCAPE, EXCEPT, EXCLUDE, EXISTS, EXPLAIN, EXTRACT,
-    FALSE, FETCH, FILE, FILTER, FIRST, FOLLOWING, FOR, FOREIGN, FROM, FULL, GRANT, GROUP, GROUPING, GROUPS, HAVING, HOUR, IF,
-    ILIKE, IN, INDEX, INITIALLY, INNER, INTERSECT, INTERVAL, INTO, IS, ISNULL, JOIN, KEY, LAST, LATERAL, LEADING, LEFT,
-    LIKE, LIMIT, LOCALTIME, LOCALTIMESTAMP, MATERIALIZED, MINUTE, MONTH, NATURAL, NEXT, NO, NOT, NOTNULL, NULL, NULLS,
-    OFFSET, ON, ONLY, OR, ORDER, ORDINALITY, OTHERS, OUTER, OVER, OVERLAPS, OVERLAY, PARTITION, PAUSE, PLACING,
-    POSITION, PRECEDING, PRECISION, PRIMARY, RANGE, REBUILD, RECURSIVE, REFERENCES, REPLACE, RESTRICT, RESUME, RESYNC, RETURNING, RETURNS,
-    RIGHT, ROLLUP, ROW, ROWS, SCHEMA, SEARCH, SECOND, SECRET, SELECT, SESSION_USER, SET, SETS, SHARE, SHOW, SIMILAR, SOME, SOURCE,
-    SUBSOURCE, SUBSTRING, SYMMETRIC, TABLE, TABLES, TABLESAMPLE, THEN, TIES, TIME, TIMESTAMP, TO, TRAILING, TRANSFORM,
-    TRIM, TRUE, UNBOUNDED, UNION, UNIQUE, UNKNOWN, UPDATE, URL, USER, USING, VALUES, VARIADIC, VARYING, VERIFY, VIEW,
-    WHEN, WHERE, WINDOW, WITH, WITHIN, WITHOUT, YEAR, ZONE
+    ALL, ADD, ALIAS, ALTER, ANALYSE, ANALYZE, AND, ANY, ARRAY, AS, ASC, ASYMMETRIC, AT, BETWEEN, BIT, BOTH, BOUNDARY,
+    BREADTH, BY, CASCADE, CASE, CAST, CHAR, CHARACTER, CHECK, COLLATE, COLUMN, CONSTRAINT, CREATE, CROSS, CUBE, CURRENT,
+    CURRENT_CATALOG, CURRENT_DATE, CURRENT_ROLE, CURRENT_SCHEMA, CURRENT_TIME, CURRENT_TIMESTAMP, CURRENT_USER, CYCLE,
+    DATA, DAY, DEFAULT, DEFERRABLE, DEPTH, DESC, DISTINCT, DO, DOUBLE, DROP, ELSE, END, ESCAPE, EXCEPT, EXCLUDE, EXISTS,
+    EXPLAIN, EXTRACT, FALSE, FETCH, FILE, FILTER, FIRST, FOLLOWING, FOR, FOREIGN, FROM, FULL, GRANT, GROUP, GROUPING,
+    GROUPS, HAVING, HISTORY, HOUR, IF, ILIKE, IN, INDEX, INITIALLY, INNER, INTERSECT, INTERVAL, INTO, IS, ISNULL, JOIN,
+    KEY, LAST, LATERAL, LEADING, LEFT, LIKE, LIMIT, LIVE, LOCALTIME, LOCALTIMESTAMP, MATERIALIZED, MINUTE, MONTH,
+    NATURAL, NEXT, NO, NOT, NOTNULL, NULL, NULLS, OFFSET, ON, ONLY, OR, ORDER, ORDINALITY, OTHERS, OUTER, OVER,
+    OVERLAPS, OVERLAY, PARTITION, PAUSE, PLACING, POSITION, PRECEDING, PRECISION, PRIMARY, RANGE, REBUILD, RECURSIVE,
+    REFERENCES, RENAME, REPLACE, RESTRICT, RESUME, RESYNC, RETURNING, RETURNS, RIGHT, ROLLBACK, ROLLUP, ROW, ROWS,
+    SCHEMA, SEARCH, SECOND, SECRET, SELECT, SESSION_USER, SET, SETS, SHARE, SHOW, SIMILAR, SOME, SOURCE, SUBSOURCE,
+    SUBSTRING, SYMMETRIC, TABLE, TABLES, TABLESAMPLE, THEN, TIES, TIME, TIMESTAMP, TO, TRAILING, TRANSFORM, TRIM, TRUE,
+    UNBOUNDED, UNION, UNIQUE, UNKNOWN, UPDATE, URL, USER, USING, VALUES, VARIADIC, VARYING, VERIFY, VIEW, WHEN, WHERE,
+    WINDOW, WITH, WITHIN, WITHOUT, YEAR, ZONE
 }
 
 // Statements
@@ -41,9 +42,10 @@ statement
     | ALTER SOURCE name ADD TABLE tableExport                                                  # addSourceTable
     | ALTER SOURCE name DROP TABLE qualifiedName (CASCADE | RESTRICT)?                         # dropSourceTable
     | ALTER SOURCE name other=~(PAUSE | RESUME | RESYNC | SET | ADD | DROP) remainder          # alterSource
+    | ALTER relationKind from=qualifiedName RENAME TO to=qualifiedName                         # rename
     | ALTER SUBSOURCE qualifiedName REBUILD                                                    # rebuildSubsource
     | ALTER SUBSOURCE qualifiedName SET OPEN option (COMMA option)* CLOSE                      # setSubsourceOptions
-    | ALTER SUBSOURCE qualifiedName other=~(REBUILD | SET | DOT) remainder                     # alterSubsource
+    | ALTER SUBSOURCE qualifiedName other=~(REBUILD | RENAME | SET | DOT) remainder            # alterSubsource
     | EXPLAIN SUBSOURCE qualifiedName                                                          # explainSubsource
     | VERIFY SUBSOURCE qualifiedName                                                           # verify
     | CREATE orReplace? SUBSOURCE ifNotExists? qualifiedName optionList? AS query
@@ -52,6 +54,9 @@ statement
         (WITH DATA | noData)?                                                                  # createView
     | CREATE orReplace? INDEX (ifNotExists? index=name)? ON qualifiedName (USING name)?
         OPEN sortKey (COMMA sortKey)* CLOSE (WHERE expression)?                                # createIndex
+    | CREATE orReplace? ALIAS ifNotExists? qualifiedName FOR target                            # createAlias
+    | ALTER ALIAS qualifiedName SET target                                                     # setAlias
+    | ALTER ALIAS qualifiedName ROLLBACK                                                       # rollbackAlias
     | DROP objectKind (IF EXISTS)? qualifiedName (CASCADE | RESTRICT)?                         # drop
     | SHOW CREATE (ALL | objectKind qualifiedName)                                             # showCreate
     ;
@@ -60,7 +65,8 @@ analyze: ANALYZE | ANALYSE;
 noData: WITH NO DATA;
 orReplace: OR REPLACE;
 ifNotExists: IF NOT EXISTS;
-objectKind: SCHEMA | SECRET | SOURCE | SUBSOURCE | MATERIALIZED VIEW | INDEX;
+objectKind: SCHEMA | SECRET | SOURCE | relationKind;
+relationKind: SUBSOURCE | MATERIALIZED VIEW | INDEX | ALIAS;
 tableExport: table=qualifiedName (AS subsource=qualifiedName)?;
 optionList: WITH OPEN option (COMMA option)* CLOSE;
 option: label EQUALS (SECRET name | STRING | MINUS? (INTEGER | DECIMAL) | TRUE | FALSE);
@@ -68,6 +74,13 @@ transformation
     : TRANSFORM USING name (OPEN (option (COMMA option)*)? CLOSE)? RETURNS OPEN returned (COMMA returned)* CLOSE
     ;
 returned: name typeName;
+target
+    : (ALL | ANY) members optionList?
+    | HISTORY history=members LIVE live=members BOUNDARY ON name (AT (at=STRING | MINUS? at=(INTEGER | DECIMAL)))?
+        optionList?
+    | qualifiedName
+    ;
+members: OPEN qualifiedName (COMMA qualifiedName)* CLOSE;
 remainder: (~SEMICOLON)*;
 
 // Queries
@@ -244,12 +257,13 @@ nameList: OPEN name (COMMA name)* CLOSE;
 // May name anything, including a function or a type.
 word
     : IDENTIFIER | QUOTED_IDENTIFIER
-    | ALTER | AT | BREADTH | BY | CASCADE | CUBE | CURRENT | CYCLE | DATA | DAY | DEPTH | DOUBLE | DROP | ESCAPE | EXCLUDE
-    | EXPLAIN | FILE | FILTER | FIRST | FOLLOWING | GROUPS | HOUR | IF | INDEX | KEY | LAST | MATERIALIZED | MINUTE | MONTH | NEXT
-    | ADD | REBUILD | RESYNC | RETURNS | URL | VERIFY
-    | NO | NULLS | ORDINALITY | OTHERS | OVER | PARTITION | PAUSE | PRECEDING | RANGE | RECURSIVE | REPLACE | RESTRICT | RESUME
-    | ROLLUP | ROWS | SCHEMA | SEARCH | SECOND | SECRET | SET | SETS | SHARE | SHOW | SOURCE | SUBSOURCE | TABLES | TIES
-    | TRANSFORM | UNBOUNDED | UNKNOWN | UPDATE | VARYING | VIEW | WITHIN | WITHOUT | YEAR | ZONE
+    | ADD | ALIAS | ALTER | AT | BOUNDARY | BREADTH | BY | CASCADE | CUBE | CURRENT | CYCLE | DATA | DAY | DEPTH
+    | DOUBLE | DROP | ESCAPE | EXCLUDE | EXPLAIN | FILE | FILTER | FIRST | FOLLOWING | GROUPS | HISTORY | HOUR | IF
+    | INDEX | KEY | LAST | LIVE | MATERIALIZED | MINUTE | MONTH | NEXT | NO | NULLS | ORDINALITY | OTHERS | OVER
+    | PARTITION | PAUSE | PRECEDING | RANGE | REBUILD | RECURSIVE | RENAME | REPLACE | RESTRICT | RESUME | RESYNC
+    | RETURNS | ROLLBACK | ROLLUP | ROWS | SCHEMA | SEARCH | SECOND | SECRET | SET | SETS | SHARE | SHOW | SOURCE
+    | SUBSOURCE | TABLES | TIES | TRANSFORM | UNBOUNDED | UNKNOWN | UPDATE | URL | VARYING | VERIFY | VIEW | WITHIN
+    | WITHOUT | YEAR | ZONE
     ;
 
 // May name a column, a relation or a schema.

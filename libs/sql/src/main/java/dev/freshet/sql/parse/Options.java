@@ -3,8 +3,10 @@ package dev.freshet.sql.parse;
 import static dev.freshet.sql.parse.Trees.position;
 
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.command.Durations;
 import dev.freshet.sql.parse.SqlParser.OptionContext;
 import dev.freshet.sql.parse.SqlParser.OptionListContext;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -74,6 +76,12 @@ final class Options {
             }
             return Integer.parseInt(text);
         });
+    }
+
+    Optional<Duration> duration(String name) {
+        return find(name)
+                .map(option ->
+                        Durations.parse(text(option)).orElseThrow(() -> invalid(option, "must be " + Durations.FORMS)));
     }
 
     /** One of an enum's constants, written as a string in any case. */

@@ -21,7 +21,6 @@ import dev.freshet.sql.parse.SqlParser.CreateSubsourceContext;
 import dev.freshet.sql.parse.SqlParser.CreateViewContext;
 import dev.freshet.sql.parse.SqlParser.DropContext;
 import dev.freshet.sql.parse.SqlParser.NameContext;
-import dev.freshet.sql.parse.SqlParser.ObjectKindContext;
 import dev.freshet.sql.parse.SqlParser.QualifiedNameContext;
 import dev.freshet.sql.parse.SqlParser.QueryStatementContext;
 import dev.freshet.sql.parse.SqlParser.ShowCreateContext;
@@ -32,6 +31,7 @@ import dev.freshet.sql.syntax.Statement;
 import dev.freshet.sql.syntax.Term;
 import java.util.Arrays;
 import java.util.List;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
@@ -179,7 +179,7 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitAlterSubsource(SqlParser.AlterSubsourceContext tree) {
-        throw unknownAction("ALTER SUBSOURCE", tree.other, "REBUILD or SET (option = value, ...)");
+        throw unknownAction("ALTER SUBSOURCE", tree.other, "REBUILD, RENAME TO or SET (option = value, ...)");
     }
 
     private static FreshetException unknownAction(String statement, Token action, String known) {
@@ -246,6 +246,35 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
     }
 
     @Override
+    public Statement visitCreateAlias(SqlParser.CreateAliasContext tree) {
+        return change(
+                tree,
+                new Command.CreateAlias(
+                        qualified(tree.qualifiedName()),
+                        TargetReader.read(tree.target()),
+                        ifTaken(tree.orReplace(), tree.ifNotExists())));
+    }
+
+    @Override
+    public Statement visitSetAlias(SqlParser.SetAliasContext tree) {
+        return change(tree, new Command.SetAlias(qualified(tree.qualifiedName()), TargetReader.read(tree.target())));
+    }
+
+    @Override
+    public Statement visitRollbackAlias(SqlParser.RollbackAliasContext tree) {
+        return change(tree, new Command.RollbackAlias(qualified(tree.qualifiedName())));
+    }
+
+    @Override
+    public Statement visitRename(SqlParser.RenameContext tree) {
+        ObjectName object = object(tree.relationKind(), tree.from);
+        return change(
+                tree,
+                new Command.Rename(
+                        object, qualified(tree.to, object.qualifiedName().schema())));
+    }
+
+    @Override
     public Statement visitDrop(DropContext tree) {
         ObjectName object = object(tree.objectKind(), tree.qualifiedName());
         return change(tree, new Command.Drop(object, tree.IF() != null, tree.CASCADE() != null));
@@ -258,7 +287,7 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
                 : new Statement.ShowCreate(object(tree.objectKind(), tree.qualifiedName()), position(tree));
     }
 
-    private static ObjectName object(ObjectKindContext words, QualifiedNameContext name) {
+    private static ObjectName object(ParserRuleContext words, QualifiedNameContext name) {
         ObjectKind kind = ObjectKind.valueOf(Trees.upper(words.getStop()));
         if (kind.inSchema()) {
             return ObjectName.of(kind, qualified(name));
@@ -269,7 +298,7 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
         return ObjectName.of(kind, name.getText());
     }
 
-    private static QualifiedName qualified(QualifiedNameContext name) {
+    static QualifiedName qualified(QualifiedNameContext name) {
         return qualified(name, QualifiedName.DEFAULT_SCHEMA);
     }
 

@@ -72,6 +72,19 @@ public final class CommandText {
             return create("INDEX", index.ifTaken()) + (index.name() == null ? "" : identifier(index.name()) + " ")
                     + "ON " + Quoting.name(index.relation()) + " " + identifiers(index.columns());
         }
+        if (command instanceof Command.CreateAlias alias) {
+            return create("ALIAS", alias.ifTaken()) + Quoting.name(alias.name()) + " FOR "
+                    + TargetText.render(alias.target());
+        }
+        if (command instanceof Command.SetAlias alias) {
+            return "ALTER ALIAS " + Quoting.name(alias.name()) + " SET " + TargetText.render(alias.target());
+        }
+        if (command instanceof Command.RollbackAlias alias) {
+            return "ALTER ALIAS " + Quoting.name(alias.name()) + " ROLLBACK";
+        }
+        if (command instanceof Command.Rename rename) {
+            return rename(rename);
+        }
         return drop((Command.Drop) command);
     }
 
@@ -188,6 +201,15 @@ public final class CommandText {
 
     private static String column(ColumnExport column) {
         return column.value().sql() + (column.alias() == null ? "" : " AS " + identifier(column.alias()));
+    }
+
+    private static String rename(Command.Rename rename) {
+        QualifiedName from = rename.object().qualifiedName();
+        return "ALTER " + rename.object().kind().words().toUpperCase(Locale.ROOT) + " " + Quoting.name(from)
+                + " RENAME TO "
+                + (from.schema().equals(rename.to().schema())
+                        ? identifier(rename.to().name())
+                        : Quoting.fullName(rename.to()));
     }
 
     private static String drop(Command.Drop drop) {

@@ -125,9 +125,8 @@ class StatementsTest {
             →COMPACT ALL                                                        ==> COMPACT
             →CREATE VIEW v AS SELECT 1                                          ==> CREATE VIEW
             ALTER SUBSOURCE s SET (→partitions = 2)                             ==> the option "partitions"
-            →CREATE ALIAS a FOR ALL (b, c)                                      ==> CREATE ALIAS
             →DROP HOLD h                                                        ==> DROP HOLD
-            ALTER SUBSOURCE s.a →RENAME TO b                                    ==> ALTER SUBSOURCE ... RENAME
+            ALTER SUBSOURCE s.a →OWNER TO b                                     ==> ALTER SUBSOURCE ... OWNER
             ALTER SOURCE s →OWNER TO 'postgresql://a:hunter2@h'                 ==> ALTER SOURCE ... OWNER
             CREATE SOURCE s FROM →MYSQL 'mysql://h'                             ==> a source FROM MYSQL
             CREATE MATERIALIZED VIEW v WITH (→retain = '1 day') AS SELECT 1     ==> the option "retain"

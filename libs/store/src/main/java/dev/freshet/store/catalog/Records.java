@@ -2,6 +2,7 @@ package dev.freshet.store.catalog;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Index;
 import dev.freshet.model.catalog.Mirror;
@@ -21,13 +22,22 @@ import tools.jackson.databind.json.JsonMapper;
 /** The stored form of catalog objects: a kind, and JSON under the names of the record's components. */
 final class Records {
     private static final Map<String, Class<? extends CatalogObject>> KINDS = Map.of(
-            "schema", Schema.class,
-            "secret", Secret.class,
-            "source", Source.class,
-            "index", Index.class,
-            "mirror", Mirror.class,
-            "subsource", Subsource.class,
-            "view", View.class);
+            "schema",
+            Schema.class,
+            "secret",
+            Secret.class,
+            "source",
+            Source.class,
+            "index",
+            Index.class,
+            "alias",
+            Alias.class,
+            "mirror",
+            Mirror.class,
+            "subsource",
+            Subsource.class,
+            "view",
+            View.class);
 
     /** A component that this version does not know could change what an object means. */
     private static final JsonMapper JSON = JsonMapper.builder()
