@@ -3,7 +3,8 @@ package dev.freshet.query.read;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Source;
-import dev.freshet.query.system.SourceHealth;
+import dev.freshet.model.command.Durations;
+import dev.freshet.service.health.SourceHealth;
 import dev.freshet.store.catalog.CatalogStore;
 import dev.freshet.store.source.SourceStatus;
 import dev.freshet.store.source.SourceStatuses;
@@ -53,24 +54,16 @@ final class Freshness {
         List<String> notices = new ArrayList<>();
         for (Source source : sources) {
             SourceStatus status = health.apply(source);
-            Duration lag = status.lag();
-            if (limit != null && (lag == null || lag.compareTo(limit) > 0)) {
+            if (limit != null && SourceHealth.isStale(status, limit)) {
                 throw new FreshetException(
                         ErrorCode.NOT_READY,
-                        "maxStalenessSeconds allows " + Times.seconds(limit) + ", but " + describe(source, status));
+                        "maxStalenessSeconds allows " + Durations.seconds(limit) + ", but "
+                                + SourceHealth.describe(source, status));
             }
             if (STANDING.contains(status.state())) {
-                notices.add(describe(source, status));
+                notices.add(SourceHealth.describe(source, status));
             }
         }
         return notices;
-    }
-
-    private static String describe(Source source, SourceStatus status) {
-        Duration lag = status.lag();
-        FreshetException failure = status.failure();
-        return "source \"" + source.name() + "\" is " + status.state().wireName() + " and "
-                + (lag == null ? "its lag is not known yet" : Times.seconds(lag) + " behind")
-                + (failure == null ? "" : ": " + failure.detail());
     }
 }

@@ -2,6 +2,7 @@ package dev.freshet.query.read;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.command.Durations;
 import java.time.Duration;
 import java.util.stream.Collectors;
 import reactor.core.publisher.Flux;
@@ -51,7 +52,7 @@ public final class Progress {
                 Mono.defer(() -> Flux.concat(howFar, circumstances)
                         .take(INQUIRY)
                         .onErrorComplete()
-                        .startWith("timed out after " + Times.seconds(timeout) + " while waiting for " + awaited)
+                        .startWith("timed out after " + Durations.seconds(timeout) + " while waiting for " + awaited)
                         .collect(Collectors.joining("; "))
                         .flatMap(detail -> Mono.<T>error(new FreshetException(ErrorCode.TIMEOUT, detail)
                                 .withHint("Raise timeoutSeconds to wait longer.")))));

@@ -6,10 +6,8 @@ import dev.freshet.columns.text.TextForm;
 import dev.freshet.columns.type.Type;
 import dev.freshet.columns.value.DateTimes;
 import dev.freshet.columns.vector.LongColumn;
-import java.math.BigDecimal;
-import java.time.Duration;
 
-/** Times and durations as requests and messages spell them. */
+/** Times as requests spell them. */
 public final class Times {
     private static final TextForm ISO = TextForm.of(Type.TIMESTAMPTZ);
 
@@ -29,10 +27,6 @@ public final class Times {
             throw invalid(field);
         }
         throw invalid(field);
-    }
-
-    static String seconds(Duration duration) {
-        return BigDecimal.valueOf(duration.toMillis(), 3).stripTrailingZeros().toPlainString() + " s";
     }
 
     private static FreshetException invalid(String field) {

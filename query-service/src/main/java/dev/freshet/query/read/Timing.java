@@ -3,7 +3,7 @@ package dev.freshet.query.read;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Relation;
-import dev.freshet.query.system.Lineage;
+import dev.freshet.service.health.Lineage;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
 import java.util.Optional;

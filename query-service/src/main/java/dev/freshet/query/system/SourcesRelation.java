@@ -6,6 +6,8 @@ import dev.freshet.columns.type.Type;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Source;
+import dev.freshet.service.health.Copied;
+import dev.freshet.service.health.SourceHealth;
 import dev.freshet.store.source.Snapshots;
 import dev.freshet.store.source.SourceStatus;
 import dev.freshet.store.source.SourceStatuses;

@@ -4,6 +4,7 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.text.TextForm;
 import dev.freshet.columns.type.Type;
 import dev.freshet.columns.value.Interval;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -33,6 +34,11 @@ public final class Durations {
         return Optional.of(Duration.ofDays((long) interval.months() * Interval.DAYS_PER_MONTH + interval.days())
                         .plus(interval.micros(), ChronoUnit.MICROS))
                 .filter(length -> !length.isNegative() && length.compareTo(LONGEST) <= 0);
+    }
+
+    /** To the millisecond, for messages. */
+    public static String seconds(Duration duration) {
+        return BigDecimal.valueOf(duration.toMillis(), 3).stripTrailingZeros().toPlainString() + " s";
     }
 
     /** In the largest unit that gives a whole number. */

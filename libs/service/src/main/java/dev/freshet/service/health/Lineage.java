@@ -1,4 +1,4 @@
-package dev.freshet.query.system;
+package dev.freshet.service.health;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
@@ -74,14 +74,14 @@ public record Lineage(Relation relation, List<Relation> behind) {
     }
 
     /** What upstream has lost that the relation reads. */
-    Optional<FreshetException> breakage() {
+    public Optional<FreshetException> breakage() {
         return subsources()
                 .flatMap(subsource -> Stream.ofNullable(subsource.broken())
                         .map(loss -> explain(subsource, new FreshetException(ErrorCode.UPSTREAM_CHANGED, loss))))
                 .findFirst();
     }
 
-    Optional<Resync> resync(Frontiers frontiers) {
+    public Optional<Resync> resync(Frontiers frontiers) {
         return subsources()
                 .flatMap(subsource -> Resync.of(subsource, frontiers).stream())
                 .findFirst();

@@ -1,4 +1,4 @@
-package dev.freshet.query.system;
+package dev.freshet.service.health;
 
 import dev.freshet.store.source.Snapshot;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package dev.freshet.query.system;
+package dev.freshet.service.health;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Why a subsource waits for its table to be copied again. Its whole source waits with it. */
-record Resync(FreshetException reason) {
+public record Resync(FreshetException reason) {
     static Optional<Resync> of(Subsource subsource, Frontiers frontiers) {
         long fedBy = frontiers
                 .collection(subsource.id())
@@ -29,7 +29,7 @@ record Resync(FreshetException reason) {
         return Optional.ofNullable(mirror.failure()).map(stale -> new Resync(stale.error()));
     }
 
-    static List<Resync> of(Source source, Catalog catalog, Frontiers frontiers) {
+    public static List<Resync> of(Source source, Catalog catalog, Frontiers frontiers) {
         return catalog.subsourcesOf(source.id()).stream()
                 .flatMap(subsource -> of(subsource, frontiers).stream())
                 .toList();

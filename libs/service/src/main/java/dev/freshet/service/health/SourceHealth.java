@@ -1,10 +1,12 @@
-package dev.freshet.query.system;
+package dev.freshet.service.health;
 
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Source;
+import dev.freshet.model.command.Durations;
 import dev.freshet.store.source.SourceStatus;
 import dev.freshet.store.timeline.Frontiers;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,20 @@ public final class SourceHealth {
         return resyncs.isEmpty()
                 ? status
                 : with(status, SourceStatus.State.RESYNCING, resyncs.get(0).reason());
+    }
+
+    /** Whether a source is further behind than a limit. One whose lag is not known yet is. */
+    public static boolean isStale(SourceStatus status, Duration limit) {
+        Duration lag = status.lag();
+        return lag == null || lag.compareTo(limit) > 0;
+    }
+
+    public static String describe(Source source, SourceStatus status) {
+        Duration lag = status.lag();
+        FreshetException failure = status.failure();
+        return "source \"" + source.name() + "\" is " + status.state().wireName() + " and "
+                + (lag == null ? "its lag is not known yet" : Durations.seconds(lag) + " behind")
+                + (failure == null ? "" : ": " + failure.detail());
     }
 
     private static SourceStatus with(SourceStatus status, SourceStatus.State state, @Nullable FreshetException cause) {
