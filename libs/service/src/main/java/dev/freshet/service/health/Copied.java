@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  */
 public record Copied(long loadedRows, long estimatedRows) {
     /** Empty if none of the mirrors has a snapshot among {@code all}. */
-    static Optional<Copied> of(Stream<Long> mirrorIds, Map<Long, Snapshot> all) {
+    public static Optional<Copied> of(Stream<Long> mirrorIds, Map<Long, Snapshot> all) {
         return mirrorIds
                 .distinct()
                 .map(all::get)
