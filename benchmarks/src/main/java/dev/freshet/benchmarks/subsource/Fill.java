@@ -17,6 +17,10 @@ public final class Fill implements Benchmark {
     private static final int MIRROR_ROUNDS = 5;
     private static final Duration WARM_UP = Duration.ofSeconds(20);
     private static final Duration QUIET = Duration.ofSeconds(4);
+
+    /** Deleting a replaced mirror or a dropped subsource is no quiet time. */
+    private static final Duration SETTLING = Duration.ofSeconds(4);
+
     private static final String SIBLING = "id, customer_id, status, total, placed";
     private static final List<String> UNMIRRORED = List.of("gift", "token", "note");
 
@@ -44,11 +48,11 @@ public final class Fill implements Benchmark {
                     pulse.during(() -> Samples.rest(QUIET), quiet);
                     pulse.during(() -> shop.export(freshet, column + "s", selectList), widening);
                     kept.put(column + "s", selectList);
-                    // The mirror that was replaced is deleted meanwhile, which is no quiet time.
-                    Samples.rest(QUIET);
+                    Samples.rest(SETTLING);
                 }
                 for (int round = 0; round < MIRROR_ROUNDS; round++) {
                     freshet.sql("DROP SUBSOURCE IF EXISTS shop.whole");
+                    Samples.rest(SETTLING);
                     pulse.during(() -> Samples.rest(QUIET), quiet);
                     pulse.during(() -> shop.export(freshet, "whole", "*"), fromMirror);
                 }
