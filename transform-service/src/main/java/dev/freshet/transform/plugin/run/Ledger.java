@@ -51,11 +51,13 @@ final class Ledger {
         Run byOrigin = held.rows().sortedBy(rows.trace().order());
         Run kept = select(byOrigin, Trace.of(calls), true);
         rows.add(kept);
+        Run orphans = Run.merge(kept.order(), List.of(kept, byOrigin.negate()));
+        // Rows with no input show that the inputs are not the same after all, as when an enum's label has been renamed.
         owed.add(
-                complete
+                complete && orphans.isEmpty()
                         ? select(calls, Trace.of(held.errors().sortedBy(ERRORS)), true)
                         : select(calls, Trace.of(kept), false));
-        Run orphans = Run.merge(kept.order(), List.of(kept, byOrigin.negate()));
+
         return new Delta(orphans.sortedBy(stored), held.errors().negate());
     }
 
