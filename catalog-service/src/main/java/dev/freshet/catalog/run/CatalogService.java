@@ -1,6 +1,7 @@
 package dev.freshet.catalog.run;
 
 import dev.freshet.catalog.transaction.Inputs;
+import dev.freshet.catalog.transaction.Script;
 import dev.freshet.catalog.transaction.Staging;
 import dev.freshet.catalog.transaction.Transaction;
 import dev.freshet.columns.error.ErrorCode;
@@ -18,7 +19,6 @@ import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.api.TransformApi;
 import dev.freshet.service.secret.SecretCipher;
 import dev.freshet.sql.parse.Statements;
-import dev.freshet.sql.syntax.Statement;
 import dev.freshet.store.Store;
 import dev.freshet.store.catalog.CatalogStore;
 import dev.freshet.store.database.ConflictException;
@@ -73,12 +73,25 @@ public final class CatalogService implements CatalogApi {
 
     @Override
     public Mono<Result> execute(Request request) {
+        Terms terms = new Terms(request.dryRun(), request.timeout(), request.who());
+        return Mono.fromCallable(() -> Script.of(Statements.parse(request.sql())))
+                .subscribeOn(Schedulers.boundedElastic())
+                .flatMap(script -> run(script, terms))
+                .map(Done::result);
+    }
+
+    /** How a script is run. {@code who} is for the command log. */
+    public record Terms(boolean dryRun, Duration timeout, String who) {}
+
+    /** A request's answer, and the transaction that took effect or, in a dry run, would have. */
+    public record Done(Result result, Transaction transaction) {}
+
+    /** As {@link #execute}, for statements that did not arrive as text. */
+    public Mono<Done> run(Script script, Terms request) {
         return Mono.defer(() -> {
             Deadline deadline = new Deadline(request.timeout());
-            return deadline.limit(Mono.fromCallable(() -> new Execution(request, deadline))
-                    .subscribeOn(Schedulers.boundedElastic())
-                    .flatMap(execution ->
-                            execution.attempt().retryWhen(ON_CONFLICT).doFinally(signal -> execution.unstage())));
+            Execution execution = new Execution(script, request, deadline);
+            return deadline.limit(execution.attempt().retryWhen(ON_CONFLICT).doFinally(signal -> execution.unstage()));
         });
     }
 
@@ -101,9 +114,9 @@ public final class CatalogService implements CatalogApi {
 
     /** One request, through all its attempts. */
     private final class Execution {
-        private final Request request;
+        private final Terms request;
         private final Deadline deadline;
-        private final List<Statement> statements;
+        private final Script script;
         private final Inputs inputs = new Inputs(cipher::seal, cipher::open, secretFiles::read);
         /** What checking the new addresses of sources had to say. */
         private volatile List<String> moveNotices = List.of();
@@ -115,20 +128,21 @@ public final class CatalogService implements CatalogApi {
         /** What was staged for an upstream table that has changed since, and must not be made live. */
         private volatile @Nullable Staging spoiled;
 
-        Execution(Request request, Deadline deadline) {
+        Execution(Script script, Terms request, Deadline deadline) {
             this.request = request;
             this.deadline = deadline;
-            this.statements = Statements.parse(request.sql());
+            this.script = script;
         }
 
-        Mono<Result> attempt() {
+        Mono<Done> attempt() {
             return current()
-                    .flatMap(base -> prepare(new Transaction(base, statements, inputs)))
+                    .flatMap(base -> prepare(new Transaction(base, script, inputs)))
                     .delayUntil(this::checkMoves)
                     .delayUntil(this::checkPlugins)
                     .flatMap(transaction -> {
                         if (request.dryRun()) {
-                            return Mono.just(transaction.dryRunResult().withNotices(moveNotices));
+                            return Mono.just(
+                                    new Done(transaction.dryRunResult().withNotices(moveNotices), transaction));
                         }
                         if (!transaction.changesAnything()) {
                             return unchanged(transaction);
@@ -179,7 +193,7 @@ public final class CatalogService implements CatalogApi {
         }
 
         /** The work of one turn. It gives the rest of the request, which runs after the turn. */
-        private Mono<Mono<Result>> commit(Transaction prepared, Catalog latest) {
+        private Mono<Mono<Done>> commit(Transaction prepared, Catalog latest) {
             Optional<Transaction> confirmed = Optional.ofNullable(staged)
                     .filter(ready -> !ready.equals(spoiled))
                     .flatMap(ready -> ready.confirm(latest));
@@ -196,7 +210,7 @@ public final class CatalogService implements CatalogApi {
                     : takeEffect(transaction, latest);
         }
 
-        private Mono<Mono<Result>> stage(Staging staging, Catalog latest) {
+        private Mono<Mono<Done>> stage(Staging staging, Catalog latest) {
             Staging outdated = staged;
             Catalog draft = staging.addTo(
                     outdated == null ? latest : outdated.removeFrom(latest),
@@ -230,7 +244,7 @@ public final class CatalogService implements CatalogApi {
             return behind.isEmpty();
         }
 
-        private Mono<Mono<Result>> takeEffect(Transaction transaction, Catalog latest) {
+        private Mono<Mono<Done>> takeEffect(Transaction transaction, Catalog latest) {
             if (!transaction.changesAnything()) {
                 return Mono.just(unchanged(transaction));
             }
@@ -245,7 +259,7 @@ public final class CatalogService implements CatalogApi {
         }
 
         /** What is left once a transaction has taken effect. None of it can fail the request. */
-        private Mono<Result> followUp(Transaction transaction, Catalog committed) {
+        private Mono<Done> followUp(Transaction transaction, Catalog committed) {
             // Nothing holds a read of a broken subsource back, so it is healed before the answer if it can be.
             Mono<Void> healing = Flux.fromIterable(transaction.resynced())
                     .filter(source -> committed.subsourcesOf(source.id()).stream()
@@ -257,7 +271,8 @@ public final class CatalogService implements CatalogApi {
                     .map(notices -> transaction
                             .result(committed.time())
                             .withNotices(moveNotices)
-                            .withNotices(notices));
+                            .withNotices(notices))
+                    .map(result -> new Done(result, transaction));
         }
 
         private Mono<Void> checkPlugins(Transaction transaction) {
@@ -287,8 +302,8 @@ public final class CatalogService implements CatalogApi {
         }
     }
 
-    private static Mono<Result> unchanged(Transaction transaction) {
-        return Mono.just(transaction.result(transaction.base().time()));
+    private static Mono<Done> unchanged(Transaction transaction) {
+        return Mono.just(new Done(transaction.result(transaction.base().time()), transaction));
     }
 
     private static FreshetException outcomeUnknown(FreshetException failure) {

@@ -12,11 +12,11 @@ import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
 
 /** What users call objects. */
-final class ObjectNames {
+public final class ObjectNames {
     private ObjectNames() {}
 
     /** The name of any object but a mirror, which users never see. */
-    static ObjectName of(CatalogObject object) {
+    public static ObjectName of(CatalogObject object) {
         if (object instanceof Schema schema) {
             return ObjectName.of(ObjectKind.SCHEMA, schema.name());
         } else if (object instanceof Secret secret) {

@@ -37,13 +37,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** {@code SHOW CREATE}: statements that rebuild objects as they are, whatever their upstream has gained since. */
-final class Recipes {
+public final class Recipes {
     private static final Comparator<ObjectName> BY_KIND_AND_NAME =
             Comparator.comparing(ObjectName::kind).thenComparing(ObjectName::toString);
 
     private final Catalog catalog;
 
-    Recipes(Catalog catalog) {
+    public Recipes(Catalog catalog) {
         this.catalog = catalog;
     }
 
@@ -117,7 +117,8 @@ final class Recipes {
         return source.paused() ? List.of(create, new Command.SetSourcePaused(source.name(), true)) : List.of(create);
     }
 
-    private Command subsource(Subsource subsource) {
+    /** A subsource's definition, with its columns and their types spelled out. */
+    public Command.CreateSubsource subsource(Subsource subsource) {
         UpstreamTable table = catalog.get(Mirror.class, subsource.mirrorId()).table();
         Map<String, UpstreamColumn> upstream =
                 table.readable().stream().collect(Collectors.toMap(UpstreamColumn::id, column -> column));

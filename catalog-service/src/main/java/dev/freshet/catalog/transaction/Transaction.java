@@ -27,6 +27,7 @@ import java.util.Optional;
 public final class Transaction {
     private final Catalog whole;
     private final Catalog base;
+    private final Script script;
     private final List<Statement> statements;
     private final Inputs inputs;
     private final Draft draft;
@@ -36,16 +37,19 @@ public final class Transaction {
     private int next;
 
     public Transaction(Catalog base, List<Statement> statements, Inputs inputs) {
-        this(base, statements, inputs, IdRange.NONE);
+        this(base, Script.of(statements), inputs);
     }
 
-    private Transaction(Catalog whole, List<Statement> statements, Inputs inputs, IdRange reserved) {
-        if (statements.isEmpty()) {
-            throw new FreshetException(ErrorCode.INVALID_STATEMENT, "the request holds no statement");
-        }
+    public Transaction(Catalog base, Script script, Inputs inputs) {
+        this(base, script, inputs, IdRange.NONE);
+    }
+
+    private Transaction(Catalog whole, Script script, Inputs inputs, IdRange reserved) {
+
         this.whole = whole;
         this.base = whole.live();
-        this.statements = List.copyOf(statements);
+        this.script = script;
+        this.statements = List.copyOf(script.statementsFor(base));
         this.inputs = inputs;
         this.draft = new Draft(base, reserved);
         this.sources = new Sources(draft, inputs);
@@ -83,7 +87,7 @@ public final class Transaction {
     }
 
     Transaction rebase(Catalog newBase, IdRange reserved) {
-        return new Transaction(newBase, statements, inputs, reserved);
+        return new Transaction(newBase, script, inputs, reserved);
     }
 
     public Catalog base() {
@@ -252,7 +256,8 @@ public final class Transaction {
         return !statements.stream().allMatch(Statement.Change.class::isInstance);
     }
 
-    private List<String> changes() {
+    /** A line for each object that is created, altered, replaced or dropped. */
+    public List<String> changes() {
         List<String> changes = new ArrayList<>();
         Map<Long, Long> successors = successors();
         for (CatalogObject object : base.all(CatalogObject.class)) {

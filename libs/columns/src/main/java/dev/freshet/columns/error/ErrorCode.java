@@ -25,6 +25,7 @@ public enum ErrorCode {
     NAME_TAKEN(Category.CONFLICT),
     HAS_DEPENDENTS(Category.CONFLICT),
     UPSTREAM_CHANGED(Category.CONFLICT),
+    PRECONDITION_FAILED(Category.PRECONDITION_FAILED),
     COMPACTED(Category.GONE),
     TOO_LARGE(Category.TOO_LARGE),
     TOO_BUSY(Category.TOO_BUSY),
@@ -53,6 +54,7 @@ public enum ErrorCode {
         UNSUPPORTED_MEDIA_TYPE,
         CONFLICT,
         GONE,
+        PRECONDITION_FAILED,
         TOO_LARGE,
         TOO_BUSY,
         /** Caused by one row's values; it ends when that row is mended. */
