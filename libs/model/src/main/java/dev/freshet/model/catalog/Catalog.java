@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 public final class Catalog {
     public static final Catalog EMPTY = new Catalog(0, 1, List.of());
 
-    /** An object, and the time at which it entered its phase. To redefine it in place does not move that time. */
+    /** An object, and the time at which it entered its phase or, if later, its name got its present meaning. */
     public record Entry(CatalogObject object, long changedAt, Phase phase) {
         public long id() {
             return object.id();
@@ -33,6 +33,7 @@ public final class Catalog {
     private final long nextId;
     private final SortedMap<Long, Entry> entries = new TreeMap<>();
     private final Map<QualifiedName, Relation> relations = new HashMap<>();
+    private final Map<QualifiedName, Alias> aliases = new HashMap<>();
 
     public Catalog(long time, long nextId, Collection<Entry> entries) {
         this.time = time;
@@ -41,6 +42,8 @@ public final class Catalog {
             this.entries.put(entry.object().id(), entry);
             if (entry.isLive() && entry.object() instanceof Relation relation) {
                 relations.put(relation.name(), relation);
+            } else if (entry.isLive() && entry.object() instanceof Alias alias) {
+                aliases.put(alias.name(), alias);
             }
         }
     }
@@ -98,6 +101,10 @@ public final class Catalog {
 
     public Optional<Relation> relation(QualifiedName name) {
         return Optional.ofNullable(relations.get(name));
+    }
+
+    public Optional<Alias> alias(QualifiedName name) {
+        return Optional.ofNullable(aliases.get(name));
     }
 
     public Optional<Source> source(String name) {

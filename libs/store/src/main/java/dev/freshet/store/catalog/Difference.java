@@ -1,10 +1,12 @@
 package dev.freshet.store.catalog;
 
 import dev.freshet.columns.type.EnumGrowth;
+import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Phase;
+import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Secret;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Stored;
@@ -49,16 +51,17 @@ final class Difference {
     }
 
     String writtenJson() {
-        return Records.json(written.values().stream().map(Difference::columns).toList());
+        return Records.json(written.values().stream().map(this::columns).toList());
     }
 
-    private static Map<String, Object> columns(Catalog.Entry entry) {
+    private Map<String, Object> columns(Catalog.Entry entry) {
         CatalogObject object = entry.object();
         Map<String, Object> columns = new HashMap<>(Records.columns(entry.phase()));
         columns.put("id", object.id());
         columns.put("kind", Records.kind(object));
         columns.put("definition", Records.json(object));
         columns.put("inputs", object instanceof View view ? view.inputs() : List.of());
+        columns.put("keeps_time", keepsItsTime(entry));
         if (object instanceof Mirror mirror) {
             columns.put("source_id", mirror.sourceId());
         }
@@ -92,15 +95,21 @@ final class Difference {
                 draft.nextId(),
                 draft.entries().stream()
                         .map(entry -> new Catalog.Entry(
-                                entry.object(),
-                                keepsItsPhase(entry) ? base.changedAt(entry.id()) : time,
-                                entry.phase()))
+                                entry.object(), keepsItsTime(entry) ? base.changedAt(entry.id()) : time, entry.phase()))
                         .toList());
     }
 
-    private boolean keepsItsPhase(Catalog.Entry entry) {
-        return base.find(CatalogObject.class, entry.id()).isPresent()
-                && base.entry(entry.id()).phase().getClass() == entry.phase().getClass();
+    /** Reads are never earlier than this time, so it moves with the phase and with what the object's name means. */
+    private boolean keepsItsTime(Catalog.Entry entry) {
+        CatalogObject old = base.find(CatalogObject.class, entry.id()).orElse(null);
+        if (old == null
+                || base.entry(entry.id()).phase().getClass() != entry.phase().getClass()) {
+            return false;
+        }
+        if (old instanceof Relation before && entry.object() instanceof Relation after) {
+            return before.name().equals(after.name());
+        }
+        return !(old instanceof Alias) || old.equals(entry.object());
     }
 
     private boolean isKept(long id) {

@@ -44,7 +44,7 @@ CREATE TABLE catalog_record (
     kind       text NOT NULL,
     definition text NOT NULL,
     phase      text NOT NULL CHECK (phase IN ('staged', 'live', 'retired')),
-    phase_from bigint NOT NULL, -- when it entered the phase, which a redefinition does not move
+    phase_from bigint NOT NULL, -- when it entered the phase or, if later, its name got its present meaning
     lifetime   bigint, -- of a staged object
     successor  bigint, -- of a retired relation that was replaced
     PRIMARY KEY (id, valid_from)
@@ -484,7 +484,8 @@ BEGIN
     FROM jsonb_to_recordset(p_resyncs) AS x(id bigint, code text, detail text, hint text);
 
     FOR o IN SELECT * FROM jsonb_to_recordset(p_written) AS x(
-        id bigint, kind text, definition text, source_id bigint, inputs bigint[], phase text, lifetime bigint, successor bigint)
+        id bigint, kind text, definition text, source_id bigint, inputs bigint[], phase text, lifetime bigint, successor bigint,
+        keeps_time boolean)
     LOOP
         UPDATE catalog_record SET valid_to = v_time WHERE id = o.id AND valid_to IS NULL;
         IF FOUND THEN
@@ -501,7 +502,7 @@ BEGIN
         END IF;
         INSERT INTO catalog_record
         SELECT o.id, v_time, NULL, o.kind, o.definition, o.phase, coalesce(max(phase_from), v_time), o.lifetime, o.successor
-        FROM catalog_record WHERE id = o.id AND valid_to = v_time AND phase = o.phase;
+        FROM catalog_record WHERE id = o.id AND valid_to = v_time AND o.keeps_time;
     END LOOP;
     RETURN v_time;
 END $$;
