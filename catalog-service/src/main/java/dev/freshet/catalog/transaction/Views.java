@@ -2,6 +2,7 @@ package dev.freshet.catalog.transaction;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.View;
@@ -12,10 +13,8 @@ import dev.freshet.sql.bind.Names;
 import dev.freshet.sql.bind.Table;
 import dev.freshet.sql.planner.PlannedQuery;
 import dev.freshet.sql.planner.Planner;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -45,14 +44,14 @@ final class Views {
                 command.query(),
                 planned.fields(),
                 planned.key(),
-                names.bindings());
+                planned.bindings());
         draft.define(command.name(), view);
     }
 
-    /** The catalog's names, noting those that are used. They lack the system relations, but asking for one is no misspelling. */
+    /** The catalog's names. They lack the system relations, but asking for one is no misspelling. */
     private static final class ViewNames implements Names {
         private final Names catalog;
-        private final Set<View.Binding> used = new LinkedHashSet<>();
+
         private @Nullable QualifiedName systemRelation;
 
         ViewNames(Names catalog) {
@@ -64,13 +63,17 @@ final class Views {
             if (name.schema().equals(QualifiedName.SYSTEM_SCHEMA)) {
                 systemRelation = name;
             }
-            Optional<Table> found = catalog.find(name);
-            found.ifPresent(table -> used.add(new View.Binding(name, List.of(table.id()))));
-            return found;
+            return catalog.find(name);
         }
 
-        List<View.Binding> bindings() {
-            return List.copyOf(used);
+        @Override
+        public Optional<View.Binding> binding(QualifiedName name) {
+            return catalog.binding(name);
+        }
+
+        @Override
+        public List<Expression> guarantees(Table table) {
+            return catalog.guarantees(table);
         }
 
         @Override

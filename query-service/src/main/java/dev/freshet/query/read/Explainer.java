@@ -20,6 +20,7 @@ import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.View;
+import dev.freshet.sql.algebra.Plans;
 import dev.freshet.sql.bind.Names;
 import dev.freshet.sql.bind.Table;
 import dev.freshet.sql.explain.Explanation;
@@ -27,10 +28,12 @@ import dev.freshet.sql.explain.SubsourceExplanation;
 import dev.freshet.sql.planner.PlannedQuery;
 import dev.freshet.sql.planner.Planner;
 import dev.freshet.sql.syntax.Statement;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Answers an EXPLAIN. That of a view builds the view's dataflow anew, so any replica can give it. */
@@ -44,8 +47,8 @@ record Explainer(Statement.Explain statement, Map<Long, Table> tables) {
                         relation(View.class, "materialized view", Objects.requireNonNull(statement.view()), catalog),
                         names);
         Map<Long, Table> tables = new HashMap<>();
-        names.all().stream()
-                .flatMap(name -> names.find(name).stream())
+        query.bindings().stream()
+                .flatMap(binding -> names.find(binding.name()).stream())
                 .filter(table -> query.relations().contains(table.id()))
                 .forEach(table -> tables.put(table.id(), table));
         return Prepared.of(catalog, query, new Explainer(statement, tables));
@@ -59,7 +62,7 @@ record Explainer(Statement.Explain statement, Map<Long, Table> tables) {
                 SubsourceExplanation.of(catalog, subsource).stream()
                         .map(line -> List.<Expression>of(new Expression.Literal(Type.TEXT, line)))
                         .toList());
-        return Prepared.of(catalog, new PlannedQuery(lines, COLUMNS, List.of(), List.of(), List.of()), null);
+        return Prepared.of(catalog, PlannedQuery.constant(lines, COLUMNS), null);
     }
 
     /** By relation, the key of every order in which it can be had. */
@@ -79,26 +82,45 @@ record Explainer(Statement.Explain statement, Map<Long, Table> tables) {
             long time,
             Supervisor supervisor,
             List<String> notices) {
-        Profile profile;
+        List<String> text = new ArrayList<>();
         if (statement.query() == null) {
             Dataflow view = new Dataflow(
                     query.plan(), RowOrder.of(query.plan().types(), query.key()), arrangedKeys(), supervisor);
             if (statement.analyze()) {
                 view.start(contents, time);
             }
-            profile = view.profile();
+            text.addAll(describe(view.profile()));
         } else {
-            profile = statement.analyze()
-                    ? Read.analyze(query.plan(), contents, parameters, time, supervisor)
-                    : Circuit.oneShot(query.plan(), arrangedKeys(), parameters, time)
-                            .profile();
+            List<Plan> boundaries = query.names().boundaries();
+            List<Expression.Literal> values = statement.analyze()
+                    ? query.arguments(parameters, (plan, known) -> Read.run(plan, contents, known, time, supervisor))
+                    : Plans.concat(
+                            parameters,
+                            boundaries.stream()
+                                    .map(plan ->
+                                            new Expression.Literal(plan.types().get(0), null))
+                                    .toList());
+            Function<Plan, List<String>> explain = plan -> describe(
+                    statement.analyze()
+                            ? Read.analyze(plan, contents, values, time, supervisor)
+                            : Circuit.oneShot(plan, arrangedKeys(), values, time)
+                                    .profile());
+            text.addAll(explain.apply(query.plan()));
+            for (int index = 0; index < boundaries.size(); index++) {
+                text.add("Boundary $" + (parameters.size() + index + 1));
+                explain.apply(boundaries.get(index)).forEach(line -> text.add("  " + line));
+            }
         }
         BatchBuilder lines = new BatchBuilder(Field.types(COLUMNS), 0);
-        for (String line : Explanation.of(profile, id -> Objects.requireNonNull(tables.get(id)), statement.analyze())) {
+        for (String line : text) {
             ((BytesColumn.Builder) lines.column(0)).appendString(line);
             lines.endRow(1);
         }
         return new Answer(COLUMNS, List.of(lines.build()).iterator(), time, notices);
+    }
+
+    private List<String> describe(Profile profile) {
+        return Explanation.of(profile, id -> Objects.requireNonNull(tables.get(id)), statement.analyze());
     }
 
     private static <T extends Relation> T relation(Class<T> kind, String noun, QualifiedName name, Catalog catalog) {

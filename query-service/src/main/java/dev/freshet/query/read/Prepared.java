@@ -1,5 +1,6 @@
 package dev.freshet.query.read;
 
+import dev.freshet.columns.vector.Batch;
 import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.operator.Supervisor;
 import dev.freshet.dataflow.plan.Plan;
@@ -14,17 +15,19 @@ import dev.freshet.service.health.Lineage;
 import dev.freshet.sql.planner.PlannedQuery;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A query's plan in one catalog, and all that its reads would otherwise work out again.
  *
- * @param inputs the stored relations that it names
- * @param namesChangedAt when the last of them got its present meaning
+ * @param inputs the stored relations that it reads
+ * @param namesChangedAt when the last of its names got its present meaning
  * @param lookup whether it only seeks, by equality, so that it is likely to touch few rows
  */
 record Prepared(
@@ -41,7 +44,7 @@ record Prepared(
                 .filter(id -> !SystemRelations.isSystem(id))
                 .map(id -> catalog.get(Relation.class, id))
                 .toList();
-        List<Plan.Get> gets = gets(query.plan()).toList();
+        List<Plan.Get> gets = query.plans().stream().flatMap(Prepared::gets).toList();
         Map<Long, Set<List<Integer>>> seekKeys = new HashMap<>();
         boolean lookup = gets.size() == 1;
         for (Plan.Get get : gets) {
@@ -65,8 +68,8 @@ record Prepared(
                         .flatMap(relation -> catalog.sourcesBehind(relation).stream())
                         .distinct()
                         .toList(),
-                relations.stream()
-                        .mapToLong(relation -> catalog.changedAt(relation.id()))
+                query.names().written().stream()
+                        .mapToLong(catalog::meaningChangedAt)
                         .max()
                         .orElse(0),
                 lookup,
@@ -83,10 +86,12 @@ record Prepared(
             long time,
             Supervisor supervisor,
             List<String> notices) {
-        return explainer == null
-                ? new Answer(
-                        query.fields(), Read.run(query.plan(), contents, parameters, time, supervisor), time, notices)
-                : explainer.answer(query, contents, parameters, time, supervisor, notices);
+        if (explainer != null) {
+            return explainer.answer(query, contents, parameters, time, supervisor, notices);
+        }
+        BiFunction<Plan, List<Expression.Literal>, Iterator<Batch>> read =
+                (plan, values) -> Read.run(plan, contents, values, time, supervisor);
+        return new Answer(query.fields(), read.apply(query.plan(), query.arguments(parameters, read)), time, notices);
     }
 
     private static Stream<Plan.Get> gets(Plan plan) {

@@ -93,6 +93,10 @@ public final class PageRequest {
     }
 
     private String columns(Target target) {
+        if (select.equals("*")) {
+            // To spell the columns out would name them, and an alias may skip a member for that.
+            return select;
+        }
         return Lists.split(select).stream()
                 .flatMap(item -> item.equals("*") ? target.table().columns().stream() : Stream.of(target.column(item)))
                 .map(column -> Quoting.identifier(column.name()))

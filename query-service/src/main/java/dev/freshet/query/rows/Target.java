@@ -3,14 +3,11 @@ package dev.freshet.query.rows;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.type.Field;
-import dev.freshet.model.catalog.HiddenColumn;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.sql.bind.Names;
 import dev.freshet.sql.bind.Table;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The relation that a route's path names. Names are spelled exactly as they are, with no quotes and no folding. */
 record Target(Table table) {
@@ -27,11 +24,11 @@ record Target(Table table) {
     }
 
     boolean has(String column) {
-        return nameable().stream().anyMatch(field -> field.name().equals(column));
+        return table.nameable().stream().anyMatch(field -> field.name().equals(column));
     }
 
     Field column(String name) {
-        for (Field column : nameable()) {
+        for (Field column : table.nameable()) {
             if (column.name().equals(name)) {
                 return column;
             }
@@ -40,10 +37,5 @@ record Target(Table table) {
                 .withHint(table.columns().stream()
                         .map(Field::name)
                         .collect(Collectors.joining(", ", "Its columns are: ", ".")));
-    }
-
-    private List<Field> nameable() {
-        return Stream.concat(table.columns().stream(), table.readable().stream().map(HiddenColumn::field))
-                .toList();
     }
 }

@@ -67,7 +67,8 @@ public final class Constants {
         return TextForm.of(literal.type()).parse(literal.text());
     }
 
-    private static Literal literal(Type type, Column value) {
+    /** The first value of a column. */
+    public static Literal literal(Type type, Column value) {
         return new Literal(type, value.isNull(0) ? null : TextForm.of(type).format(value, 0));
     }
 }

@@ -139,6 +139,15 @@ public final class Expressions {
         return condition.equals(Expression.TRUE) ? List.of() : List.of(condition);
     }
 
+    /** A condition that passes the same rows, without any wrapping that turns its NULL into false. */
+    public static Expression asFilter(Expression condition) {
+        return condition instanceof Coalesce first
+                        && first.operands().size() == 2
+                        && first.operands().get(1).equals(Expression.FALSE)
+                ? first.operands().get(0)
+                : condition;
+    }
+
     /** The inverse of {@link #conjuncts}. */
     public static Expression allOf(List<Expression> conditions) {
         return switch (conditions.size()) {

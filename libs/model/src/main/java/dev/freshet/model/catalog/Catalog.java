@@ -1,11 +1,15 @@
 package dev.freshet.model.catalog;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -204,5 +208,22 @@ public final class Catalog {
             throw new IllegalArgumentException("the catalog has no object " + id);
         }
         return entry;
+    }
+
+    /** The last change to what a name means: to its relation, or to its alias or anything that the alias names. */
+    public long meaningChangedAt(QualifiedName name) {
+        long latest = 0;
+        Set<QualifiedName> seen = new HashSet<>(List.of(name));
+        Deque<QualifiedName> pending = new ArrayDeque<>(seen);
+        while (!pending.isEmpty()) {
+            QualifiedName next = pending.pop();
+            Alias alias = aliases.get(next);
+            CatalogObject object = alias == null ? relations.get(next) : alias;
+            latest = object == null ? latest : Math.max(latest, changedAt(object.id()));
+            if (alias != null) {
+                alias.target().names().stream().filter(seen::add).forEach(pending::push);
+            }
+        }
+        return latest;
     }
 }

@@ -4,6 +4,7 @@ import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Type;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One generation of a query whose answer is kept current. Neither its text nor its bindings ever change.
@@ -20,10 +21,26 @@ public record View(
         List<Integer> key,
         List<Binding> bindings)
         implements Relation {
-    /** The relations that a name in the query stands for. */
-    public record Binding(QualifiedName name, List<Long> relations) {
+    /**
+     * What a name stands for. There is one for each name in the query, and for each member that an alias leads to.
+     *
+     * @param relations the relation of that name; none for an alias
+     * @param expansion present for an alias
+     */
+    public record Binding(
+            QualifiedName name,
+            List<Long> relations,
+            @Nullable Expansion expansion) {
         public Binding {
             relations = List.copyOf(relations);
+        }
+
+        public Binding(QualifiedName name, List<Long> relations) {
+            this(name, relations, null);
+        }
+
+        private Binding retyped(UnaryOperator<Type> scalar) {
+            return expansion == null ? this : new Binding(name, relations, expansion.retyped(scalar));
         }
     }
 
@@ -49,6 +66,13 @@ public record View(
 
     @Override
     public View retyped(UnaryOperator<Type> scalar) {
-        return new View(id, name, columnNames, query, Field.retyped(columns, scalar), key, bindings);
+        return new View(
+                id,
+                name,
+                columnNames,
+                query,
+                Field.retyped(columns, scalar),
+                key,
+                bindings.stream().map(binding -> binding.retyped(scalar)).toList());
     }
 }

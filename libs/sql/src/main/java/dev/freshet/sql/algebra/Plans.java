@@ -44,6 +44,15 @@ public final class Plans {
                         input, Expressions.allOf(conditions.stream().distinct().toList()));
     }
 
+    /** All the rows of any number of inputs, which have these types. */
+    public static Plan union(List<Type> types, List<Plan> inputs) {
+        return switch (inputs.size()) {
+            case 0 -> new Plan.Constant(types, List.of());
+            case 1 -> inputs.get(0);
+            default -> new Plan.Union(inputs);
+        };
+    }
+
     /** A projection, unless it would change nothing. */
     public static Plan project(Plan input, List<Expression> expressions) {
         return expressions.equals(columns(input)) ? input : new Plan.Project(input, expressions);

@@ -10,11 +10,10 @@ import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.sql.render.Quoting;
 import dev.freshet.sql.syntax.FromItem;
 import dev.freshet.sql.syntax.Term;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
@@ -28,7 +27,8 @@ final class Context {
 
     private final Names names;
     private final Parameters parameters;
-    private final Map<Long, Table> tables = new LinkedHashMap<>();
+    private final Expander expander;
+    private final List<Table> named = new ArrayList<>();
     private final Set<Term> writtenTerms = Collections.newSetFromMap(new IdentityHashMap<>());
     private final IdentityHashMap<Term.Subquery, String> subqueryNames = new IdentityHashMap<>();
     private final PlanDepth depth = new PlanDepth();
@@ -40,7 +40,8 @@ final class Context {
     private int clockPosition;
 
     /** {@code maintained} tells a view from a read. */
-    Context(Names names, boolean maintained) {
+    Context(Names names, Lookahead lookahead, boolean maintained) {
+        this.expander = new Expander(names, lookahead, maintained);
         this.names = names;
         this.maintained = maintained;
         this.parameters = new Parameters(!maintained);
@@ -56,7 +57,8 @@ final class Context {
                 hasIds() ? BindingIds.unique(plan) : plan,
                 fields,
                 parameters.types(),
-                List.copyOf(tables.values()),
+                expander.tables(),
+                expander.finish(parameters.types().size()),
                 clockPosition);
     }
 
@@ -91,6 +93,11 @@ final class Context {
         return parameters;
     }
 
+    /** The rows of the relation or alias that an item names. */
+    Rows rows(FromItem.Named item) {
+        return Problems.locating(item.position(), () -> expander.rows(item, table(item)));
+    }
+
     Table table(FromItem.Named item) {
         List<String> parts = item.name();
         if (parts.size() > 2) {
@@ -104,7 +111,7 @@ final class Context {
                     Problems.at(item.position(), ErrorCode.UNKNOWN_NAME, "relation \"" + name + "\" does not exist");
             return Suggestions.suggest(unknown, name.name(), names.all(), QualifiedName::name, Quoting::name);
         });
-        tables.putIfAbsent(table.id(), table);
+        named.add(table);
         return table;
     }
 
@@ -117,7 +124,7 @@ final class Context {
             return written;
         }
         String name = withoutDefaultSchema(written);
-        return tables.values().stream()
+        return named.stream()
                 .flatMap(table -> table.columns().stream())
                 .map(column ->
                         column.type().kind() == Kind.ARRAY ? column.type().elementType() : column.type())

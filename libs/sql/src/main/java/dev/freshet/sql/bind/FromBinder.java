@@ -1,9 +1,5 @@
 package dev.freshet.sql.bind;
 
-import dev.freshet.columns.type.Field;
-import dev.freshet.dataflow.expression.Expression;
-import dev.freshet.dataflow.plan.Plan;
-import dev.freshet.model.catalog.HiddenColumn;
 import dev.freshet.sql.syntax.FromItem;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,21 +60,7 @@ final class FromBinder {
             return rows.withScope(
                     Scope.of(new Scope.Range(item.name().get(0), rows.scope().columns(), Scope.Shape.ROW)));
         }
-        Table table = environment.context().table(item);
-        List<Scope.Entry> columns = new ArrayList<>(Scope.entries(table.columns()));
-        for (HiddenColumn column : table.readable()) {
-            Field field = column.field();
-            columns.add(new Scope.Entry(
-                    field.name(), new Expression.ColumnRef(table.position(column), field.type()), true));
-        }
-        Scope.Range range = new Scope.Range(
-                table.name().schema(),
-                table.name().name(),
-                null,
-                columns,
-                table.keyIsPrimary() ? table.key() : List.of(),
-                Scope.Shape.ROW);
-        return new Rows(new Plan.Get(table.id(), Field.types(table.stored())), Scope.of(range), List.of(), false);
+        return environment.context().rows(item);
     }
 
     private Rows alias(FromItem.Aliased alias) {
@@ -93,8 +75,7 @@ final class FromBinder {
             names = List.of(alias.name());
         }
         for (int index = 0; index < names.size(); index++) {
-            columns.set(
-                    index, new Scope.Entry(names.get(index), columns.get(index).value()));
+            columns.set(index, columns.get(index).renamed(names.get(index)));
         }
         for (Scope.Entry entry : rows.scope().columns()) {
             if (entry.hidden() && !names.contains(entry.name())) {

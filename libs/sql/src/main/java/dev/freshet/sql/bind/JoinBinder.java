@@ -181,6 +181,6 @@ final class JoinBinder {
                     ErrorCode.AMBIGUOUS_NAME,
                     "common column name \"" + name + "\" appears more than once in " + side + " table");
         }
-        return matches.get(0).value();
+        return matches.get(0).mention();
     }
 }

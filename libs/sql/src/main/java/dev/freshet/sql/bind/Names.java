@@ -1,8 +1,8 @@
 package dev.freshet.sql.bind;
 
+import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.QualifiedName;
-import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.View;
 import java.util.List;
 import java.util.Optional;
@@ -10,7 +10,18 @@ import java.util.function.LongUnaryOperator;
 
 /** The relations that a query can name. */
 public interface Names {
+    /** A relation, or an alias with the columns that it shows. An alias that is not valid throws. */
     Optional<Table> find(QualifiedName name);
+
+    /** What a name stands for, as a view records it. */
+    default Optional<View.Binding> binding(QualifiedName name) {
+        return find(name).map(table -> new View.Binding(name, List.of(table.id())));
+    }
+
+    /** Conditions that all of a relation's rows meet. */
+    default List<Expression> guarantees(Table table) {
+        return List.of();
+    }
 
     /** Every name, from which to suggest one that was misspelled. */
     List<QualifiedName> all();
@@ -22,7 +33,7 @@ public interface Names {
 
     /** A catalog's relations, each with an estimate of its rows by id, and {@code others} beside them. */
     static Names of(Catalog catalog, LongUnaryOperator estimatedRows, List<Table> others) {
-        return new CatalogNames(catalog, catalog::relation, estimatedRows, List.copyOf(others));
+        return new CatalogNames(catalog, new Resolver(catalog)::resolve, estimatedRows, List.copyOf(others));
     }
 
     /** What the names in a view's query meant when it was bound, whatever they mean now. */
@@ -31,8 +42,6 @@ public interface Names {
                 catalog,
                 name -> view.bindings().stream()
                         .filter(binding -> binding.name().equals(name))
-                        .flatMap(binding -> binding.relations().stream())
-                        .map(id -> catalog.get(Relation.class, id))
                         .findFirst(),
                 estimatedRows,
                 List.of());

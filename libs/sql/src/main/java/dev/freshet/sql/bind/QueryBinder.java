@@ -15,7 +15,10 @@ public final class QueryBinder {
 
     /** Binds a query that is answered once. */
     public static BoundQuery bindRead(Query query, Names names) {
-        Context context = new Context(names, false);
+        return Lookahead.bind(lookahead -> bindRead(query, new Context(names, lookahead, false)));
+    }
+
+    private static BoundQuery bindRead(Query query, Context context) {
         WithClause with = new WithClause(query.with(), Environment.of(context));
         Output rows = body(query, with.environment());
         RowLimit limit = new RowLimit(query.ordering(), with.environment());
@@ -29,7 +32,10 @@ public final class QueryBinder {
 
     /** Binds a view's query, whose first columns are renamed to {@code columnNames}. */
     public static BoundQuery bindView(Query query, List<String> columnNames, Names names) {
-        Context context = new Context(names, true);
+        return Lookahead.bind(lookahead -> bindView(query, columnNames, new Context(names, lookahead, true)));
+    }
+
+    private static BoundQuery bindView(Query query, List<String> columnNames, Context context) {
         Output output = bind(query, Environment.of(context));
         if (output.fields().isEmpty()) {
             throw Problems.invalid(query.position(), "a materialized view needs at least one column");

@@ -18,7 +18,7 @@ public final class RowBinder {
     /** For rows of these columns, which a term may qualify by {@code tableName}. */
     public RowBinder(String tableName, List<Field> columns) {
         Table table = Table.unkeyed(0, new QualifiedName(QualifiedName.DEFAULT_SCHEMA, tableName), columns);
-        Context context = new Context(Names.of(Catalog.EMPTY, id -> 0, List.of(table)), false);
+        Context context = new Context(Names.of(Catalog.EMPTY, id -> 0, List.of(table)), new Lookahead(), false);
         // Casts find the upstream's enums among the columns of the tables that have been named.
         context.table(new FromItem.Named(List.of(tableName), 0));
         Scope scope = Scope.of(new Scope.Range(tableName, Scope.entries(columns), Scope.Shape.ROW));

@@ -21,10 +21,30 @@ import org.jspecify.annotations.Nullable;
 record Scope(List<Range> ranges, List<Entry> columns) {
     static final Scope EMPTY = new Scope(List.of(), List.of());
 
-    /** A name for a value of the input's row. A hidden one is found only by its name. */
-    record Entry(String name, Expression value, boolean hidden) {
+    /**
+     * A name for a value of the input's row. A hidden one is found only by its name.
+     *
+     * @param whenNamed tells an alias that the query names this column of it
+     */
+    record Entry(
+            String name,
+            Expression value,
+            boolean hidden,
+            @Nullable Runnable whenNamed) {
         Entry(String name, Expression value) {
-            this(name, value, false);
+            this(name, value, false, null);
+        }
+
+        Entry renamed(String other) {
+            return new Entry(other, value, hidden, whenNamed);
+        }
+
+        /** The value, for a term that names it. */
+        Expression mention() {
+            if (whenNamed != null) {
+                whenNamed.run();
+            }
+            return value;
         }
     }
 
@@ -131,7 +151,10 @@ record Scope(List<Range> ranges, List<Entry> columns) {
     private static List<Entry> shift(List<Entry> entries, int offset) {
         return entries.stream()
                 .map(entry -> new Entry(
-                        entry.name, Expressions.remapColumns(entry.value, index -> index + offset), entry.hidden))
+                        entry.name,
+                        Expressions.remapColumns(entry.value, index -> index + offset),
+                        entry.hidden,
+                        entry.whenNamed))
                 .toList();
     }
 
@@ -163,7 +186,7 @@ record Scope(List<Range> ranges, List<Entry> columns) {
                 .filter(entry -> entry.name.equals(column.name()))
                 .toList();
         if (matches.size() == 1) {
-            return matches.get(0).value;
+            return matches.get(0).mention();
         }
         if (matches.size() > 1) {
             throw Problems.at(

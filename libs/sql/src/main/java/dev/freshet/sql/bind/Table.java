@@ -1,10 +1,13 @@
 package dev.freshet.sql.bind;
 
 import dev.freshet.columns.type.Field;
+import dev.freshet.columns.type.Type;
+import dev.freshet.model.catalog.Expansion;
 import dev.freshet.model.catalog.HiddenColumn;
 import dev.freshet.model.catalog.Partitioning;
 import dev.freshet.model.catalog.QualifiedName;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -49,6 +52,36 @@ public record Table(
     /** A small relation with no key, such as a system relation. */
     public static Table unkeyed(long id, QualifiedName name, List<Field> columns) {
         return new Table(id, name, columns, List.of(), false, List.of(), 0);
+    }
+
+    /** An alias, as a query sees it. No plan reads it, so it needs no id. */
+    static Table ofAlias(QualifiedName name, Expansion alias) {
+        return new Table(
+                0,
+                name,
+                alias.columns(),
+                alias.key(),
+                alias.keyIsPrimary(),
+                List.of(),
+                0,
+                alias.hasKeyspaceIds()
+                        ? List.of(HiddenColumn.KEYSPACE_ID, HiddenColumn.MEMBER)
+                        : List.of(HiddenColumn.MEMBER),
+                Partitioning.NONE);
+    }
+
+    /** The type of one of its own columns. */
+    Optional<Type> typeOf(String column) {
+        return columns.stream()
+                .filter(field -> field.name().equals(column))
+                .map(Field::type)
+                .findAny();
+    }
+
+    /** The columns and then the {@link #readable} hidden ones. */
+    public List<Field> nameable() {
+        return Stream.concat(columns.stream(), readable().stream().map(HiddenColumn::field))
+                .toList();
     }
 
     /** The columns and then the hidden ones, as a scan gives them. */

@@ -29,6 +29,7 @@ public final class Optimizer {
                         : plan,
                 Optimizer::simplify,
                 CarryConstants::rewrite,
+                new PruneMembers(query)::rewrite,
                 RanksToTopK::rewrite,
                 new PushSemiJoins(estimates)::rewrite,
                 new OrderJoins(estimates)::rewrite,
