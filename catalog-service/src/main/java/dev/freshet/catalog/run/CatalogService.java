@@ -127,6 +127,8 @@ public final class CatalogService implements CatalogApi {
         private volatile @Nullable Staging staged;
         /** What was staged for an upstream table that has changed since, and must not be made live. */
         private volatile @Nullable Staging spoiled;
+        /** The targets of a swap that needs nothing staged, once they have been seen to be ready. */
+        private volatile @Nullable Staging caughtUp;
 
         Execution(Script script, Terms request, Deadline deadline) {
             this.request = request;
@@ -205,9 +207,17 @@ public final class CatalogService implements CatalogApi {
                 // No upstream is asked during a turn.
                 return Mono.error(new ConflictException("the request now needs another description"));
             }
-            return transaction.replacesAnything()
-                    ? stage(new Staging(transaction), latest)
-                    : takeEffect(transaction, latest);
+            if (transaction.replacesAnything()) {
+                return stage(new Staging(transaction), latest);
+            }
+            Staging ready = caughtUp;
+            if (transaction.awaited().isEmpty() || (ready != null && ready.covers(transaction))) {
+                return takeEffect(transaction, latest);
+            }
+            Staging targets = new Staging(transaction);
+            return Mono.just(catchUp(targets, 0, CATCH_UP_ROUNDS)
+                    .doOnSuccess(done -> caughtUp = targets)
+                    .then(Mono.defer(this::attempt)));
         }
 
         private Mono<Mono<Done>> stage(Staging staging, Catalog latest) {
@@ -220,7 +230,7 @@ public final class CatalogService implements CatalogApi {
                     .thenReturn(catchUp(staging, 0, CATCH_UP_ROUNDS).then(Mono.defer(this::attempt)));
         }
 
-        /** Waits until the new generations are complete through a time, and in each further round through the clock of then. */
+        /** Waits until the awaited relations are complete through a time, and in each further round through the clock of then. */
         private Mono<Void> catchUp(Staging staging, long time, int rounds) {
             return timeline.updates()
                     .concatMap(
@@ -240,7 +250,7 @@ public final class CatalogService implements CatalogApi {
             }
             Optional<Relation> behind = staging.behind(frontiers, time);
             behind.ifPresent(relation ->
-                    deadline.waitingFor("the new \"" + relation.name() + "\" to " + (time == 0 ? "load" : "catch up")));
+                    deadline.waitingFor(staging.describe(relation) + " to " + (time == 0 ? "load" : "catch up")));
             return behind.isEmpty();
         }
 

@@ -2,6 +2,7 @@ package dev.freshet.catalog.transaction;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Index;
@@ -43,6 +44,11 @@ final class Draft {
 
     Catalog catalog() {
         return catalog;
+    }
+
+    /** What was live when the transaction began. */
+    Catalog base() {
+        return base;
     }
 
     /** Whether this draft made an object, so that nothing is stored for it yet. */
@@ -100,10 +106,14 @@ final class Draft {
         return successor == null ? id : latest(successor);
     }
 
-    /** What depends directly on an object, or on an earlier generation of it. */
-    List<CatalogObject> dependents(long id) {
+    /** What depends directly on an object, on an earlier generation of it, or on its name. */
+    List<CatalogObject> dependents(CatalogObject object) {
+        QualifiedName name = object instanceof Relation || object instanceof Alias
+                ? ObjectNames.of(object).qualifiedName()
+                : null;
         return catalog.all(CatalogObject.class).stream()
-                .filter(object -> object.dependencies().stream().anyMatch(needed -> latest(needed) == id))
+                .filter(other -> other.dependencies().stream().anyMatch(needed -> latest(needed) == object.id())
+                        || (name != null && References.of(other).contains(name)))
                 .toList();
     }
 
@@ -111,7 +121,7 @@ final class Draft {
         catalog = catalog.retain(entry -> !ids.contains(entry.id()));
     }
 
-    /** What has a name. Relations and indexes share a namespace, so it may be of another kind than the name says. */
+    /** What has a name. Relations, aliases and indexes share a namespace, so it may be of another kind than the name says. */
     Optional<? extends CatalogObject> holder(ObjectName name) {
         return switch (name.kind()) {
             case SCHEMA ->
@@ -125,8 +135,7 @@ final class Draft {
     }
 
     Optional<CatalogObject> holder(QualifiedName name) {
-        return catalog.relation(name)
-                .map(CatalogObject.class::cast)
+        return References.resolve(catalog, name)
                 .or(() -> catalog.all(Index.class).stream()
                         .filter(index -> index.name().equals(name))
                         .findAny());

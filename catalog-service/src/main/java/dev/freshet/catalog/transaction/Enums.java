@@ -3,6 +3,7 @@ package dev.freshet.catalog.transaction;
 import dev.freshet.columns.type.EnumGrowth;
 import dev.freshet.columns.type.Kind;
 import dev.freshet.columns.type.Type;
+import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Relation;
@@ -20,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Keeps pinned enums in step with their upstream, by widening them in place. Two columns compare only if their types are
@@ -201,10 +203,12 @@ final class Enums {
         }
     }
 
-    /** This source, and those whose copy of a type a view brings together with it, as in a union of shards. */
+    /** This source, and those whose copy of a type a view or an alias brings together with it, as in a union of shards. */
     private Set<Long> meeting(Type type) {
-        List<Set<Long>> groups =
-                draft.catalog().all(View.class).stream().map(this::sourcesOf).toList();
+        List<Set<Long>> groups = Stream.concat(
+                        draft.catalog().all(View.class).stream().map(this::sourcesOf),
+                        draft.catalog().all(Alias.class).stream().map(this::sourcesOfMembers))
+                .toList();
         Set<Long> having = draft.catalog().all(Subsource.class).stream()
                 .filter(subsource ->
                         subsource.inputTypes().stream().map(Type::scalar).anyMatch(type::equals))
@@ -220,6 +224,13 @@ final class Enums {
             }
         }
         return met;
+    }
+
+    private Set<Long> sourcesOfMembers(Alias alias) {
+        return References.from(draft.catalog(), alias.name()).stream()
+                .flatMap(name -> draft.catalog().relation(name).stream())
+                .flatMap(member -> sourcesOf(member).stream())
+                .collect(Collectors.toSet());
     }
 
     private Set<Long> sourcesOf(Relation relation) {

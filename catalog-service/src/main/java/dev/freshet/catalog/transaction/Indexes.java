@@ -10,6 +10,7 @@ import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
+import dev.freshet.sql.render.TargetText;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,6 +27,12 @@ final class Indexes {
         if (schema.equals(QualifiedName.SYSTEM_SCHEMA)) {
             throw Draft.reserved();
         }
+        draft.catalog().alias(command.relation()).ifPresent(alias -> {
+            throw new FreshetException(
+                            ErrorCode.INVALID_STATEMENT, ObjectNames.of(alias) + " has no rows of its own to index")
+                    .withHint("Index its members, whose indexes its reads use. It stands for "
+                            + TargetText.render(alias.target()) + ".");
+        });
         Relation relation = draft.catalog()
                 .relation(command.relation())
                 .orElseThrow(() -> new FreshetException(

@@ -2,6 +2,7 @@ package dev.freshet.catalog.transaction;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Index;
 import dev.freshet.model.catalog.QualifiedName;
@@ -9,13 +10,17 @@ import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.View;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
+import dev.freshet.sql.bind.Names;
+import dev.freshet.sql.planner.Planner;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Makes views and indexes follow the names that they use, each after all that it reads. */
+/** Checks aliases, and makes views and indexes follow the names that they use, each after all that it reads. */
 final class Rebinding {
     private final Draft draft;
     private final Set<QualifiedName> visited = new HashSet<>();
@@ -40,6 +45,7 @@ final class Rebinding {
     }
 
     private List<FreshetException> run() {
+        draft.catalog().all(Alias.class).forEach(alias -> visit(alias.name()));
         draft.catalog().all(View.class).forEach(view -> visit(view.name()));
         draft.catalog().all(Index.class).forEach(this::follow);
         return refusals;
@@ -48,25 +54,61 @@ final class Rebinding {
     private void visit(QualifiedName name) {
         if (path.contains(name)) {
             refusals.add(cycle(name));
-        } else if (visited.add(name) && draft.catalog().relation(name).orElse(null) instanceof View view) {
+        } else if (visited.add(name)) {
             path.add(name);
-            view.bindings().forEach(binding -> visit(binding.name()));
-            path.remove(name);
-            if (!view.bindings().stream().allMatch(this::holds)) {
-                rebind(
-                        view,
-                        () -> Views.define(
-                                draft,
-                                new Command.CreateView(name, view.columnNames(), view.query(), 0, IfTaken.REPLACE)));
+            draft.catalog().alias(name).ifPresent(this::check);
+            if (draft.catalog().relation(name).orElse(null) instanceof View view) {
+                follow(view);
             }
+            path.remove(name);
+        }
+    }
+
+    private void check(Alias alias) {
+        alias.target().names().forEach(this::visit);
+        // One that an upstream has made invalid must not refuse requests that have nothing to do with it.
+        if (References.from(draft.catalog(), alias.name()).stream().noneMatch(this::hasChanged)) {
+            return;
+        }
+        try {
+            Planner.checkAlias(alias.name(), Names.of(draft.catalog()));
+        } catch (FreshetException failure) {
+            refusals.add(hasChanged(alias.name()) ? failure : invalid(alias, failure));
+        }
+    }
+
+    private boolean hasChanged(QualifiedName name) {
+        return !References.resolve(draft.base(), name).equals(References.resolve(draft.catalog(), name));
+    }
+
+    private void follow(View view) {
+        boolean holds = true;
+        for (View.Binding binding : view.bindings()) {
+            // After a binding that has changed come names that the view may no longer use, and that then form no cycle.
+            if (holds || Collections.disjoint(References.from(draft.catalog(), binding.name()), path)) {
+                visit(binding.name());
+            }
+            holds = holds && holds(binding);
+        }
+        if (!holds) {
+            rebind(
+                    view,
+                    () -> Views.define(
+                            draft,
+                            new Command.CreateView(view.name(), view.columnNames(), view.query(), 0, IfTaken.REPLACE)));
+            draft.catalog()
+                    .relation(view.name())
+                    .filter(rebound -> !rebound.equals(view))
+                    .ifPresent(rebound -> References.of(rebound).forEach(this::visit));
         }
     }
 
     private boolean holds(View.Binding binding) {
-        return draft.catalog().relation(binding.name()).stream()
-                .map(Relation::id)
-                .toList()
-                .equals(binding.relations());
+        try {
+            return Names.of(draft.catalog()).binding(binding.name()).equals(Optional.of(binding));
+        } catch (FreshetException invalidAlias) {
+            return false;
+        }
     }
 
     private void follow(Index index) {
@@ -84,11 +126,16 @@ final class Rebinding {
         try {
             define.run();
         } catch (FreshetException failure) {
-            refusals.add(new FreshetException(
-                            ErrorCode.HAS_DEPENDENTS,
-                            ObjectNames.of(dependent) + " would no longer be valid: " + failure.detail())
-                    .withHint("Replace or drop it in the same request."));
+            refusals.add(invalid(dependent, failure));
         }
+    }
+
+    private static FreshetException invalid(CatalogObject dependent, FreshetException cause) {
+        return new FreshetException(
+                        ErrorCode.HAS_DEPENDENTS,
+                        ObjectNames.of(dependent) + " would no longer be valid: " + cause.detail())
+                .withHint(
+                        "Replace or drop it in the same request. After a RENAME, an alias of the old name keeps it valid.");
     }
 
     private FreshetException cycle(QualifiedName name) {

@@ -33,7 +33,6 @@ final class Rebuilds {
                     .withHint("Give it a definition that upstream can serve, with CREATE OR REPLACE SUBSOURCE.");
         }
         draft.replace(old, id -> old.successor(id, options));
-        Rebinding.attempt(draft);
     }
 
     private static Subsource require(Draft draft, QualifiedName name) {

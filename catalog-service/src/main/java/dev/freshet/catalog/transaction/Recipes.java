@@ -1,6 +1,7 @@
 package dev.freshet.catalog.transaction;
 
 import dev.freshet.columns.type.Field;
+import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Index;
@@ -56,7 +57,9 @@ public final class Recipes {
 
     private void addWithNeeds(CatalogObject object, Set<CatalogObject> ordered) {
         if (!ordered.contains(object)) {
-            inOrder(object.dependencies().stream().map(id -> catalog.get(CatalogObject.class, id)))
+            inOrder(Stream.concat(
+                            object.dependencies().stream().map(id -> catalog.get(CatalogObject.class, id)),
+                            References.of(object).stream().flatMap(name -> References.resolve(catalog, name).stream())))
                     .forEach(needed -> addWithNeeds(needed, ordered));
             ordered.add(object);
         }
@@ -90,8 +93,9 @@ public final class Recipes {
         } else if (object instanceof Subsource subsource) {
             return List.of(subsource(subsource));
         } else if (object instanceof View view) {
-
             return List.of(new Command.CreateView(view.name(), view.columnNames(), view.query(), 0, IfTaken.FAIL));
+        } else if (object instanceof Alias alias) {
+            return List.of(new Command.CreateAlias(alias.name(), alias.target(), IfTaken.FAIL));
         } else if (object instanceof Index index) {
             Relation relation = catalog.get(Relation.class, index.relationId());
             List<String> columns = Indexes.columnNames(index, relation);

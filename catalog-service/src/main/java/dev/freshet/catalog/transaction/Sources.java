@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,13 +39,39 @@ final class Sources {
         this.inputs = inputs;
     }
 
+    /** To replace a source changes its address and adds the tables that it lacks. It keeps its stream and its subsources. */
     Optional<DescribeRequest> create(Command.CreateSource command) {
         if (!draft.claim(ObjectName.of(ObjectKind.SOURCE, command.name()), command.ifTaken())) {
             return Optional.empty();
         }
+        Source old = draft.catalog().source(command.name()).orElse(null);
+        if (old != null) {
+            requireSameStream(old, command);
+        }
         SourceUrl url = SourceUrl.parse(command.url());
-        Secret password = passwordOf(command, url);
-        List<TableName> named = command.tables().stream()
+        Secret password = passwordOf(command, url, old);
+        LongFunction<Source> wanted = id -> new Source(
+                id,
+                command.name(),
+                command.kind(),
+                url.withoutPassword(),
+                password == null ? null : password.id(),
+                old != null && old.paused(),
+                command.publication());
+        List<TableExport> exports = command.tables().stream()
+                .filter(export -> old == null || !new SourceTables(draft, old).has(export))
+                .toList();
+        boolean newPassword =
+                password != null && !draft.catalog().all(Secret.class).contains(password);
+        if (old != null
+                && old.equals(wanted.apply(old.id()))
+                && !newPassword
+                && exports.isEmpty()
+                && !command.allTables()) {
+            noticeUnlisted(old, command);
+            return Optional.empty();
+        }
+        List<TableName> named = exports.stream()
                 .map(export -> tableName(export.table()))
                 .distinct()
                 .toList();
@@ -53,7 +80,7 @@ final class Sources {
                 url.withoutPassword(),
                 password == null ? null : password.sealed(),
                 command.allTables() ? null : named,
-                null,
+                old == null ? null : storedId(old),
                 command.publication());
         Description upstream = inputs.description(request).orElse(null);
         if (upstream == null) {
@@ -61,30 +88,52 @@ final class Sources {
         }
 
         upstream.notices().forEach(draft::notice);
-        if (password != null && url.password() != null) {
+        if (password != null && newPassword) {
             draft.redefine(password);
         }
-        Source source = draft.add(id -> new Source(
-                id,
-                command.name(),
-                command.kind(),
-                request.url(),
-                password == null ? null : password.id(),
-                false,
-                command.publication()));
+        Source source = wanted.apply(old == null ? draft.nextId() : old.id());
+        if (!source.equals(old)) {
+            draft.redefine(source);
+        }
         if (command.intoSchema() != null) {
             draft.ensureSchema(command.intoSchema());
         }
         if (command.allTables()) {
-            for (UpstreamTable table : upstream.tables()) {
+            SourceTables followed = new SourceTables(draft, source);
+            for (UpstreamTable table : upstream.tables().stream()
+                    .filter(each -> !followed.has(each))
+                    .toList()) {
                 String schema = Objects.requireNonNullElse(command.intoSchema(), table.schema());
-                follow(source, table, new QualifiedName(schema, table.name()));
+                follow(source, table, new QualifiedName(schema, table.name()), false);
             }
         }
-        for (TableExport export : command.tables()) {
-            follow(source, upstream.tables().get(named.indexOf(tableName(export.table()))), export.subsource());
+        for (TableExport export : exports) {
+            follow(source, upstream.tables().get(named.indexOf(tableName(export.table()))), export.subsource(), true);
+        }
+        if (old != null) {
+            Drops.dropOwnSecret(draft, old);
+            noticeUnlisted(source, command);
         }
         return Optional.empty();
+    }
+
+    private static void requireSameStream(Source old, Command.CreateSource command) {
+        if (old.kind() != command.kind() || !Objects.equals(old.publication(), command.publication())) {
+            throw new FreshetException(
+                            ErrorCode.INVALID_STATEMENT,
+                            ObjectNames.of(old) + " cannot change its "
+                                    + (old.kind() == command.kind() ? "publication" : "kind"))
+                    .withHint("Make a second source, and swap aliases over to its subsources.");
+        }
+    }
+
+    private void noticeUnlisted(Source source, Command.CreateSource command) {
+        if (!command.tables().isEmpty()) {
+            for (Subsource kept : new SourceTables(draft, source).beyond(command.tables())) {
+                draft.notice(
+                        ObjectNames.of(kept) + " is kept, though its table is not listed; DROP SUBSOURCE removes it");
+            }
+        }
     }
 
     Optional<DescribeRequest> create(Command.CreateSubsource command) {
@@ -100,7 +149,6 @@ final class Sources {
         }
         upstream.notices().forEach(draft::notice);
         Exports.add(draft, source, upstream.tables().get(0), command);
-        Rebinding.attempt(draft);
         return Optional.empty();
     }
 
@@ -165,13 +213,14 @@ final class Sources {
                 .toList();
     }
 
-    void dropTable(Command.DropSourceTable command) {
+    /** The drop that a statement stands for. */
+    Command.Drop asDrop(Command.DropSourceTable command) {
         Source source = source(command.source());
         ObjectName name = ObjectName.of(ObjectKind.SUBSOURCE, command.subsource());
         if (((Subsource) draft.require(name)).sourceId() != source.id()) {
             throw new FreshetException(ErrorCode.UNKNOWN_NAME, ObjectNames.of(source) + " has no " + name);
         }
-        Drops.drop(draft, new Command.Drop(name, false, command.cascade()));
+        return new Command.Drop(name, false, command.cascade());
     }
 
     /** How ingest reaches a source that is stored. */
@@ -195,7 +244,7 @@ final class Sources {
     private Secret ownSecret(Source source, Command command, String password) {
         Secret own = draft.catalog()
                 .secret(ObjectNames.passwordSecret(source.name()))
-                .filter(secret -> draft.dependents(secret.id()).equals(List.of(source)))
+                .filter(secret -> draft.dependents(secret).equals(List.of(source)))
                 .orElse(null);
         if (own == null) {
             return newSecret(source.name(), command, password);
@@ -207,8 +256,8 @@ final class Sources {
         return (Source) draft.require(ObjectName.of(ObjectKind.SOURCE, name));
     }
 
-    /** The secret that the command names, or a new one for the URL's password, which is not yet in the draft. */
-    private @Nullable Secret passwordOf(Command.CreateSource command, SourceUrl url) {
+    /** The secret that the command names, or one for the URL's password, which may not be in the draft yet. */
+    private @Nullable Secret passwordOf(Command.CreateSource command, SourceUrl url, @Nullable Source old) {
         String named = command.passwordSecret();
         String password = url.password();
         if (password == null) {
@@ -220,7 +269,7 @@ final class Sources {
                             "source \"" + command.name() + "\" has a password both in its URL and as a secret")
                     .withHint("Take the password out of the URL.");
         }
-        return newSecret(command.name(), command, password);
+        return old == null ? newSecret(command.name(), command, password) : ownSecret(old, command, password);
     }
 
     private Secret newSecret(String source, Command command, String password) {
@@ -235,10 +284,13 @@ final class Sources {
         return new Secret(draft.nextId(), name, inputs.seal(command, password));
     }
 
-    private void follow(Source source, UpstreamTable table, QualifiedName name) {
+    /** A name that a list gives to another table gets a new generation. */
+    private void follow(Source source, UpstreamTable table, QualifiedName name, boolean listed) {
         draft.ensureSchema(name.schema());
         CatalogObject holder = draft.holder(name).orElse(null);
-        if (holder != null) {
+        boolean replaces =
+                listed && holder instanceof Subsource old && old.sourceId() == source.id() && !draft.made(old);
+        if (holder != null && !replaces) {
             String owner = holder instanceof Subsource other && other.sourceId() == source.id()
                     ? Exports.describe(
                             draft.catalog().get(Mirror.class, other.mirrorId()).table())

@@ -15,20 +15,33 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
-/** The new objects of a transaction that replaces something. They load unseen, while the old ones still serve. */
+/**
+ * What a transaction must wait for before it changes the meaning of a name. If any of that is new, all its new objects are
+ * staged: they load unseen, while the old ones still serve.
+ */
 public final class Staging {
     private final Transaction transaction;
     private final List<CatalogObject> objects;
-    private final List<Relation> generations;
+    private final List<Relation> awaited;
 
     /** For a transaction that has run all its statements. */
     public Staging(Transaction transaction) {
         this.transaction = transaction;
-        this.objects = transaction.created();
-        this.generations = transaction.successors().values().stream()
-                .sorted()
-                .map(id -> transaction.draft().get(Relation.class, id))
-                .toList();
+        this.objects = transaction.replacesAnything() ? transaction.created() : List.of();
+        this.awaited = transaction.awaited();
+    }
+
+    /** Whether this waits for all that another run of the request must. */
+    public boolean covers(Transaction again) {
+        return awaited.stream()
+                .map(Relation::id)
+                .toList()
+                .containsAll(again.awaited().stream().map(Relation::id).toList());
+    }
+
+    /** How a timeout speaks of an awaited relation. */
+    public String describe(Relation relation) {
+        return (objects.contains(relation) ? "the new " : "") + "\"" + relation.name() + "\"";
     }
 
     /** A catalog with the objects staged in it, which count as abandoned after {@code lifetime}. */
@@ -54,28 +67,23 @@ public final class Staging {
         Transaction again = transaction.rebase(
                 latest,
                 new IdRange(transaction.base().nextId(), transaction.draft().nextId()));
-        boolean same = again.advance().isEmpty()
-                && again.created().equals(objects)
-                && generations.stream()
-                        .map(Relation::id)
-                        .toList()
-                        .containsAll(again.successors().values());
+        boolean same = again.advance().isEmpty() && again.created().equals(objects) && covers(again);
         return same ? Optional.of(again) : Optional.empty();
     }
 
     /**
-     * A new generation that is not complete through {@code time}, or that nothing feeds. There is none if another transaction has removed one,
+     * An awaited relation that is not complete through {@code time}, or that nothing feeds. There is none if another transaction has removed one,
      * since waiting is then of no use.
      *
      * @throws FreshetException if one has failed, or something that it reads has
      */
     public Optional<Relation> behind(Frontiers frontiers, long time) {
-        if (!generations.stream()
+        if (!awaited.stream()
                 .allMatch(relation -> frontiers.collection(relation.id()).isPresent())) {
             return Optional.empty();
         }
-        generations.forEach(relation -> requireHealthy(relation, frontiers));
-        return generations.stream()
+        awaited.forEach(relation -> requireHealthy(relation, frontiers));
+        return awaited.stream()
                 .filter(relation -> {
                     CollectionFrontier frontier =
                             frontiers.collection(relation.id()).orElseThrow();
@@ -122,8 +130,8 @@ public final class Staging {
             if (cause != null) {
                 FreshetException refusal = new FreshetException(
                         cause.code(),
-                        "the new " + ObjectNames.of(relation) + " cannot be computed, so nothing was changed: "
-                                + cause.detail());
+                        (objects.contains(relation) ? "the new " : "") + ObjectNames.of(relation)
+                                + " cannot be computed, so nothing was changed: " + cause.detail());
                 throw cause.hint() == null ? refusal : refusal.withHint(cause.hint());
             }
         }

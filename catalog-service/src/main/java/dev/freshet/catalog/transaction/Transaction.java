@@ -2,6 +2,7 @@ package dev.freshet.catalog.transaction;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Mirror;
@@ -10,18 +11,23 @@ import dev.freshet.model.catalog.Schema;
 import dev.freshet.model.catalog.Secret;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Subsource;
+import dev.freshet.model.catalog.View;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
 import dev.freshet.service.api.CatalogApi.Result;
 import dev.freshet.service.api.IngestApi.DescribeRequest;
 import dev.freshet.sql.render.CommandText;
+import dev.freshet.sql.render.TargetText;
 import dev.freshet.sql.syntax.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** A request's statements, applied in order to a draft of what is live in one catalog. For one thread at a time. */
 public final class Transaction {
@@ -32,6 +38,7 @@ public final class Transaction {
     private final Inputs inputs;
     private final Draft draft;
     private final Sources sources;
+    private final Drops drops;
     private final List<String> log = new ArrayList<>();
     private final List<String> shown = new ArrayList<>();
     private int next;
@@ -53,6 +60,7 @@ public final class Transaction {
         this.inputs = inputs;
         this.draft = new Draft(base, reserved);
         this.sources = new Sources(draft, inputs);
+        this.drops = new Drops(draft);
     }
 
     /**
@@ -72,8 +80,13 @@ public final class Transaction {
                 throw locate(e);
             }
         }
-        Rebinding.require(draft);
+        settle();
         return Optional.empty();
+    }
+
+    private void settle() {
+        drops.requireNoneInUse();
+        Rebinding.require(draft);
     }
 
     /** Points a failure that has no position at the statement on which {@link #advance} stopped. */
@@ -104,9 +117,25 @@ public final class Transaction {
         return Retirement.after(whole, draft(), successors());
     }
 
-    /** Whether a name gets a new generation, which must be {@linkplain Staging staged} first. */
+    /** Whether a name comes to stand for a relation that is new, which must be {@linkplain Staging staged} first. */
     public boolean replacesAnything() {
-        return !successors().isEmpty();
+        return awaited().stream().anyMatch(draft::made);
+    }
+
+    /** What must be ready first: new generations, and all else that starts to answer for a name that was in use. */
+    public List<Relation> awaited() {
+        Set<Long> ids = new TreeSet<>(successors().values());
+        Stream.concat(
+                        base.all(Relation.class).stream().map(Relation::name),
+                        base.all(Alias.class).stream().map(Alias::name))
+                // A relation that is dropped and made again starts afresh.
+                .filter(name -> !drops.freed(name))
+                .forEach(name -> {
+                    Set<Long> serving = References.serving(draft(), name);
+                    serving.removeAll(References.serving(base, name));
+                    ids.addAll(serving);
+                });
+        return ids.stream().map(id -> draft().get(Relation.class, id)).toList();
     }
 
     /** For each relation of the base that is replaced, the one that takes its name. */
@@ -171,8 +200,13 @@ public final class Transaction {
 
     private Optional<DescribeRequest> run(Statement statement) {
         if (statement instanceof Statement.Change change) {
+            if (change.command() instanceof Command.CreateView || change.command() instanceof Command.CreateIndex) {
+                // These bind to columns. Otherwise views wait, so that none is computed anew for a state that does not
+                // last.
+                Rebinding.attempt(draft);
+            }
             Catalog before = draft();
-            Optional<DescribeRequest> needed = apply(change.command());
+            Optional<DescribeRequest> needed = apply(change.command(), change.position());
             if (draft() != before || change.command() instanceof Command.ResyncSource) {
                 log.add(CommandText.renderRedacted(withoutPassword(change.command())));
             }
@@ -189,11 +223,11 @@ public final class Transaction {
     }
 
     private Recipes recipes() {
-        Rebinding.require(draft);
+        settle();
         return new Recipes(draft());
     }
 
-    private Optional<DescribeRequest> apply(Command command) {
+    private Optional<DescribeRequest> apply(Command command, int position) {
         if (command instanceof Command.CreateSource source) {
             return sources.create(source);
         } else if (command instanceof Command.CreateSubsource subsource) {
@@ -209,7 +243,7 @@ public final class Transaction {
         } else if (command instanceof Command.ResyncSource resync) {
             sources.resync(resync);
         } else if (command instanceof Command.DropSourceTable drop) {
-            sources.dropTable(drop);
+            drops.drop(sources.asDrop(drop), position);
         } else if (command instanceof Command.CreateSecretFromFile secret) {
             create(new Command.CreateSecret(secret.name(), inputs.secretFile(secret.file()), secret.ifTaken()));
         } else if (command instanceof Command.CreateSchema schema) {
@@ -221,11 +255,18 @@ public final class Transaction {
             create(secret);
         } else if (command instanceof Command.CreateView view) {
             Views.create(draft, view);
-            Rebinding.attempt(draft);
         } else if (command instanceof Command.CreateIndex index) {
             Indexes.create(draft, index);
+        } else if (command instanceof Command.CreateAlias alias) {
+            Aliases.create(draft, alias);
+        } else if (command instanceof Command.SetAlias alias) {
+            Aliases.set(draft, alias);
+        } else if (command instanceof Command.RollbackAlias alias) {
+            Aliases.rollback(draft, alias);
+        } else if (command instanceof Command.Rename rename) {
+            Renames.rename(draft, rename);
         } else {
-            Drops.drop(draft, (Command.Drop) command);
+            drops.drop((Command.Drop) command, position);
         }
         return Optional.empty();
     }
@@ -269,12 +310,25 @@ public final class Transaction {
         }
         for (CatalogObject object : draft().all(CatalogObject.class)) {
             Optional<CatalogObject> before = base.find(CatalogObject.class, object.id());
-            // Which mirror a subsource has is no change that users see.
-            boolean hidden = object instanceof Mirror || (object instanceof Subsource && before.isPresent());
-            if (!hidden && !before.equals(Optional.of(object))) {
-                String verb =
-                        successors.containsValue(object.id()) ? "replace " : before.isEmpty() ? "create " : "alter ";
-                changes.add(verb + ObjectNames.of(object));
+            if (object instanceof Mirror || before.equals(Optional.of(object))) {
+                continue;
+            }
+            ObjectName name = ObjectNames.of(object);
+            if (before.isEmpty()) {
+                changes.add((successors.containsValue(object.id()) ? "replace " : "create ") + name);
+                continue;
+            }
+            ObjectName former = ObjectNames.of(before.get());
+            if (!former.equals(name)) {
+                changes.add("rename " + former + " to \"" + name.qualifiedName() + "\"");
+            }
+            if (object instanceof Alias alias
+                    && before.get() instanceof Alias old
+                    && !alias.target().equals(old.target())) {
+                changes.add("set " + name + " to " + TargetText.render(alias.target()));
+            } else if (former.equals(name) && !(object instanceof Subsource)) {
+                // Which mirror a subsource has is no change that users see.
+                changes.add((object instanceof View ? "rebind " : "alter ") + name);
             }
         }
         resynced().forEach(source -> changes.add("resync " + ObjectNames.of(source)));

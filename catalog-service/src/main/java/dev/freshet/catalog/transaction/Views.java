@@ -3,6 +3,8 @@ package dev.freshet.catalog.transaction;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.dataflow.expression.Expression;
+import dev.freshet.dataflow.plan.Plan;
+import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.View;
@@ -28,7 +30,7 @@ final class Views {
         }
     }
 
-    /** Binds a definition to the draft's names. It follows any view of its name as a new generation, unless they are the same. */
+    /** Binds a definition to the draft's names. It follows any view of its name as a new generation, unless they compute the same. */
     static void define(Draft draft, Command.CreateView command) {
         ViewNames names = new ViewNames(Names.of(draft.catalog()));
         PlannedQuery planned;
@@ -45,7 +47,28 @@ final class Views {
                 planned.fields(),
                 planned.key(),
                 planned.bindings());
-        draft.define(command.name(), view);
+        if (draft.catalog().relation(command.name()).orElse(null) instanceof View old
+                && view.apply(old.id()) instanceof View rebound
+                && !rebound.equals(old)
+                && computesTheSame(old, rebound, draft.catalog())) {
+            draft.redefine(rebound);
+        } else {
+            draft.define(command.name(), view);
+        }
+    }
+
+    /** Whether only the names between a view and its inputs have changed, so that its rows and its owner's state hold. */
+    private static boolean computesTheSame(View old, View rebound, Catalog catalog) {
+        return old.query().equals(rebound.query())
+                && old.columnNames().equals(rebound.columnNames())
+                && old.columns().equals(rebound.columns())
+                && old.key().equals(rebound.key())
+                && old.inputs().equals(rebound.inputs())
+                && plan(old, catalog).equals(plan(rebound, catalog));
+    }
+
+    private static Plan plan(View view, Catalog catalog) {
+        return Planner.planView(view, Names.boundBy(view, catalog, id -> 0)).plan();
     }
 
     /** The catalog's names. They lack the system relations, but asking for one is no misspelling. */

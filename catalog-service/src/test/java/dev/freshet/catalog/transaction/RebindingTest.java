@@ -3,7 +3,6 @@ package dev.freshet.catalog.transaction;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.freshet.catalog.FakeIngest;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Type;
@@ -28,13 +27,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class RebindingTest {
+class RebindingTest extends InMemoryCatalog {
     private static final String REPLACE = "CREATE OR REPLACE MATERIALIZED VIEW ";
     private static final String WIDER = REPLACE + "base AS SELECT paid, total, id::bigint FROM orders";
     private static final long NEVER = Long.MAX_VALUE;
-
-    private final FakeIngest ingest = new FakeIngest();
-    private Catalog catalog = Catalog.EMPTY;
 
     @BeforeEach
     void stackViews() {
@@ -207,19 +203,5 @@ class RebindingTest {
         Staging staging = new Staging(complete(sql));
         catalog = staging.addTo(catalog, Duration.ofMillis(1));
         return staging;
-    }
-
-    private Transaction run(String sql) {
-        Transaction transaction = complete(sql);
-        catalog = transaction.outcome();
-        return transaction;
-    }
-
-    private Transaction complete(String sql) {
-        return ingest.complete(catalog, sql, new Inputs(value -> value, value -> value, file -> file));
-    }
-
-    private View view(String name) {
-        return (View) catalog.relation(new QualifiedName("public", name)).orElseThrow();
     }
 }

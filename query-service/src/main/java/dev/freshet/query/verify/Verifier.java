@@ -18,6 +18,7 @@ import dev.freshet.service.api.CatalogApi.Twin;
 import dev.freshet.service.health.Lineage;
 import dev.freshet.service.work.Workers;
 import dev.freshet.sql.parse.Statements;
+import dev.freshet.sql.render.TargetText;
 import dev.freshet.sql.syntax.Statement;
 import dev.freshet.store.Store;
 import dev.freshet.store.source.SourceStatus;
@@ -192,6 +193,13 @@ public final class Verifier {
         /** Refuses what no waiting would mend. */
         private Subsource require(State state) {
             QualifiedName name = statement.subsource();
+            state.catalog().alias(name).ifPresent(alias -> {
+                throw new FreshetException(
+                                ErrorCode.INVALID_STATEMENT, "\"" + name + "\" is an alias, and has no upstream table")
+                        .withHint("Verify the subsources behind it. It stands for " + TargetText.render(alias.target())
+                                + ".")
+                        .at(statement.position());
+            });
             Relation relation = state.catalog()
                     .relation(name)
                     .orElseThrow(() -> new FreshetException(

@@ -24,6 +24,8 @@ public sealed interface Relation extends Stored permits Subsource, View {
                 .toList();
     }
 
+    Relation renamed(QualifiedName to);
+
     /** The same relation with other types, such as wider enums. The function gets an array's element type. */
     Relation retyped(UnaryOperator<Type> scalar);
 

@@ -84,18 +84,23 @@ public record Subsource(
 
     /** The same definition as another object, on a mirror of the same columns. */
     public Subsource twin(long twinId, long mirror) {
-        return copy(twinId, mirror, options);
+        return copy(twinId, name, mirror, options);
     }
 
     /** The next generation of the same definition, on the same mirror. */
     public Subsource successor(long nextId, SubsourceOptions nextOptions) {
-        return copy(nextId, mirrorId, nextOptions);
+        return copy(nextId, name, mirrorId, nextOptions);
     }
 
-    private Subsource copy(long nextId, long mirror, SubsourceOptions nextOptions) {
+    @Override
+    public Subsource renamed(QualifiedName to) {
+        return copy(id, to, mirrorId, options);
+    }
+
+    private Subsource copy(long nextId, QualifiedName nextName, long mirror, SubsourceOptions nextOptions) {
         return new Subsource(
                 nextId,
-                name,
+                nextName,
                 sourceId,
                 mirror,
                 columns,

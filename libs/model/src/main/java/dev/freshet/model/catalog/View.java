@@ -7,7 +7,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One generation of a query whose answer is kept current. Neither its text nor its bindings ever change.
+ * One generation of a query whose answer is kept current. Its names may change, but never what it computes.
  *
  * @param columnNames the names that the user gave to the first columns; there may be none
  * @param query the SQL as the user wrote it; its owner plans it anew, so plans are never stored
@@ -62,6 +62,11 @@ public record View(
     @Override
     public List<Long> dependencies() {
         return inputs();
+    }
+
+    @Override
+    public View renamed(QualifiedName to) {
+        return new View(id, to, columnNames, query, columns, key, bindings);
     }
 
     @Override

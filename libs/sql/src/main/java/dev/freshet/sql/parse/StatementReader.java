@@ -81,9 +81,6 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitCreateSource(CreateSourceContext tree) {
-        if (tree.orReplace() != null) {
-            throw Refusals.unsupported("CREATE OR REPLACE SOURCE", tree.orReplace());
-        }
         Options options = Options.of(tree.optionList(), "password", "publication");
         String into = tree.schema == null ? null : tree.schema.getText();
         return change(
