@@ -1,6 +1,7 @@
 package dev.freshet.catalog;
 
 import dev.freshet.catalog.run.CatalogService;
+import dev.freshet.catalog.run.Failovers;
 import dev.freshet.catalog.run.Repairs;
 import dev.freshet.catalog.run.SecretFiles;
 import dev.freshet.catalog.run.Upkeep;
@@ -22,7 +23,7 @@ public class CatalogConfiguration {
     }
 
     @Bean
-    Upkeep catalogUpkeep(Store store, IngestApi ingest, Settings settings) {
-        return new Upkeep(store, new Repairs(store, ingest), settings.retain());
+    Upkeep catalogUpkeep(Store store, IngestApi ingest, CatalogService service, Settings settings) {
+        return new Upkeep(store, new Repairs(store, ingest), new Failovers(store, service), settings.retain());
     }
 }

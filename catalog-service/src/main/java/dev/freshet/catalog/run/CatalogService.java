@@ -20,10 +20,8 @@ import dev.freshet.service.api.TransformApi;
 import dev.freshet.service.secret.SecretCipher;
 import dev.freshet.sql.parse.Statements;
 import dev.freshet.store.Store;
-import dev.freshet.store.catalog.CatalogStore;
 import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.timeline.Frontiers;
-import dev.freshet.store.timeline.Timeline;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -49,26 +47,24 @@ public final class CatalogService implements CatalogApi {
 
     private static final Duration HEALING_TIMEOUT = Duration.ofSeconds(5);
 
-    private final CatalogStore store;
-    private final Timeline timeline;
     private final IngestApi ingest;
     private final TransformApi transform;
     private final SecretCipher cipher;
     private final SecretFiles secretFiles;
     private final Moves moves;
     private final Repairs repairs;
+    private final Store store;
     private final Turns turns = new Turns();
 
     public CatalogService(
             Store store, IngestApi ingest, TransformApi transform, SecretCipher cipher, SecretFiles secretFiles) {
-        this.store = store.catalog();
-        this.timeline = store.timeline();
         this.ingest = ingest;
         this.transform = transform;
         this.cipher = cipher;
         this.secretFiles = secretFiles;
         this.moves = new Moves(ingest);
         this.repairs = new Repairs(store, ingest);
+        this.store = store;
     }
 
     @Override
@@ -102,14 +98,14 @@ public final class CatalogService implements CatalogApi {
 
     @Override
     public Mono<Twin> stageTwin(TwinRequest request) {
-        return new Twins(store)
+        return new Twins(store.catalog())
                 .stage(request.subsourceId(), request.timeout().plus(GRACE))
                 .retryWhen(ON_CONFLICT);
     }
 
     @Override
     public Mono<Void> removeTwin(Twin twin) {
-        return new Twins(store).remove(twin).retryWhen(ON_CONFLICT);
+        return new Twins(store.catalog()).remove(twin).retryWhen(ON_CONFLICT);
     }
 
     /** One request, through all its attempts. */
@@ -139,6 +135,7 @@ public final class CatalogService implements CatalogApi {
         Mono<Done> attempt() {
             return current()
                     .flatMap(base -> prepare(new Transaction(base, script, inputs)))
+                    .flatMap(this::startOnHealthyMembers)
                     .delayUntil(this::checkMoves)
                     .delayUntil(this::checkPlugins)
                     .flatMap(transaction -> {
@@ -160,9 +157,10 @@ public final class CatalogService implements CatalogApi {
         void unstage() {
             if (tookTurn) {
                 turns.take(Mono.fromSupplier(() -> staged)
-                                .flatMap(left -> store.current()
-                                        .flatMap(latest ->
-                                                store.commit(latest, left.removeFrom(latest), List.of(), request.who()))
+                                .flatMap(left -> store.catalog()
+                                        .current()
+                                        .flatMap(latest -> store.catalog()
+                                                .commit(latest, left.removeFrom(latest), List.of(), request.who()))
                                         .retryWhen(ON_CONFLICT)))
                         .onErrorComplete()
                         .subscribe();
@@ -173,7 +171,9 @@ public final class CatalogService implements CatalogApi {
         private Mono<Catalog> current() {
             return Mono.defer(() -> {
                 deadline.waitingFor("the store");
-                return deadline.isOver() ? Mono.empty() : store.current().publishOn(Schedulers.boundedElastic());
+                return deadline.isOver()
+                        ? Mono.empty()
+                        : store.catalog().current().publishOn(Schedulers.boundedElastic());
             });
         }
 
@@ -184,6 +184,12 @@ public final class CatalogService implements CatalogApi {
                     .repeat()
                     .takeWhile(asked -> asked)
                     .then(Mono.just(transaction));
+        }
+
+        private Mono<Transaction> startOnHealthyMembers(Transaction transaction) {
+            return MemberHealth.firstSwaps(store, transaction)
+                    .flatMap(
+                            swaps -> swaps.isEmpty() ? Mono.just(transaction) : prepare(transaction.followedBy(swaps)));
         }
 
         private Mono<IngestApi.Description> describe(IngestApi.DescribeRequest needed) {
@@ -225,16 +231,19 @@ public final class CatalogService implements CatalogApi {
             Catalog draft = staging.addTo(
                     outdated == null ? latest : outdated.removeFrom(latest),
                     request.timeout().plus(GRACE));
-            return store.commit(latest, draft, List.of(), request.who())
+            return store.catalog()
+                    .commit(latest, draft, List.of(), request.who())
                     .doOnNext(committed -> staged = staging)
                     .thenReturn(catchUp(staging, 0, CATCH_UP_ROUNDS).then(Mono.defer(this::attempt)));
         }
 
         /** Waits until the awaited relations are complete through a time, and in each further round through the clock of then. */
         private Mono<Void> catchUp(Staging staging, long time, int rounds) {
-            return timeline.updates()
+            return store.timeline()
+                    .updates()
                     .concatMap(
-                            frontiers -> store.at(frontiers.catalogTime())
+                            frontiers -> store.catalog()
+                                    .at(frontiers.catalogTime())
                                     .filter(latest -> hasCaughtUp(staging, time, frontiers, latest))
                                     .map(latest -> frontiers),
                             0)
@@ -262,8 +271,8 @@ public final class CatalogService implements CatalogApi {
                     .collect(Collectors.toMap(
                             Source::id,
                             source -> new FreshetException(ErrorCode.UPSTREAM_CHANGED, "a resync was asked for")));
-            return deadline.uninterrupted(
-                            store.commit(latest, transaction.outcome(), transaction.log(), request.who(), resyncs))
+            return deadline.uninterrupted(store.catalog()
+                            .commit(latest, transaction.outcome(), transaction.log(), request.who(), resyncs))
                     .onErrorMap(FreshetException.class, CatalogService::outcomeUnknown)
                     .map(committed -> followUp(transaction, committed));
         }

@@ -25,10 +25,12 @@ public final class Upkeep implements SmartLifecycle {
 
     private final Store store;
     private final Repairs repairs;
+    private final Failovers failovers;
     private final Duration retain;
     private @Nullable Disposable running;
 
-    public Upkeep(Store store, Repairs repairs, Duration retain) {
+    public Upkeep(Store store, Repairs repairs, Failovers failovers, Duration retain) {
+        this.failovers = failovers;
         this.repairs = repairs;
         this.store = store;
         this.retain = retain;
@@ -40,6 +42,7 @@ public final class Upkeep implements SmartLifecycle {
             // Half an interval counts as idle, or our own last tick could suppress the next.
             running = Mono.when(
                             repairs.run(),
+                            failovers.run(),
                             every(
                                     TICK_INTERVAL,
                                     "tick the clock",

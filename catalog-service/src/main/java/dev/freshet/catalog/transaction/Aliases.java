@@ -42,6 +42,19 @@ final class Aliases {
         point(draft, alias, alias.previous());
     }
 
+    /** It is no change by the user, so a rollback passes over it. */
+    static void serve(Draft draft, Command.ServeMember command) {
+        draft.catalog()
+                .alias(command.name())
+                .filter(alias -> alias.target().kind() == Target.Kind.ANY)
+                .ifPresent(alias -> {
+                    int member = alias.target().members().indexOf(command.member());
+                    if (member >= 0 && member != alias.serving()) {
+                        draft.redefine(new Alias(alias.id(), alias.name(), alias.target(), alias.previous(), member));
+                    }
+                });
+    }
+
     /** The same target again is no change, so that a repeated deploy can still be rolled back. */
     private static void point(Draft draft, Alias alias, Target target) {
         if (!alias.target().equals(target)) {

@@ -7,6 +7,7 @@ import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Phase;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Subsource;
+import dev.freshet.service.health.Lineage;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
 import java.time.Duration;
@@ -82,8 +83,11 @@ public final class Staging {
                 .allMatch(relation -> frontiers.collection(relation.id()).isPresent())) {
             return Optional.empty();
         }
-        awaited.forEach(relation -> requireHealthy(relation, frontiers));
-        return awaited.stream()
+        List<Relation> needed = awaited.stream()
+                .filter(relation -> !isExcused(relation, frontiers))
+                .toList();
+        needed.forEach(relation -> requireHealthy(relation, frontiers));
+        return needed.stream()
                 .filter(relation -> {
                     CollectionFrontier frontier =
                             frontiers.collection(relation.id()).orElseThrow();
@@ -116,6 +120,22 @@ public final class Staging {
                         .anyMatch(input -> latest.find(Relation.class, input.id())
                                 .filter(now -> !now.types().equals(input.types()))
                                 .isPresent());
+    }
+
+    /** A view that fails before a failover and after it does not stop it, or two aliases under one view would block each other. */
+    private boolean isExcused(Relation relation, Frontiers frontiers) {
+        return transaction.isFailover()
+                && objects.contains(relation)
+                && fails(transaction.draft(), relation, frontiers)
+                && transaction
+                        .base()
+                        .relation(relation.name())
+                        .filter(old -> fails(transaction.base(), old, frontiers))
+                        .isPresent();
+    }
+
+    private static boolean fails(Catalog catalog, Relation relation, Frontiers frontiers) {
+        return Lineage.of(catalog, relation).presentFailure(frontiers).isPresent();
     }
 
     private void requireHealthy(Relation relation, Frontiers frontiers) {

@@ -103,6 +103,31 @@ public final class Transaction {
         return new Transaction(newBase, script, inputs, reserved);
     }
 
+    /** The same request with more commands at its end, not yet advanced. */
+    public Transaction followedBy(List<? extends Command> commands) {
+        Script longer = live -> Stream.concat(
+                        script.statementsFor(live).stream(),
+                        commands.stream().map(command -> new Statement.Change(command, 1)))
+                .toList();
+        return new Transaction(whole, longer, inputs);
+    }
+
+    /** The aliases that it creates, or gives another target. */
+    public List<Alias> retargeted() {
+        return draft().all(Alias.class).stream()
+                .filter(alias -> base.find(Alias.class, alias.id())
+                        .filter(old -> old.target().equals(alias.target()))
+                        .isEmpty())
+                .toList();
+    }
+
+    /** Whether it is the catalog's own swap to another member, and nothing else. */
+    boolean isFailover() {
+        return statements.stream()
+                .allMatch(statement -> statement instanceof Statement.Change change
+                        && change.command() instanceof Command.ServeMember);
+    }
+
     public Catalog base() {
         return whole;
     }
@@ -263,6 +288,8 @@ public final class Transaction {
             Aliases.set(draft, alias);
         } else if (command instanceof Command.RollbackAlias alias) {
             Aliases.rollback(draft, alias);
+        } else if (command instanceof Command.ServeMember serve) {
+            Aliases.serve(draft, serve);
         } else if (command instanceof Command.Rename rename) {
             Renames.rename(draft, rename);
         } else {

@@ -14,7 +14,6 @@ import dev.freshet.model.catalog.Secret;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.View;
 import dev.freshet.model.upstream.UpstreamColumn;
-import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.api.CatalogApi.Request;
 import dev.freshet.service.api.CatalogApi.Result;
 import dev.freshet.service.secret.SecretCipher;
@@ -38,9 +37,10 @@ class RepairsTest {
     private final Store store = Store.open(TestPostgres.shared().newDatabase().url());
     private final FakeIngest ingest = new FakeIngest();
     private final SecretCipher cipher = new SecretCipher("a key of enough length");
-    private final CatalogApi service =
+    private final CatalogService service =
             new CatalogService(store, ingest, new NoPlugins(), cipher, new SecretFiles(null));
-    private final List<Upkeep> replicas = Stream.generate(() -> new Upkeep(store, new Repairs(store, ingest), PATIENCE))
+    private final List<Upkeep> replicas = Stream.generate(
+                    () -> new Upkeep(store, new Repairs(store, ingest), new Failovers(store, service), PATIENCE))
             .limit(2)
             .toList();
 

@@ -70,7 +70,7 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots) imple
     }
 
     private Mono<FreshetException> failure(Lineage lineage, Frontiers frontiers) {
-        return Mono.justOrEmpty(lineage.breakage().or(() -> lineage.failure(frontiers, Long.MAX_VALUE)))
+        return Mono.justOrEmpty(lineage.presentFailure(frontiers))
                 .switchIfEmpty(lineage.pluginOutage(collections, frontiers));
     }
 

@@ -146,6 +146,12 @@ public sealed interface Command {
     /** Returns an alias to its target before the user's last change. A second rollback undoes the first. */
     record RollbackAlias(QualifiedName name) implements Command {}
 
+    /**
+     * Makes a {@code FOR ANY} alias serve one of its members, if it has that one. Only the catalog gives this command, so
+     * it has no SQL.
+     */
+    record ServeMember(QualifiedName name, QualifiedName member, String reason) implements Command {}
+
     /** Gives a subsource, view, alias or index another name. Definitions that use the old one do not follow. */
     record Rename(ObjectName object, QualifiedName to) implements Command {}
 

@@ -73,8 +73,12 @@ public record Lineage(Relation relation, List<Relation> behind) {
         return Copied.of(subsources().map(Subsource::mirrorId), all);
     }
 
-    /** What upstream has lost that the relation reads. */
-    public Optional<FreshetException> breakage() {
+    /** Why it cannot be read now: upstream has lost something that it reads, or a view has stopped. */
+    public Optional<FreshetException> presentFailure(Frontiers frontiers) {
+        return breakage().or(() -> failure(frontiers, Long.MAX_VALUE));
+    }
+
+    private Optional<FreshetException> breakage() {
         return subsources()
                 .flatMap(subsource -> Stream.ofNullable(subsource.broken())
                         .map(loss -> explain(subsource, new FreshetException(ErrorCode.UPSTREAM_CHANGED, loss))))

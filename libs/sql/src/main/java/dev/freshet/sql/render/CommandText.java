@@ -82,6 +82,9 @@ public final class CommandText {
         if (command instanceof Command.RollbackAlias alias) {
             return "ALTER ALIAS " + Quoting.name(alias.name()) + " ROLLBACK";
         }
+        if (command instanceof Command.ServeMember serve) {
+            return "-- alias \"" + serve.name() + "\" serves \"" + serve.member() + "\": " + serve.reason();
+        }
         if (command instanceof Command.Rename rename) {
             return rename(rename);
         }
