@@ -23,7 +23,7 @@ class FailoverTest {
         TestDatabase first = SharedServer.follow("any_first", PRICES.formatted("first"));
         TestDatabase spare = SharedServer.follow("any_spare", PRICES.formatted("spare"));
         API.sql("""
-    CREATE ALIAS any_first.either FOR ANY (any_first.prices, any_spare.prices) WITH (max_staleness = '5 seconds');
+    CREATE ALIAS any_first.either FOR ANY (any_first.prices, any_spare.prices) WITH (max_staleness = '10 seconds');
     CREATE MATERIALIZED VIEW any_first.copies AS SELECT DISTINCT copy FROM any_first.either""");
         awaitServing("any_first", "first");
         long before = API.sql("SELECT * FROM any_first.either").get("time").asLong();
