@@ -1,5 +1,6 @@
 package dev.freshet.catalog;
 
+import dev.freshet.catalog.rest.RestConfiguration;
 import dev.freshet.catalog.run.CatalogService;
 import dev.freshet.catalog.run.Failovers;
 import dev.freshet.catalog.run.Repairs;
@@ -12,9 +13,11 @@ import dev.freshet.service.settings.Settings;
 import dev.freshet.store.Store;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 
 /** The catalog service's beans. It provides a {@code CatalogApi} and needs an {@link IngestApi} and a {@link TransformApi}. */
 @Configuration(proxyBeanMethods = false)
+@Import(RestConfiguration.class)
 public class CatalogConfiguration {
     @Bean
     CatalogService catalogService(

@@ -6,6 +6,7 @@ import dev.freshet.service.settings.Role;
 import dev.freshet.service.settings.Settings;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.ReactiveHealthIndicator;
 import org.springframework.cloud.gateway.config.HttpClientCustomizer;
@@ -26,22 +27,37 @@ import org.springframework.web.server.ServerWebExchange;
 public class GatewayApplication {
     private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(3);
 
+    /** The first that matches takes a request. */
+    private static final List<Served> SERVED = List.of(
+            new Served(Role.QUERY, List.of("/v1/sql", "/v1/relations/**")),
+            new Served(Role.CATALOG, List.of("/v1/**")));
+
+    private record Served(Role service, List<String> paths) {}
+
     public static void main(String[] arguments) {
         ServiceRunner.run(Role.GATEWAY, GatewayApplication.class, arguments);
     }
 
     @Bean
     RouteLocator routes(RouteLocatorBuilder routes, Settings settings, ServiceClients clients) {
-        return routes.routes()
-                .route(
-                        Role.QUERY.toString(),
-                        route -> route.path("/v1/**")
-                                .and()
-                                .predicate(GatewayApplication::staysUnderPrefix)
-                                .filters(filters ->
-                                        filters.filter(explainOutage(Role.QUERY, clients), Ordered.HIGHEST_PRECEDENCE))
-                                .uri(settings.urlOf(Role.QUERY)))
-                .build();
+        RouteLocatorBuilder.Builder all = routes.routes();
+        for (Served served : SERVED) {
+            Role service = served.service();
+            all.route(
+                    service.toString(),
+                    route -> route.path(served.paths().toArray(String[]::new))
+                            .and()
+                            .predicate(GatewayApplication::staysUnderPrefix)
+                            .filters(filters ->
+                                    filters.filter(explainOutage(service, clients), Ordered.HIGHEST_PRECEDENCE))
+                            .uri(settings.urlOf(service)));
+        }
+        return all.build();
+    }
+
+    @Bean
+    OpenApiController openApiController(ServiceClients clients) {
+        return new OpenApiController(clients);
     }
 
     @Bean

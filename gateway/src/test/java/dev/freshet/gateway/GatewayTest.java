@@ -36,6 +36,7 @@ class GatewayTest {
 
     private static ConfigurableApplicationContext gateway;
     private static int backendPort;
+    private static DisposableServer catalog;
 
     private final List<String> received = new CopyOnWriteArrayList<>();
     private final Sinks.Many<String> feed = Sinks.many().unicast().onBackpressureBuffer();
@@ -49,10 +50,20 @@ class GatewayTest {
     static void startGateway() {
         DisposableServer reserved = HttpServer.create().host("127.0.0.1").bindNow();
         backendPort = reserved.port();
+        catalog = HttpServer.create()
+                .host("127.0.0.1")
+                .handle((request, response) -> response.header("Content-Type", "application/json")
+                        .sendString(Mono.just(
+                                request.uri().equals("/v1/openapi.json")
+                                        ? document("Alias")
+                                        : request.method() + " " + request.uri() + " "
+                                                + request.requestHeaders().get("If-Match"))))
+                .bindNow();
         gateway = ServiceRunner.start(
                 Role.GATEWAY,
                 GatewayApplication.class,
                 "--freshet.port=0",
+                "--freshet.catalog-url=http://127.0.0.1:" + catalog.port(),
                 "--freshet.query-url=http://127.0.0.1:" + backendPort);
         reserved.disposeNow();
     }
@@ -60,6 +71,7 @@ class GatewayTest {
     @AfterAll
     static void stopGateway() {
         gateway.close();
+        catalog.disposeNow();
     }
 
     @BeforeEach
@@ -86,6 +98,21 @@ class GatewayTest {
         assertThat(answer).isEqualTo(new Answer(409, "application/problem+json", "{\"sql\": \"SELECT 1\"}"));
     }
 
+    @Test
+    void passesResourcesToTheCatalog() {
+        Answer answer = send(HttpMethod.PUT, "/v1/aliases/a%2Fb?dryRun=true", Map.of("If-Match", "*"), "{}");
+
+        assertThat(answer.body()).isEqualTo("PUT /v1/aliases/a%2Fb?dryRun=true *");
+        assertThat(received).isEmpty();
+    }
+
+    @Test
+    void describesTheRoutesOfBothServices() {
+        assertThat(send(HttpMethod.GET, "/v1/openapi.json", Map.of(), "").body())
+                .isEqualTo("{'paths':{'/Sql':{},'/Alias':{}},'components':{'schemas':{'Sql':{},'Alias':{}}}}"
+                        .replace('\'', '"'));
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -106,7 +133,10 @@ class GatewayTest {
     void streamsEachLineAsItComesAndStopsWhenTheClientLeaves() {
         feed.tryEmitNext("first\n");
 
-        StepVerifier.create(client().get().uri("/v1/feed").responseContent().asString())
+        StepVerifier.create(client().get()
+                        .uri("/v1/relations/r/changes")
+                        .responseContent()
+                        .asString())
                 .expectNext("first\n")
                 .then(() -> feed.tryEmitNext("second\n"))
                 .expectNext("second\n")
@@ -120,7 +150,10 @@ class GatewayTest {
     void aStreamThatBreaksDoesNotLookComplete() {
         feed.tryEmitNext("first\n");
 
-        StepVerifier.create(client().get().uri("/v1/feed").responseContent().asString())
+        StepVerifier.create(client().get()
+                        .uri("/v1/relations/r/changes")
+                        .responseContent()
+                        .asString())
                 .expectNext("first\n")
                 .then(() -> feed.tryEmitError(new IllegalStateException("the backend dies")))
                 .expectError()
@@ -139,7 +172,7 @@ class GatewayTest {
 
     @Test
     void saysThatTheOutcomeIsUnknownWhenTheServiceHangsUp() {
-        Answer answer = send(HttpMethod.POST, "/v1/hang-up", Map.of(), "{}");
+        Answer answer = send(HttpMethod.POST, "/v1/relations/hang-up", Map.of(), "{}");
 
         assertProblem(answer, 503, "service_unavailable");
         assertThat(answer.body()).contains("may or may not");
@@ -190,9 +223,11 @@ class GatewayTest {
         return switch (request.uri()) {
             case "/actuator/health/readiness" ->
                 response.status(backendReady.get() ? 200 : 503).send();
-            case "/v1/hang-up" ->
+            case "/v1/openapi.json" ->
+                response.header("Content-Type", "application/json").sendString(Mono.just(document("Sql")));
+            case "/v1/relations/hang-up" ->
                 response.withConnection(connection -> connection.dispose()).neverComplete();
-            case "/v1/feed" ->
+            case "/v1/relations/r/changes" ->
                 response.chunkedTransfer(true)
                         .header("Content-Type", "application/x-ndjson")
                         .sendString(feed.asFlux().doOnCancel(() -> feedCancelled.set(true)));
@@ -201,6 +236,12 @@ class GatewayTest {
                         .header("Content-Type", "application/problem+json")
                         .sendString(request.receive().aggregate().asString());
         };
+    }
+
+    private static String document(String name) {
+        return "{'paths':{'/%s':{}},'components':{'schemas':{'%s':{}}}}"
+                .formatted(name, name)
+                .replace('\'', '"');
     }
 
     private static void assertProblem(Answer answer, int status, String code) {

@@ -185,7 +185,8 @@ class FaultTest {
                         .get("rows"))
                 .hasToString("[{\"id\":2},{\"id\":1}]");
         assertThat(gateway.get("/v1/openapi.json").ok().get("paths").propertyNames())
-                .contains("/v1/sql");
+                .contains("/v1/sql", "/v1/aliases");
+        assertThat(gateway.get("/v1/schemas/public").status()).isEqualTo(200);
         assertThat(gateway.get("/internal/v1/catalog/execute").status()).isEqualTo(404);
     }
 

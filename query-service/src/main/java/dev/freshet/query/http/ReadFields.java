@@ -4,8 +4,7 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.query.read.ReadOptions;
 import dev.freshet.query.read.Times;
-import java.time.Duration;
-import java.util.Objects;
+import dev.freshet.service.api.Timeouts;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that every reading route takes, as they were sent. */
@@ -16,9 +15,6 @@ interface ReadFields {
     String MAX_STALENESS = "Answer 503 if a source behind the query is further behind than this.";
     String FORMAT = "json: values as to_json gives them. text: each value's text form as a string.";
     String TIMEOUT = "The work stops after this long. The default is 30.";
-
-    double DEFAULT_TIMEOUT_SECONDS = 30;
-    long MAX_SECONDS = 31_536_000;
 
     @Nullable
     String consistency();
@@ -42,12 +38,13 @@ interface ReadFields {
         String asOf = asOf();
         String minTime = minTime();
         Double maxStaleness = maxStalenessSeconds();
+        Double timeout = timeoutSeconds();
         return new ReadOptions(
                 choice("consistency", consistency(), "latest", "upstream"),
                 asOf == null ? null : Times.parse("asOf", asOf),
                 minTime == null ? 0 : Times.parse("minTime", minTime),
-                maxStaleness == null ? null : duration("maxStalenessSeconds", maxStaleness),
-                duration("timeoutSeconds", Objects.requireNonNullElse(timeoutSeconds(), DEFAULT_TIMEOUT_SECONDS)));
+                maxStaleness == null ? null : Timeouts.duration("maxStalenessSeconds", maxStaleness),
+                timeout == null ? Timeouts.DEFAULT : Timeouts.duration("timeoutSeconds", timeout));
     }
 
     default ValueFormat valueFormat() {
@@ -61,12 +58,5 @@ interface ReadFields {
                     ErrorCode.INVALID_PARAMETER, field + " must be \"" + usual + "\" or \"" + other + "\"");
         }
         return other.equals(value);
-    }
-
-    private static Duration duration(String field, double seconds) {
-        if (seconds > 0 && seconds <= MAX_SECONDS) {
-            return Duration.ofMillis((long) Math.ceil(seconds * 1000));
-        }
-        throw new FreshetException(ErrorCode.INVALID_PARAMETER, field + " must be above 0 and at most " + MAX_SECONDS);
     }
 }

@@ -5,6 +5,7 @@ import static io.swagger.v3.oas.annotations.enums.ParameterIn.QUERY;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.query.read.Reads;
 import dev.freshet.query.rows.PageRequest;
+import dev.freshet.service.problem.ProblemResponse;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;

@@ -12,6 +12,7 @@ import dev.freshet.query.read.ReadOptions;
 import dev.freshet.query.read.Reads;
 import dev.freshet.query.verify.Verifier;
 import dev.freshet.service.api.CatalogApi;
+import dev.freshet.service.problem.ProblemResponse;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -32,8 +33,6 @@ import reactor.core.publisher.Mono;
 @ProblemResponse
 @Tag(name = "sql")
 final class SqlController {
-    /** Clients are not authenticated, so the command log cannot tell them apart. */
-    private static final String CALLER = "anonymous";
 
     /** The catalog keeps the timeout itself, and may overrun it to finish a commit. */
     private static final Duration COMMIT_GRACE = Duration.ofSeconds(30);
@@ -81,8 +80,8 @@ final class SqlController {
         }
         return verifier.recognize(statements.sql())
                 .flatMap(verify -> verifier.verify(verify, options.timeout()))
-                .switchIfEmpty(Mono.defer(
-                        () -> transact(new CatalogApi.Request(statements.sql(), dryRun, options.timeout(), CALLER))));
+                .switchIfEmpty(Mono.defer(() -> transact(
+                        new CatalogApi.Request(statements.sql(), dryRun, options.timeout(), CatalogApi.ANONYMOUS))));
     }
 
     private Mono<Answer> transact(CatalogApi.Request request) {

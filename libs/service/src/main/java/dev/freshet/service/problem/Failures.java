@@ -2,7 +2,6 @@ package dev.freshet.service.problem;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -78,9 +77,10 @@ public final class Failures {
 
     private static String describeJson(JacksonException failure) {
         String field = failure.getPath().stream()
-                .map(JacksonException.Reference::getPropertyName)
-                .filter(Objects::nonNull)
-                .collect(Collectors.joining("."));
+                .map(step ->
+                        step.getPropertyName() == null ? "[" + step.getIndex() + "]" : "." + step.getPropertyName())
+                .collect(Collectors.joining())
+                .replaceFirst("^\\.", "");
         if (failure instanceof UnrecognizedPropertyException) {
             return "the request has an unknown field \"" + field + "\"";
         }

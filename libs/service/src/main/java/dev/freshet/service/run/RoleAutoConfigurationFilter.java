@@ -45,7 +45,7 @@ final class RoleAutoConfigurationFilter implements AutoConfigurationImportFilter
             return role == Role.GATEWAY;
         }
         if (className.startsWith("org.springdoc.")) {
-            return role == Role.QUERY || role == Role.ALL;
+            return role == Role.QUERY || role == Role.CATALOG || role == Role.ALL;
         }
         return NEVER.stream().noneMatch(className::startsWith);
     }

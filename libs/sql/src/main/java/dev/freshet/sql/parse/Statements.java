@@ -31,11 +31,15 @@ public final class Statements {
         throw Refusals.invalid("expected exactly one query", offset + 1);
     }
 
-    private static List<Statement> parse(String sql, int offset) {
+    static void requireShort(String sql) {
         if (sql.length() > MAX_LENGTH) {
             throw new FreshetException(ErrorCode.TOO_LARGE, "the SQL is longer than " + MAX_LENGTH + " characters")
                     .withHint("Send fewer statements at once, and pass long values as parameters.");
         }
+    }
+
+    private static List<Statement> parse(String sql, int offset) {
+        requireShort(sql);
         Characters text = new Characters(sql, offset);
         return parse(text, tree -> new StatementReader(text).visit(tree));
     }
