@@ -38,6 +38,21 @@ class AliasChangesTest {
     }
 
     @Test
+    void aRenamedViewGoesOnUnderItsNewName() {
+        TestDatabase upstream = SharedServer.follow("renamed", ITEMS);
+        api.sql("CREATE MATERIALIZED VIEW renamed.old AS SELECT sum(price) FROM renamed.items");
+        api.sql("TABLE renamed.old");
+
+        api.sql("ALTER MATERIALIZED VIEW renamed.old RENAME TO total");
+        upstream.execute("DELETE FROM renamed.items WHERE id = 1");
+
+        api.assertSame(upstream, "TABLE renamed.total", "SELECT sum(price) FROM renamed.items");
+        assertThat(api.get("/actuator/prometheus").body())
+                .contains("view=\"renamed.total\"")
+                .doesNotContain("view=\"renamed.old\"");
+    }
+
+    @Test
     void aSwapWaitsForItsTargetAndATimeoutChangesNothing() {
         TestDatabase upstream = SharedServer.follow("awaited", ITEMS);
         api.sql("CREATE ALIAS awaited.a FOR awaited.items");

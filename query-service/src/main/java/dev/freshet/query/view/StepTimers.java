@@ -16,7 +16,40 @@ final class StepTimers {
         this.meters = meters;
     }
 
-    synchronized Timer acquire(View view) {
+    /** One owner's use of a timer. */
+    final class Steps implements AutoCloseable {
+        private volatile Timer timer;
+        private boolean closed;
+
+        private Steps(View view) {
+            timer = acquire(view);
+        }
+
+        Timer timer() {
+            return timer;
+        }
+
+        /** Moves to the timer of the view's present name. */
+        synchronized void follow(View view) {
+            if (!closed) {
+                Timer former = timer;
+                timer = acquire(view);
+                release(former);
+            }
+        }
+
+        @Override
+        public synchronized void close() {
+            closed = true;
+            release(timer);
+        }
+    }
+
+    Steps of(View view) {
+        return new Steps(view);
+    }
+
+    private synchronized Timer acquire(View view) {
         Timer timer = Timer.builder("freshet.view.step")
                 .description("Computing how a view changes at one time")
                 .tag("view", view.name().toString())
@@ -25,7 +58,7 @@ final class StepTimers {
         return timer;
     }
 
-    synchronized void release(Timer timer) {
+    private synchronized void release(Timer timer) {
         if (users.merge(timer.getId(), -1, Integer::sum) == 0) {
             users.remove(timer.getId());
             meters.remove(timer);

@@ -44,9 +44,9 @@ public class ViewConfiguration {
                 timing,
                 store.catalog().updates().map(ViewConfiguration::byLease),
                 (lease, maintained) -> Mono.using(
-                        () -> timers.acquire(maintained.view()),
+                        () -> timers.of(maintained.view()),
                         steps -> new ViewOwner(store, replicas, workers, memory, lease, maintained, steps).run(),
-                        timers::release));
+                        StepTimers.Steps::close));
     }
 
     private static Map<String, Maintained> byLease(Catalog catalog) {

@@ -15,7 +15,6 @@ import dev.freshet.store.database.LeaseLostException;
 import dev.freshet.store.lease.Lease;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
-import io.micrometer.core.instrument.Timer;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -31,7 +30,7 @@ final class ViewOwner {
     private final Lease lease;
     private final Maintained maintained;
     private final View view;
-    private final Timer steps;
+    private final StepTimers.Steps steps;
 
     private record Append(long lower, List<TimedDelta> deltas, long upper, long wakeTime) {}
 
@@ -50,7 +49,7 @@ final class ViewOwner {
             MemoryBudget memory,
             Lease lease,
             Maintained maintained,
-            Timer steps) {
+            StepTimers.Steps steps) {
         this.store = store;
         this.replicas = replicas;
         this.workers = workers;
@@ -89,7 +88,10 @@ final class ViewOwner {
                                 : store.catalog()
                                         .at(frontiers.catalogTime())
                                         .filter(maintained::isIn)
-                                        .doOnNext(agreed -> agreedCatalogTime = frontiers.catalogTime())
+                                        .doOnNext(agreed -> {
+                                            agreedCatalogTime = frontiers.catalogTime();
+                                            steps.follow(agreed.get(View.class, view.id()));
+                                        })
                                         .map(agreed -> frontiers),
                         0);
     }
@@ -189,7 +191,7 @@ final class ViewOwner {
             return Mono.empty();
         }
         tidiedAt = frontiers.clock();
-        return computation.advance(frontiers, through, steps).flatMap(deltas -> {
+        return computation.advance(frontiers, through, steps.timer()).flatMap(deltas -> {
             // A new owner may plan otherwise, and so have nothing to do at the stored wake time, or it may have got
             // past the failure of the one before. The store must hear of that too.
             boolean held = (!idle || own.failure() != null) && own.upper() >= upper;
