@@ -42,6 +42,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.http.client.ReactorResourceFactory;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
+import reactor.netty.http.client.HttpClient;
 
 /** The catalog service as it runs apart: called over HTTP, and calling ingest over HTTP. */
 class CatalogApplicationTest {
@@ -165,6 +166,27 @@ class CatalogApplicationTest {
 
         Store store = service.getBean(Store.class);
         await().atMost(PATIENCE).until(() -> store.timeline().fresh().block().clock() > time);
+    }
+
+    @Test
+    void servesItsResourcesAndDescribesThem() {
+        HttpClient http = HttpClient.create().baseUrl("http://127.0.0.1:" + ServiceRunner.port(service));
+
+        assertThat(http.get()
+                        .uri("/v1/schemas/public")
+                        .responseContent()
+                        .aggregate()
+                        .asString()
+                        .block())
+                .isEqualTo("{\"name\":\"public\"}");
+        assertThat(http.get()
+                        .uri("/v1/openapi.json")
+                        .responseContent()
+                        .aggregate()
+                        .asString()
+                        .block())
+                .contains("listAliases")
+                .doesNotContain("/internal", "Mono");
     }
 
     private static CatalogApi.Result run(String sql) {
