@@ -3,6 +3,7 @@ package dev.freshet.query;
 import dev.freshet.query.http.HttpConfiguration;
 import dev.freshet.query.memory.MemoryBudget;
 import dev.freshet.query.read.Reads;
+import dev.freshet.query.read.RelationMeters;
 import dev.freshet.query.replica.Replicas;
 import dev.freshet.query.verify.Verifier;
 import dev.freshet.query.view.ViewConfiguration;
@@ -11,6 +12,7 @@ import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.api.TransformApi;
 import dev.freshet.service.work.Workers;
 import dev.freshet.store.Store;
+import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
@@ -64,14 +66,26 @@ public class QueryConfiguration {
     }
 
     @Bean
+    RelationMeters relationMeters(MeterRegistry meters, Store store) {
+        return new RelationMeters(meters, store);
+    }
+
+    @Bean
+    DisposableBean meterUpkeep(RelationMeters meters) {
+        Disposable following = meters.keepCurrent().subscribe();
+        return following::dispose;
+    }
+
+    @Bean
     Reads reads(
             Store store,
+            RelationMeters meters,
             Replicas replicas,
             IngestApi ingest,
             TransformApi transform,
             CatalogApi catalog,
             MemoryBudget memory,
             @Qualifier("readWorkers") Workers workers) {
-        return new Reads(store, replicas, ingest, transform, catalog, workers, memory);
+        return new Reads(store, replicas, ingest, transform, catalog, workers, memory, meters);
     }
 }

@@ -31,6 +31,7 @@ public final class Reads {
     private final Preparer preparer;
     private final Runner runner;
     private final Freshness freshness;
+    private final RelationMeters meters;
 
     public Reads(
             Store store,
@@ -39,9 +40,11 @@ public final class Reads {
             TransformApi transform,
             CatalogApi catalog,
             Workers workers,
-            MemoryBudget memory) {
+            MemoryBudget memory,
+            RelationMeters meters) {
         SystemRelations system = new SystemRelations(store, transform);
         this.store = store;
+        this.meters = meters;
         this.ingest = ingest;
         this.catalog = catalog;
         this.preparer = new Preparer(store.collections(), system.tables(), workers);
@@ -73,6 +76,7 @@ public final class Reads {
         private final ReadOptions options;
         private final Function<Answer, T> writer;
         private final Progress progress;
+        private final long startedAt = System.nanoTime();
         private final @Nullable UpstreamBarrier barrier;
 
         /** The notices for the last attempt, which explain a timeout. */
@@ -200,9 +204,14 @@ public final class Reads {
                                 progress.waitingFor("the query to finish");
                                 return runner.compute(
                                         query,
-                                        supervisor -> writer.apply(
-                                                query.answer(contents, parameters, time, supervisor, notices)));
-                            }));
+                                        supervisor -> writer.apply(query.answer(
+                                                contents,
+                                                parameters,
+                                                time,
+                                                meters.counting(query, supervisor),
+                                                notices)));
+                            }))
+                    .doOnNext(written -> meters.answered(query, System.nanoTime() - startedAt));
         }
     }
 

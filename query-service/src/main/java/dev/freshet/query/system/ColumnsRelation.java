@@ -3,13 +3,13 @@ package dev.freshet.query.system;
 import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Type;
 import dev.freshet.model.catalog.Catalog;
-import dev.freshet.model.catalog.Relation;
+import dev.freshet.sql.bind.Names;
 import dev.freshet.store.timeline.Frontiers;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 
-/** {@code freshet.columns}: each relation's columns, counted from 1. */
+/** {@code freshet.columns}: each relation's and alias's columns, counted from 1. */
 record ColumnsRelation() implements SystemRelation {
     @Override
     public String name() {
@@ -28,7 +28,9 @@ record ColumnsRelation() implements SystemRelation {
 
     @Override
     public Flux<List<@Nullable Object>> rows(Catalog catalog, Frontiers frontiers) {
-        return Flux.fromIterable(catalog.live().all(Relation.class))
+        Names names = Names.of(catalog);
+        return Flux.fromIterable(names.all())
+                .map(name -> names.find(name).orElseThrow())
                 .concatMap(relation -> Flux.fromIterable(relation.columns())
                         .index((index, column) -> SystemRelation.row(
                                 relation.name().schema(),

@@ -3,12 +3,17 @@ package dev.freshet.query.system;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Type;
+import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.Expansion;
+import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Subsource;
+import dev.freshet.model.catalog.View;
 import dev.freshet.service.health.Copied;
 import dev.freshet.service.health.Lineage;
 import dev.freshet.service.health.Resync;
+import dev.freshet.sql.bind.Names;
 import dev.freshet.store.collection.CollectionStatistics;
 import dev.freshet.store.collection.CollectionStore;
 import dev.freshet.store.source.Snapshot;
@@ -18,6 +23,7 @@ import dev.freshet.store.timeline.Frontiers;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -66,7 +72,87 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots) imple
                                         frontiers,
                                         state.getT1()
                                                 .getOrDefault(lineage.relation().id(), NOTHING),
-                                        state.getT2()))));
+                                        state.getT2()))))
+                .concatWith(Flux.defer(() -> aliases(catalog, frontiers)));
+    }
+
+    /** An alias is as well as the worst of the relations that it shows, and stores nothing. */
+    private Flux<List<@Nullable Object>> aliases(Catalog catalog, Frontiers frontiers) {
+        Names names = Names.of(catalog);
+        return Flux.fromIterable(catalog.live().all(Alias.class)).concatMap(alias -> {
+            List<Lineage> shown = shown(alias.name(), names)
+                    .distinct()
+                    .map(id -> Lineage.of(catalog, catalog.get(Relation.class, id)))
+                    .toList();
+            return Flux.fromIterable(shown)
+                    .concatMap(lineage -> failure(lineage, frontiers))
+                    .next()
+                    .singleOptional()
+                    .map(failure -> {
+                        Optional<FreshetException> resync = shown.stream()
+                                .flatMap(lineage -> lineage.resync(frontiers).stream())
+                                .findFirst()
+                                .map(Resync::reason);
+                        boolean loading = shown.stream().anyMatch(lineage -> isLoading(lineage, frontiers));
+                        List<CollectionFrontier> started = shown.stream()
+                                .flatMap(lineage ->
+                                        frontiers.collection(lineage.relation().id()).stream())
+                                .filter(CollectionFrontier::started)
+                                .toList();
+                        boolean readable = started.size() == shown.size();
+                        return SystemRelation.row(
+                                alias.name().schema(),
+                                alias.name().name(),
+                                "alias",
+                                status(failure.isPresent(), loading, resync.isPresent()),
+                                failure.or(() -> resync)
+                                        .map(FreshetException::detail)
+                                        .orElse(null),
+                                null,
+                                null,
+                                readable
+                                        ? started.stream()
+                                                .mapToLong(CollectionFrontier::since)
+                                                .reduce(catalog.meaningChangedAt(alias.name()), Math::max)
+                                        : null,
+                                readable
+                                        ? started.stream()
+                                                .mapToLong(CollectionFrontier::upper)
+                                                .min()
+                                                .orElseThrow()
+                                        : null,
+                                null,
+                                null,
+                                null,
+                                null);
+                    });
+        });
+    }
+
+    private static Stream<Long> shown(QualifiedName name, Names names) {
+        View.Binding binding = names.binding(name).orElseThrow();
+        Expansion alias = binding.expansion();
+        return alias == null
+                ? binding.relations().stream()
+                : alias.members().stream().flatMap(member -> shown(member, names));
+    }
+
+    private static boolean isLoading(Lineage lineage, Frontiers frontiers) {
+        return frontiers
+                        .collection(lineage.relation().id())
+                        .filter(CollectionFrontier::started)
+                        .isEmpty()
+                || lineage.isHealing(frontiers);
+    }
+
+    private static String status(boolean failed, boolean loading, boolean resyncing) {
+        if (failed) {
+            return "failed";
+        }
+        if (loading) {
+            return "loading";
+        }
+        return resyncing ? "resyncing" : "ready";
     }
 
     private Mono<FreshetException> failure(Lineage lineage, Frontiers frontiers) {
@@ -96,14 +182,7 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots) imple
                 frontiers.collection(relation.id()).filter(CollectionFrontier::started);
 
         Optional<FreshetException> resync = lineage.resync(frontiers).map(Resync::reason);
-        String status;
-        if (failure.isPresent()) {
-            status = "failed";
-        } else if (started.isEmpty() || lineage.isHealing(frontiers)) {
-            status = "loading";
-        } else {
-            status = resync.isPresent() ? "resyncing" : "ready";
-        }
+        String status = status(failure.isPresent(), isLoading(lineage, frontiers), resync.isPresent());
         Optional<Copied> copy =
                 relation instanceof Subsource && !status.equals("ready") ? lineage.copied(snapshots) : Optional.empty();
         return SystemRelation.row(

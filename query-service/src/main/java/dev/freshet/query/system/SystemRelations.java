@@ -34,6 +34,7 @@ public final class SystemRelations {
                 new SourcesRelation(store.statuses(), store.snapshots()),
                 new RelationsRelation(store.collections(), store.snapshots()),
                 new ColumnsRelation(),
+                new AliasesRelation(),
                 new ErrorsRelation(store.collections()),
                 new PluginsRelation(transform),
                 new CommandsRelation(store.catalog()))) {

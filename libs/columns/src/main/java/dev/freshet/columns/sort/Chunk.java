@@ -1,7 +1,9 @@
 package dev.freshet.columns.sort;
 
+import dev.freshet.columns.order.ValueOrder;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BytesColumn;
+import org.jspecify.annotations.Nullable;
 
 /** The handle of one piece of a run, never empty. Runs share chunks, and reach their rows only through this handle. */
 public final class Chunk {
@@ -10,6 +12,8 @@ public final class Chunk {
 
     private final Batch batch;
     private final long retainedBytes;
+    /** By column, once asked for. Threads that race compute the same. */
+    private volatile @Nullable Extent @Nullable [] extents;
 
     Chunk(Batch batch) {
         this.batch = batch;
@@ -26,6 +30,21 @@ public final class Chunk {
 
     public long retainedBytes() {
         return retainedBytes;
+    }
+
+    /** A column's extent in its type's order. Only the first call reads the rows. */
+    public Extent extent(int column, ValueOrder order) {
+        @Nullable Extent[] known = extents;
+        if (known == null) {
+            known = new Extent[batch.width()];
+            extents = known;
+        }
+        Extent extent = known[column];
+        if (extent == null) {
+            extent = Extent.of(batch.column(column), order);
+            known[column] = extent;
+        }
+        return extent;
     }
 
     /** Whether it is better shared as it is than copied together with its neighbours. */

@@ -3,6 +3,7 @@ package dev.freshet.columns.sort;
 import dev.freshet.columns.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * An immutable multiset of rows, which may have negative diffs.
@@ -99,6 +100,11 @@ public final class Run {
             negated.add(new Chunk(chunk.batch().negate()));
         }
         return new Run(order, negated);
+    }
+
+    /** The rows of some of its chunks. */
+    public Run retain(Predicate<Chunk> wanted) {
+        return new Run(order, chunks.stream().filter(wanted).toList());
     }
 
     /** The same rows in another order of the same columns. */

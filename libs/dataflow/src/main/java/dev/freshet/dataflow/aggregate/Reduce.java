@@ -18,11 +18,9 @@ public final class Reduce implements Operator {
         this.oneGroup = oneGroup;
     }
 
-    public static Operator compile(Plan.Reduce reduce, Wiring wiring) {
+    public static Operator compile(Plan.Reduce reduce, Operator input, Wiring wiring) {
         return new Reduce(
-                wiring.compile(reduce.input()),
-                new Reduction(reduce, wiring),
-                reduce.groupColumns().isEmpty());
+                input, new Reduction(reduce, wiring), reduce.groupColumns().isEmpty());
     }
 
     @Override

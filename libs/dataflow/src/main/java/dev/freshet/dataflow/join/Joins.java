@@ -12,6 +12,10 @@ public final class Joins {
     private Joins() {}
 
     public static Operator compile(Plan.Join join, Wiring wiring) {
+        Optional<Operator> threshold = wiring.maintained() ? Threshold.compile(join, wiring) : Optional.empty();
+        if (threshold.isPresent()) {
+            return threshold.get();
+        }
         // A read keeps no intermediate result in any case, and follows the plan's order.
         Optional<Operator> delta = wiring.maintained() ? DeltaJoin.compile(join, wiring) : Optional.empty();
         wiring.note(delta.isPresent() ? "delta" : "linear");

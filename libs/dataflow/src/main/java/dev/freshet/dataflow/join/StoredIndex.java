@@ -75,6 +75,7 @@ final class StoredIndex implements SharedIndex {
                 return step.mode() == Step.Mode.CHANGE
                         ? changes.open(step)
                         : Scan.counted(
+                                get.relation(),
                                 step.relations()
                                         .after(get.relation(), arrangement)
                                         .scan(),

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 
 /** Builds the operator of one node of a plan. Each of its inputs gets a builder of its own. */
 final class Builder implements Wiring {
@@ -49,6 +50,12 @@ final class Builder implements Wiring {
 
     Operator compile(Plan input, long wantedRows) {
         return new Builder(parts, maintained, bindings, profile.addInput(input)).build(wantedRows);
+    }
+
+    /** An input whose operator its consumer chooses. */
+    Operator input(Plan plan, Function<Builder, Operator> choice) {
+        Builder input = new Builder(parts, maintained, bindings, profile.addInput(plan));
+        return input.profile.meter(choice.apply(input));
     }
 
     @Override
@@ -88,12 +95,14 @@ final class Builder implements Wiring {
         if (plan instanceof Plan.Filter || plan instanceof Plan.Project) {
             Chain chain = Chain.of(plan);
             if (chain.source() instanceof Plan.Expand expand) {
-                Builder source = new Builder(parts, maintained, bindings, profile.addInput(expand));
-                return over(source.profile.meter(new Expand(expand, plan, source)), chain);
+                return over(input(expand, source -> new Expand(expand, plan, source)), chain);
+            }
+            if (chain.source() instanceof Plan.Get get && !maintained) {
+                return over(input(get, source -> new ReadOperators(source).get(get, chain)), chain);
             }
             return over(compile(chain.source(), chain.filters() ? ALL_ROWS : wantedRows), chain);
         } else if (plan instanceof Plan.Get get) {
-            return get.seek() == null ? new Scan(get.relation()) : new ReadOperators(this).seek(get);
+            return get.seek() == null ? new Scan(get.relation()) : new ReadOperators(this).get(get, Chain.of(get));
         } else if (plan instanceof Plan.Sort sort) {
             return new ReadOperators(this).sort(sort, wantedRows);
         } else if (plan instanceof Plan.Limit limit) {
@@ -136,7 +145,8 @@ final class Builder implements Wiring {
         } else if (plan instanceof Plan.Window window) {
             return Window.compile(window, this);
         } else if (plan instanceof Plan.Reduce reduce) {
-            return Reduce.compile(reduce, this);
+            return Reduce.compile(
+                    reduce, maintained ? compile(reduce.input()) : new ReadOperators(this).aggregated(reduce), this);
         }
         throw new IllegalArgumentException(
                 "no operator runs a " + plan.getClass().getSimpleName());

@@ -131,6 +131,11 @@ public final class Step {
         supervisor.check(heldBytes);
     }
 
+    void scanned(long relation, long rows) {
+        supervisor.scanned(relation, rows);
+        touch(rows);
+    }
+
     /** The rows that operators have read from their inputs and from traces. */
     public long touchedRows() {
         return touchedRows;

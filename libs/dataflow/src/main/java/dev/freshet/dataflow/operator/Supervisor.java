@@ -7,4 +7,7 @@ public interface Supervisor {
 
     /** Is told roughly how much heap the step at hand has gathered so far. */
     void check(long heldBytes);
+
+    /** Hears of each batch that a scan or a seek takes from a relation. */
+    default void scanned(long relation, long rows) {}
 }

@@ -1,5 +1,6 @@
 package dev.freshet.dataflow.trace;
 
+import dev.freshet.columns.sort.Chunk;
 import dev.freshet.columns.sort.KeyBound;
 import dev.freshet.columns.sort.Merger;
 import dev.freshet.columns.sort.RowOrder;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 
 /**
  * A collection's contents, as the sum of some runs of one order. It is immutable, so any thread reads it with no lock.
@@ -87,6 +89,11 @@ public final class Trace {
             slices.add(run.slice(lower, upper));
         }
         return new Trace(order, slices, wastedRows);
+    }
+
+    /** The sum of some of its chunks. A row is right in it only if every chunk that could hold the row is kept. */
+    public Trace retain(Predicate<Chunk> wanted) {
+        return new Trace(order, runs.stream().map(run -> run.retain(wanted)).toList(), wastedRows);
     }
 
     /** Every row, in order, merged as it is asked for. No batch is empty. */

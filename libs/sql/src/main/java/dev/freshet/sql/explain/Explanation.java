@@ -76,14 +76,13 @@ public final class Explanation {
     }
 
     private String work(Profile operator) {
-        boolean partitioned = operator.plan() instanceof Plan.Get get
-                && labels.table(get).partitioning().count() > 1;
+
         return analyzed
                 ? String.format(
                         Locale.ROOT,
                         "  (rows=%d%s time=%.3f ms memory=%d kB)",
                         operator.rows(),
-                        partitioned ? " chunks=" + operator.batches() : "",
+                        operator.plan() instanceof Plan.Get ? " chunks=" + operator.batches() : "",
                         operator.nanos() / 1e6,
                         (operator.heldBytes() + 1023) / 1024)
                 : "";
