@@ -1,12 +1,12 @@
 package dev.freshet.dataflow.operator;
 
+import dev.freshet.dataflow.expression.ComparisonSymbols;
 import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.expression.Expressions;
 import dev.freshet.dataflow.function.Casts;
 import dev.freshet.dataflow.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /**
  * A plan, seen as filters and projections over something else.
@@ -16,8 +16,6 @@ import java.util.Set;
 public record Chain(Plan source, List<Plan> stages) {
     /** What {@link #sourceColumn} gives for a column that is computed. */
     public static final int COMPUTED = -1;
-
-    private static final Set<String> COMPARISONS = Set.of("=", "<>", "<", "<=", ">", ">=");
 
     public static Chain of(Plan plan) {
         List<Plan> stages = new ArrayList<>();
@@ -62,7 +60,7 @@ public record Chain(Plan source, List<Plan> stages) {
 
     private static boolean mayFailItself(Expression part) {
         if (part instanceof Expression.Call call) {
-            return !COMPARISONS.contains(call.name());
+            return !ComparisonSymbols.contains(call.name());
         }
         if (part instanceof Expression.Cast cast) {
             return !Casts.relabels(cast.operand().type(), cast.type());

@@ -4,6 +4,7 @@ import dev.freshet.columns.order.ValueOrder;
 import dev.freshet.columns.sort.Chunk;
 import dev.freshet.columns.sort.Extent;
 import dev.freshet.columns.vector.Column;
+import dev.freshet.dataflow.expression.ComparisonSymbols;
 import dev.freshet.dataflow.expression.Constants;
 import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.expression.Expressions;
@@ -12,7 +13,6 @@ import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.dataflow.trace.Trace;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -27,8 +27,6 @@ final class ChunkFilter {
     static final Predicate<Chunk> ALL = chunk -> true;
 
     private static final Predicate<Chunk> NONE = ALL.negate();
-    private static final Map<String, String> MIRRORED =
-            Map.of("=", "=", "<>", "<>", "<", ">", "<=", ">=", ">", "<", ">=", "<=");
     /** A longer list would cost more to try than it is likely to save. */
     private static final int MAX_LISTED_VALUES = 256;
 
@@ -71,11 +69,11 @@ final class ChunkFilter {
             return anyOf(list.candidates().stream()
                     .map(value -> compare(list.operand(), "=", value))
                     .toList());
-        } else if (condition instanceof Expression.Call call && MIRRORED.containsKey(call.name())) {
+        } else if (condition instanceof Expression.Call call && ComparisonSymbols.contains(call.name())) {
             Expression left = call.arguments().get(0);
             Expression right = call.arguments().get(1);
             return left instanceof Expression.Literal
-                    ? compare(right, MIRRORED.get(call.name()), left)
+                    ? compare(right, ComparisonSymbols.mirrored(call.name()), left)
                     : compare(left, call.name(), right);
         }
         return ALL;

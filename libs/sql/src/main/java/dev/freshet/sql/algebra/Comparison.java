@@ -2,6 +2,7 @@ package dev.freshet.sql.algebra;
 
 import dev.freshet.columns.type.Kind;
 import dev.freshet.columns.type.Type;
+import dev.freshet.dataflow.expression.ComparisonSymbols;
 import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.expression.Expressions;
 import java.util.BitSet;
@@ -12,8 +13,6 @@ import java.util.stream.Stream;
 
 /** A condition of the form {@code left symbol right}, by which rows can be matched or sought. */
 public record Comparison(String symbol, Expression left, Expression right) {
-    private static final Map<String, String> MIRRORED =
-            Map.of("=", "=", "<>", "<>", "<", ">", "<=", ">=", ">", "<", ">=", "<=");
 
     private static final Map<String, String> NEGATED =
             Map.of("=", "<>", "<>", "=", "<", ">=", "<=", ">", ">", "<=", ">=", "<");
@@ -23,7 +22,7 @@ public record Comparison(String symbol, Expression left, Expression right) {
 
     /** The comparison that a condition is. If only one side reads columns, it is the left. */
     public static Optional<Comparison> of(Expression condition) {
-        if (!(condition instanceof Expression.Call call) || !MIRRORED.containsKey(call.name())) {
+        if (!(condition instanceof Expression.Call call) || !ComparisonSymbols.contains(call.name())) {
             return Optional.empty();
         }
         Comparison written = new Comparison(
@@ -44,10 +43,6 @@ public record Comparison(String symbol, Expression left, Expression right) {
                     SAME, call.arguments().get(0), call.arguments().get(1)));
         }
         return equality(condition);
-    }
-
-    public static boolean isSymbol(String name) {
-        return MIRRORED.containsKey(name);
     }
 
     public boolean isNullSafe() {
@@ -79,7 +74,7 @@ public record Comparison(String symbol, Expression left, Expression right) {
     }
 
     public Comparison mirrored() {
-        return new Comparison(MIRRORED.getOrDefault(symbol, symbol), /* left= */ right, /* right= */ left);
+        return new Comparison(ComparisonSymbols.mirrored(symbol), /* left= */ right, /* right= */ left);
     }
 
     /** The column that the left side is, perhaps under casts that keep its values and their order; else -1. */

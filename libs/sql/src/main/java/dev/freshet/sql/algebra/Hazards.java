@@ -2,6 +2,7 @@ package dev.freshet.sql.algebra;
 
 import dev.freshet.columns.type.Kind;
 import dev.freshet.columns.type.Type;
+import dev.freshet.dataflow.expression.ComparisonSymbols;
 import dev.freshet.dataflow.expression.Constants;
 import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.expression.Expressions;
@@ -94,7 +95,7 @@ public final class Hazards {
                 : part instanceof Expression.Cast cast
                         ? !isTotal(cast)
                         : part instanceof Expression.Quantified test
-                                && !Comparison.isSymbol(test.operator().name());
+                                && !ComparisonSymbols.contains(test.operator().name());
         if (!partial) {
             return part instanceof Expression.Subquery;
         }
@@ -117,7 +118,7 @@ public final class Hazards {
             return arguments.get(1) instanceof Expression.Literal divisor
                     && String.valueOf(divisor.text()).matches("[1-9][0-9.]*");
         }
-        return Comparison.isSymbol(name) || TOTAL.contains(name) || (name.equals("||") && result == Kind.TEXT);
+        return ComparisonSymbols.contains(name) || TOTAL.contains(name) || (name.equals("||") && result == Kind.TEXT);
     }
 
     private static boolean isTotal(Expression.Cast cast) {

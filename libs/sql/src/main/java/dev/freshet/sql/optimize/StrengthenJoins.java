@@ -1,10 +1,10 @@
 package dev.freshet.sql.optimize;
 
+import dev.freshet.dataflow.expression.ComparisonSymbols;
 import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.dataflow.expression.Expressions;
 import dev.freshet.dataflow.plan.JoinKind;
 import dev.freshet.dataflow.plan.Plan;
-import dev.freshet.sql.algebra.Comparison;
 import dev.freshet.sql.algebra.Conditions;
 import dev.freshet.sql.algebra.Plans;
 import java.util.BitSet;
@@ -108,7 +108,7 @@ final class StrengthenJoins {
         boolean strict = value instanceof Expression.Cast
                 || value instanceof Expression.Not
                 || (value instanceof Expression.Call call
-                        && (Comparison.isSymbol(call.name()) || STRICT.contains(call.name())));
+                        && (ComparisonSymbols.contains(call.name()) || STRICT.contains(call.name())));
         return strict
                 ? Expressions.children(value).stream()
                         .map(StrengthenJoins::nullWith)
