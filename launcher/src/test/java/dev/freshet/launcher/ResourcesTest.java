@@ -186,6 +186,7 @@ class ResourcesTest {
     POST   | sources                | {'name': 's', 'kind': 'postgres', 'url': '', 'paused': 'true'} | 400 | "paused" is missing or has the wrong type
     POST   | schemas                | {'name': 'typed'}                                              | 409 | already exists
     POST   | aliases                | {'name': 'a', 'members': ['b', null]}                          | 400 | "members[1]"
+    POST   | aliases                | {'name': 'a', 'members': ['b', 'c\\ud800']}                     | 400 | "members[1]" holds a NUL or half
     POST   | aliases                | {'name': 'a', 'members': ['b'], 'kind': 'some'}                | 400 | "kind" must be one of: one, all
     POST   | aliases                | {'name': 'a', 'members': ['b'], 'live': ['c']}                 | 400 | "live" applies only
     POST   | subsources             | {'name': 's', 'source': 'typed', 'table': 'orders', 'columns': [{'expression': 'id'}, {'expression': '1 + nope'}]} | 400 | in "columns[1].expression": column "nope"

@@ -1,6 +1,8 @@
 package dev.freshet.catalog.rest;
 
 import com.fasterxml.jackson.annotation.Nulls;
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.http.codec.json.JacksonJsonDecoder;
@@ -44,7 +46,15 @@ final class BodyDecoder extends JacksonJsonDecoder {
             String text = parser.getString();
             if (text.codePoints()
                     .anyMatch(character -> character == 0 || Character.getType(character) == Character.SURROGATE)) {
-                return context.reportInputMismatch(String.class, "not text");
+                String field = parser.streamReadContext()
+                        .pathAsPointer()
+                        .toString()
+                        .replaceAll("/(\\d+)", "[$1]")
+                        .replace('/', '.')
+                        .substring(1);
+                throw new FreshetException(
+                        ErrorCode.MALFORMED_REQUEST,
+                        "the field \"" + field + "\" holds a NUL or half of a surrogate pair");
             }
             return text;
         }

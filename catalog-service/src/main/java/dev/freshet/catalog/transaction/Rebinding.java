@@ -10,6 +10,7 @@ import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.View;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
+import dev.freshet.model.command.ObjectName;
 import dev.freshet.sql.bind.Names;
 import dev.freshet.sql.planner.Planner;
 import java.util.ArrayList;
@@ -131,9 +132,10 @@ final class Rebinding {
     }
 
     private static FreshetException invalid(CatalogObject dependent, FreshetException cause) {
-        return new FreshetException(
-                        ErrorCode.HAS_DEPENDENTS,
-                        ObjectNames.of(dependent) + " would no longer be valid: " + cause.detail())
+        ObjectName name = ObjectNames.of(dependent);
+        // What is wrong with an alias begins with its name.
+        String detail = cause.detail().replace(name + ": ", "");
+        return new FreshetException(ErrorCode.HAS_DEPENDENTS, name + " would no longer be valid: " + detail)
                 .withHint(
                         "Replace or drop it in the same request. After a RENAME, an alias of the old name keeps it valid.");
     }

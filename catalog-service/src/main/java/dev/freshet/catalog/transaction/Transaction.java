@@ -5,20 +5,17 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
-import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Schema;
 import dev.freshet.model.catalog.Secret;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Subsource;
-import dev.freshet.model.catalog.View;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
 import dev.freshet.service.api.CatalogApi.Result;
 import dev.freshet.service.api.IngestApi.DescribeRequest;
 import dev.freshet.sql.render.CommandText;
-import dev.freshet.sql.render.TargetText;
 import dev.freshet.sql.syntax.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -326,38 +323,7 @@ public final class Transaction {
 
     /** A line for each object that is created, altered, replaced or dropped. */
     public List<String> changes() {
-        List<String> changes = new ArrayList<>();
-        Map<Long, Long> successors = successors();
-        for (CatalogObject object : base.all(CatalogObject.class)) {
-            if (!(object instanceof Mirror)
-                    && !successors.containsKey(object.id())
-                    && draft().find(CatalogObject.class, object.id()).isEmpty()) {
-                changes.add("drop " + ObjectNames.of(object));
-            }
-        }
-        for (CatalogObject object : draft().all(CatalogObject.class)) {
-            Optional<CatalogObject> before = base.find(CatalogObject.class, object.id());
-            if (object instanceof Mirror || before.equals(Optional.of(object))) {
-                continue;
-            }
-            ObjectName name = ObjectNames.of(object);
-            if (before.isEmpty()) {
-                changes.add((successors.containsValue(object.id()) ? "replace " : "create ") + name);
-                continue;
-            }
-            ObjectName former = ObjectNames.of(before.get());
-            if (!former.equals(name)) {
-                changes.add("rename " + former + " to \"" + name.qualifiedName() + "\"");
-            }
-            if (object instanceof Alias alias
-                    && before.get() instanceof Alias old
-                    && !alias.target().equals(old.target())) {
-                changes.add("set " + name + " to " + TargetText.render(alias.target()));
-            } else if (former.equals(name) && !(object instanceof Subsource)) {
-                // Which mirror a subsource has is no change that users see.
-                changes.add((object instanceof View ? "rebind " : "alter ") + name);
-            }
-        }
+        List<String> changes = new ArrayList<>(ChangeList.between(base, draft(), successors()));
         resynced().forEach(source -> changes.add("resync " + ObjectNames.of(source)));
         return changes;
     }

@@ -136,7 +136,7 @@ class AliasesTest extends InMemoryCatalog {
     DROP SUBSOURCE v2                                             | HAS_DEPENDENTS    | CASCADE, because of what depends on it: alias "every"
     DROP ALIAS orders                                             | HAS_DEPENDENTS    | materialized view "top"
     DROP SOURCE shop                                              | HAS_DEPENDENTS    | alias "spare"
-    ALTER SUBSOURCE v2 RENAME TO v3                               | HAS_DEPENDENTS    | alias "every" would no longer be valid
+    ALTER SUBSOURCE v2 RENAME TO v3                               | HAS_DEPENDENTS    | alias "every" would no longer be valid: relation "v2"
     ALTER SUBSOURCE v2 RENAME TO spare                            | NAME_TAKEN        | alias "spare"
     ALTER SUBSOURCE v2 RENAME TO nowhere.v2                       | UNKNOWN_NAME      | schema "nowhere"
     """)

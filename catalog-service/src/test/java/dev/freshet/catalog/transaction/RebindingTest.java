@@ -99,6 +99,14 @@ class RebindingTest extends InMemoryCatalog {
     }
 
     @Test
+    void anIndexThatFollowsItsRelationIsNotListedAsDropped() {
+        assertThat(complete(REPLACE + "base AS SELECT id, total FROM orders WHERE id > 7")
+                        .changes())
+                .filteredOn(change -> change.contains("index"))
+                .containsExactly("replace index \"by_id\"");
+    }
+
+    @Test
     void aLaterStatementMayMendWhatAnEarlierOneBroke() {
         Transaction transaction = complete(REPLACE + "base AS SELECT paid FROM orders; DROP INDEX by_id;" + REPLACE
                 + "top AS SELECT count(paid) FROM middle");
