@@ -1,6 +1,7 @@
 package dev.freshet.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.LIST;
 
 import dev.freshet.launcher.harness.Api;
 import dev.freshet.launcher.harness.SharedServer;
@@ -91,6 +92,28 @@ class AliasReadsTest {
         assertThat(API.get("/v1/relations/logical.picky/rows?id=eq.19500").ok().get("rows"))
                 .hasSize(2);
         assertThat(API.get("/v1/relations/logical.picky/rows?id=eq.19500&select=state,_member")
+                        .ok()
+                        .get("rows"))
+                .hasSize(1);
+    }
+
+    @Test
+    void aColumnThatAStarPassesOnIsNamedWhereverItsNameIsUsed() {
+        for (String query : List.of(
+                "SELECT * FROM logical.picky WHERE id = 19500 ORDER BY state",
+                "SELECT DISTINCT ON (state) * FROM logical.picky WHERE id = 19500",
+                "SELECT state FROM (SELECT * FROM (TABLE logical.picky) a) b WHERE id = 19500",
+                "WITH a (id, d, m, v, s) AS (TABLE logical.picky) SELECT s FROM a WHERE id = 19500",
+                "SELECT state FROM (TABLE logical.picky UNION TABLE logical.picky) a WHERE id = 19500")) {
+            assertThat(API.rows(query, NO_FIELDS))
+                    .as(query)
+                    .singleElement()
+                    .asInstanceOf(LIST)
+                    .contains("s0");
+        }
+        assertThat(API.rows("SELECT id FROM (TABLE logical.picky) a WHERE id = 19500", NO_FIELDS))
+                .hasSize(2);
+        assertThat(API.get("/v1/relations/logical.picky/rows?id=eq.19500&order=state")
                         .ok()
                         .get("rows"))
                 .hasSize(1);

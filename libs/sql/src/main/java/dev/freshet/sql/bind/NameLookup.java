@@ -69,7 +69,7 @@ record NameLookup(TermBinder terms) {
     private List<Scope.Entry> read(TermBinder owner, List<Scope.Entry> entries, int position) {
         terms.context().countColumns(entries.size(), position);
         return entries.stream()
-                .map(entry -> new Scope.Entry(entry.name(), read(owner, entry.value(), entry.name(), position)))
+                .map(entry -> entry.withValue(read(owner, entry.value(), entry.name(), position)))
                 .toList();
     }
 

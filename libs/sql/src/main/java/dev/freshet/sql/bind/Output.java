@@ -11,6 +11,7 @@ import dev.freshet.sql.syntax.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * A query's rows.
@@ -19,19 +20,21 @@ import java.util.Map;
  * @param positions where in the text each field was asked for
  * @param order in which PostgreSQL would give the rows, as far as a user can rely on it
  * @param literals the fields that are a bare string or NULL, and so text unless a set operation wants another type
+ * @param whenNamed for the fields that {@code *} took from an alias, their {@link Scope.Entry#whenNamed}
  */
 record Output(
         Plan plan,
         List<Field> fields,
         List<Integer> positions,
         List<SortKey> order,
-        Map<Integer, Term.Untyped> literals) {
+        Map<Integer, Term.Untyped> literals,
+        Map<Integer, Runnable> whenNamed) {
     Output(Plan plan, List<Field> fields, List<Integer> positions) {
-        this(plan, fields, positions, List.of(), Map.of());
+        this(plan, fields, positions, List.of(), Map.of(), Map.of());
     }
 
     Output withPlan(Plan other) {
-        return new Output(other, fields, positions, order, literals);
+        return new Output(other, fields, positions, order, literals, whenNamed);
     }
 
     List<Expression> columns() {
@@ -63,6 +66,13 @@ record Output(
         List<Sorted> keys = order.stream()
                 .map(key -> new Sorted(columns.get(key.column()), key.descending(), key.nullsFirst()))
                 .toList();
-        return new Rows(plan, new Scope(List.of(), Scope.entries(fields)), keys, !keys.isEmpty());
+        List<Scope.Entry> entries = IntStream.range(0, fields.size())
+                .mapToObj(index -> new Scope.Entry(
+                        fields.get(index).name(),
+                        new Expression.ColumnRef(index, fields.get(index).type()),
+                        false,
+                        whenNamed.get(index)))
+                .toList();
+        return new Rows(plan, new Scope(List.of(), entries), keys, !keys.isEmpty());
     }
 }

@@ -68,7 +68,8 @@ final class RecursiveQuery {
                 table);
         int id = around.context().nextId();
         List<Type> types = Field.types(base.fields());
-        LastRound lastRound = new LastRound(new Output(new Plan.Ref(id, types), base.fields(), base.positions()));
+        LastRound lastRound =
+                new LastRound(SetOperations.outputOf(new Plan.Ref(id, types), base.fields(), List.of(base)));
         Output step =
                 QueryBinder.bind(union.operands().get(last), with.environment().with(table.name(), lastRound));
         checkTypes(table, base, SetOperations.commonFields(union, List.of(base, step)));
@@ -77,7 +78,7 @@ final class RecursiveQuery {
             return with.around(SetOperations.combine(union, List.of(base, step)));
         }
         Plan plan = new Plan.Recursive(id, base.shown(), step.convertedTo(types), !union.all());
-        return with.around(new Output(plan, base.fields(), base.positions()));
+        return with.around(SetOperations.outputOf(plan, base.fields(), List.of(base, step)));
     }
 
     private static void checkTypes(Query.CommonTable table, Output base, List<Field> overall) {

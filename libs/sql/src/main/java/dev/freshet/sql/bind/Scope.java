@@ -39,6 +39,10 @@ record Scope(List<Range> ranges, List<Entry> columns) {
             return new Entry(other, value, hidden, whenNamed);
         }
 
+        Entry withValue(Expression other) {
+            return new Entry(name, other, hidden, whenNamed);
+        }
+
         /** The value, for a term that names it. */
         Expression mention() {
             if (whenNamed != null) {
@@ -150,11 +154,7 @@ record Scope(List<Range> ranges, List<Entry> columns) {
 
     private static List<Entry> shift(List<Entry> entries, int offset) {
         return entries.stream()
-                .map(entry -> new Entry(
-                        entry.name,
-                        Expressions.remapColumns(entry.value, index -> index + offset),
-                        entry.hidden,
-                        entry.whenNamed))
+                .map(entry -> entry.withValue(Expressions.remapColumns(entry.value, index -> index + offset)))
                 .toList();
     }
 

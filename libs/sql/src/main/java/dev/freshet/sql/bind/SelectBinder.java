@@ -91,7 +91,7 @@ final class SelectBinder {
                     1,
                     false);
         }
-        return new Output(plan, outputs.fields(), outputs.positions(), order, outputs.literals());
+        return new Output(plan, outputs.fields(), outputs.positions(), order, outputs.literals(), outputs.whenNamed());
     }
 
     /** Whether it has aggregates, or else a row even when its input has none. */

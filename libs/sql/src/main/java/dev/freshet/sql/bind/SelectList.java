@@ -23,6 +23,7 @@ final class SelectList {
     private final List<Expression> expressions = new ArrayList<>();
 
     private final Map<Integer, Term.Untyped> literals = new HashMap<>();
+    private final Map<Integer, Runnable> whenNamed = new HashMap<>();
 
     SelectList(List<Select.Item> items, TermBinder terms) {
         this.terms = terms;
@@ -30,6 +31,9 @@ final class SelectList {
             int position = item.term().position();
             if (item.term() instanceof Term.Star star) {
                 for (Scope.Entry entry : new NameLookup(terms).columnsOf(star)) {
+                    if (entry.whenNamed() != null) {
+                        whenNamed.put(names.size(), entry.whenNamed());
+                    }
                     names.add(entry.name());
                     add(entry.value(), position);
                 }
@@ -45,6 +49,10 @@ final class SelectList {
 
     Map<Integer, Term.Untyped> literals() {
         return Map.copyOf(literals);
+    }
+
+    Map<Integer, Runnable> whenNamed() {
+        return Map.copyOf(whenNamed);
     }
 
     static void checkWidth(int columns, int position) {
@@ -94,7 +102,11 @@ final class SelectList {
                         term.position(), ErrorCode.AMBIGUOUS_NAME, clause + " \"" + column.name() + "\" is ambiguous");
             }
         }
-        return first < 0 ? OptionalInt.empty() : OptionalInt.of(first);
+        if (first < 0) {
+            return OptionalInt.empty();
+        }
+        whenNamed.getOrDefault(first, () -> {}).run();
+        return OptionalInt.of(first);
     }
 
     /** The output by which ORDER BY or DISTINCT ON compares rows. It is added if the query does not show it. */

@@ -13,8 +13,10 @@ import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.sql.syntax.Query;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** Binds UNION, INTERSECT and EXCEPT. The last two count each row's copies on either side, and compare the counts. */
 final class SetOperations {
@@ -51,7 +53,18 @@ final class SetOperations {
                     ? new Plan.Union(inputs)
                     : new Plan.Reduce(new Plan.Union(inputs), Projection.firstColumns(fields.size()), List.of());
         }
-        return new Output(plan, fields, operands.get(0).positions());
+        return outputOf(plan, fields, operands);
+    }
+
+    /** The rows of a plan that combines the operands. To name one of its fields names that of each. */
+    static Output outputOf(Plan plan, List<Field> fields, List<Output> operands) {
+        Map<Integer, Runnable> whenNamed = operands.stream()
+                .flatMap(operand -> operand.whenNamed().entrySet().stream())
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (one, other) -> () -> {
+                    one.run();
+                    other.run();
+                }));
+        return new Output(plan, fields, operands.get(0).positions(), List.of(), Map.of(), whenNamed);
     }
 
     /** The first operand's names, with the types that all operands convert to. */

@@ -46,7 +46,7 @@ final class ValuesBinder {
             typed.add(Formulas.integer(rows.size()));
             rows.add(typed);
         }
-        return new Output(plan(rows), fields, positions, List.of(SortKey.ascending(fields.size())), Map.of());
+        return new Output(plan(rows), fields, positions, List.of(SortKey.ascending(fields.size())), Map.of(), Map.of());
     }
 
     /** A row that depends on other rows is a projection of its own. */

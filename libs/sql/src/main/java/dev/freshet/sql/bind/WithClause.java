@@ -73,6 +73,6 @@ final class WithClause {
                     index,
                     new Field(table.columns().get(index), fields.get(index).type()));
         }
-        return new Output(output.plan(), fields, output.positions(), output.order(), Map.of());
+        return new Output(output.plan(), fields, output.positions(), output.order(), Map.of(), output.whenNamed());
     }
 }
