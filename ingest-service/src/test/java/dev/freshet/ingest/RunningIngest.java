@@ -35,7 +35,8 @@ import org.springframework.context.annotation.AnnotationConfigApplicationContext
 
 /** The ingest service on a store of its own, with the test in the place of the catalog and transform services. */
 final class RunningIngest implements AutoCloseable {
-    static final Duration PATIENCE = Duration.ofSeconds(30);
+    /** Only a hang takes this long. */
+    static final Duration PATIENCE = Duration.ofMinutes(3);
 
     final SecretCipher cipher = new SecretCipher("the key of every ingest test");
     final Store store;

@@ -17,24 +17,24 @@ class AliasChangesTest {
 
     @Test
     void aTableInUseGoesBehindAnAliasAndIsSwappedForAWiderOne() {
-        TestDatabase upstream = SharedServer.follow("widened", ITEMS);
-        api.sql("CREATE MATERIALIZED VIEW widened.top AS SELECT max(price) AS price FROM widened.items");
-        long first = api.sql("TABLE widened.top").get("time").asLong();
+        TestDatabase upstream = SharedServer.follow("wider", ITEMS);
+        api.sql("CREATE MATERIALIZED VIEW wider.top AS SELECT max(price) AS price FROM wider.items");
+        long first = api.sql("TABLE wider.top").get("time").asLong();
 
-        api.sql("ALTER SUBSOURCE widened.items RENAME TO v1; CREATE ALIAS widened.items FOR widened.v1");
-        upstream.execute("UPDATE widened.items SET price = 21 WHERE id = 2");
-        api.assertSame(upstream, "TABLE widened.top", "SELECT max(price) AS price FROM widened.items");
-        assertThat(api.rows("SELECT price FROM widened.items WHERE id = 2", Map.of("asOf", first)))
+        api.sql("ALTER SUBSOURCE wider.items RENAME TO v1; CREATE ALIAS wider.items FOR wider.v1");
+        upstream.execute("UPDATE wider.items SET price = 21 WHERE id = 2");
+        api.assertSame(upstream, "TABLE wider.top", "SELECT max(price) AS price FROM wider.items");
+        assertThat(api.rows("SELECT price FROM wider.items WHERE id = 2", Map.of("asOf", first)))
                 .containsExactly(List.of("20"));
-        assertThat(api.post("TABLE widened.v1", Map.of("asOf", first)).body()).contains("does not exist");
-        assertThat(api.post("VERIFY SUBSOURCE widened.items", Map.of()).body()).contains("is an alias", "widened.v1");
+        assertThat(api.post("TABLE wider.v1", Map.of("asOf", first)).body()).contains("does not exist");
+        assertThat(api.post("VERIFY SUBSOURCE wider.items", Map.of()).body()).contains("is an alias", "wider.v1");
 
         api.sql("""
-    CREATE SUBSOURCE widened.v2 AS SELECT id, price::bigint FROM widened.widened.items;
-    ALTER ALIAS widened.items SET widened.v2;
-    DROP SUBSOURCE widened.v1""");
-        upstream.execute("INSERT INTO widened.items VALUES (3, 30)");
-        api.assertSame(upstream, "TABLE widened.top", "SELECT max(price::bigint) AS price FROM widened.items");
+    CREATE SUBSOURCE wider.v2 AS SELECT id, price::bigint FROM wider.wider.items;
+    ALTER ALIAS wider.items SET wider.v2;
+    DROP SUBSOURCE wider.v1""");
+        upstream.execute("INSERT INTO wider.items VALUES (3, 30)");
+        api.assertSame(upstream, "TABLE wider.top", "SELECT max(price::bigint) AS price FROM wider.items");
     }
 
     @Test
@@ -71,6 +71,33 @@ class AliasChangesTest {
         api.sql("ALTER SOURCE awaited RESUME");
         api.sql(swap);
         api.assertSame(upstream, "TABLE awaited.a", "TABLE awaited.items");
+    }
+
+    @Test
+    void aSwapNeverTurnsAnswersIntoErrors() {
+        TestDatabase upstream = SharedServer.follow("guarded", ITEMS);
+        api.sql("""
+    CREATE ALIAS guarded.a FOR guarded.items;
+    CREATE MATERIALIZED VIEW guarded.shares AS SELECT id, 100 / price AS share FROM guarded.a;
+    CREATE SUBSOURCE guarded.failing AS SELECT id, 10 / (price - 10) AS price FROM guarded.guarded.items;
+    CREATE SUBSOURCE guarded.zero AS SELECT id, price - 10 AS price FROM guarded.guarded.items""");
+        String shares = "SELECT id, 100 / price AS share FROM guarded.items";
+        api.assertSame(upstream, "TABLE guarded.shares", shares);
+
+        Api.Response ofMember = api.post("ALTER ALIAS guarded.a SET guarded.failing", Map.of());
+        Api.Response ofView = api.post("ALTER ALIAS guarded.a SET guarded.zero", Map.of());
+
+        assertThat(List.of(ofMember.status(), ofView.status())).containsOnly(422);
+        assertThat(ofMember.body()).contains("guarded.a", "guarded.failing", "division by zero");
+        assertThat(ofView.body()).contains("guarded.shares", "division by zero", "nothing was changed");
+        api.assertSame(upstream, "TABLE guarded.shares", shares);
+
+        upstream.execute("UPDATE guarded.items SET price = 0 WHERE id = 2");
+        assertThat(api.post("TABLE guarded.shares", Map.of("consistency", "upstream"))
+                        .status())
+                .isEqualTo(422);
+        api.sql("ALTER ALIAS guarded.a SET guarded.zero");
+        api.assertSame(upstream, "TABLE guarded.a", "SELECT id, price - 10 AS price FROM guarded.items");
     }
 
     @Test

@@ -248,7 +248,15 @@ public final class CatalogService implements CatalogApi {
                                     .map(latest -> frontiers),
                             0)
                     .next()
-                    .flatMap(frontiers -> rounds == 0 ? Mono.empty() : catchUp(staging, frontiers.clock(), rounds - 1));
+                    .flatMap(frontiers -> rounds == 0
+                            ? checkHandovers(staging, frontiers)
+                            : catchUp(staging, frontiers.clock(), rounds - 1));
+        }
+
+        private Mono<Void> checkHandovers(Staging staging, Frontiers frontiers) {
+            return Flux.fromIterable(staging.handovers())
+                    .concatMap(new StoredErrors(store.collections(), frontiers)::requireAnswersAfter)
+                    .then();
         }
 
         private boolean hasCaughtUp(Staging staging, long time, Frontiers frontiers, Catalog latest) {

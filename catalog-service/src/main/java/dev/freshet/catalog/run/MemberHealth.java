@@ -1,9 +1,7 @@
 package dev.freshet.catalog.run;
 
 import dev.freshet.catalog.transaction.Transaction;
-import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
-import dev.freshet.columns.error.RowError;
 import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.QualifiedName;
@@ -11,7 +9,6 @@ import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Target;
 import dev.freshet.model.command.Command;
 import dev.freshet.service.health.Lineage;
-import dev.freshet.service.health.Skipping;
 import dev.freshet.service.health.SourceHealth;
 import dev.freshet.store.Store;
 import dev.freshet.store.source.SourceStatus;
@@ -21,7 +18,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -29,14 +25,14 @@ import reactor.core.scheduler.Schedulers;
 
 /** Judges the members of {@code FOR ANY} aliases, in one catalog or draft and at one instant. */
 final class MemberHealth {
-    private final Store store;
+
     private final Catalog catalog;
     private final Frontiers frontiers;
     private final Mono<Map<Long, SourceStatus>> statuses;
-    private final Map<Long, Mono<String>> errors = new ConcurrentHashMap<>();
+    private final StoredErrors errors;
 
     MemberHealth(Store store, Catalog catalog, Frontiers frontiers) {
-        this.store = store;
+        this.errors = new StoredErrors(store.collections(), frontiers);
         this.catalog = catalog;
         this.frontiers = frontiers;
         this.statuses = Mono.defer(store.statuses()::all).cache();
@@ -117,7 +113,7 @@ final class MemberHealth {
         }
         return staleness(relation, limit)
                 .map(cause -> subject + " is stale: " + cause)
-                .switchIfEmpty(firstError(relation, frontier).map(cause -> subject + " has an error: " + cause));
+                .switchIfEmpty(errors.first(relation).map(cause -> subject + " has an error: " + cause.detail()));
     }
 
     private Mono<String> staleness(Relation relation, Duration limit) {
@@ -126,24 +122,5 @@ final class MemberHealth {
                         .filter(status -> SourceHealth.isStale(status, limit))
                         .map(status -> SourceHealth.describe(source, status)))
                 .findFirst()));
-    }
-
-    /** A view's collection also holds the errors that reach it from its inputs. */
-    private Mono<String> firstError(Relation relation, CollectionFrontier frontier) {
-        return errors.computeIfAbsent(
-                relation.id(),
-                id -> Mono.defer(() -> store.collections().errors(relation, frontier.upper() - 1))
-                        .publishOn(Schedulers.boundedElastic())
-                        .map(stored -> Skipping.apply(relation, stored))
-                        .filter(failing -> !failing.isEmpty())
-                        .map(failing -> RowError.read(failing.batches().get(0), 0)
-                                .toException()
-                                .detail())
-                        .onErrorResume(MemberHealth::isDamage, damage -> Mono.just(String.valueOf(damage.getMessage())))
-                        .cache());
-    }
-
-    private static boolean isDamage(Throwable failure) {
-        return failure instanceof FreshetException known && known.code() == ErrorCode.DAMAGED_DATA;
     }
 }

@@ -40,6 +40,10 @@ public final class Staging {
                 .containsAll(again.awaited().stream().map(Relation::id).toList());
     }
 
+    public List<Handover> handovers() {
+        return transaction.handovers();
+    }
+
     /** How a timeout speaks of an awaited relation. */
     public String describe(Relation relation) {
         return (objects.contains(relation) ? "the new " : "") + "\"" + relation.name() + "\"";

@@ -118,6 +118,10 @@ public final class Transaction {
                 .toList();
     }
 
+    List<Handover> handovers() {
+        return Handover.of(retargeted(), base, draft());
+    }
+
     /** Whether it is the catalog's own swap to another member, and nothing else. */
     boolean isFailover() {
         return statements.stream()

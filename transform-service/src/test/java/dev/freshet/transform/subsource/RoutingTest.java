@@ -89,14 +89,14 @@ class RoutingTest {
         assertThat(KeyspaceIds.share(Long.parseUnsignedLong(id, 16), count)).isEqualTo(share);
     }
 
-    /** The id of test1 starts with d0, and that of the empty text with 99. */
+    /** The id of test1 starts with d0, and that of test2 with 87. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             sku = 'test1'                                            |         | 3
             sku = $1                                                 | test1   | 3
-            sku IN ($1, '', NULL)                                    | test1   | 2 3
+            sku IN ($1, 'test2', NULL)                               | test1   | 2 3
             sku = ANY ($1)                                           | {test1} | 3
-            sku = 'test1' OR sku = ''                                |         | 2 3
+            sku = 'test1' OR sku = 'test2'                           |         | 2 3
             _keyspace_id >= '\\x40' AND _keyspace_id < '\\x80'       |         | 1
             _keyspace_id < $1                                        | \\x41   | 0 1
             _keyspace_id <= '\\x40'                                  |         | 0
