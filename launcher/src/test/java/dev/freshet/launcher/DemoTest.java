@@ -17,7 +17,7 @@ class DemoTest {
     private final Workspace workspace = new Workspace();
 
     @Test
-    void showsAViewChangingAndLeavesNothingBehind() {
+    void showsAViewThroughASchemaChangeAndLeavesNothingBehind() {
         int port = Workspace.freePort();
         // The demo must keep away from a store that the user has configured.
         Map<String, String> variables =
@@ -34,6 +34,16 @@ class DemoTest {
         assertThat(api.get(suggested(demo, "curl 'http://[^/]+(.*)'")).ok().get("rows"))
                 .hasSize(3);
         assertThat(api.sql(suggested(demo, "freshet sql .*'(.*)'")).get("rows")).hasSize(5);
+
+        demo.awaitWhileAlive(output -> output.contains("stops here") || output.matches("(?s).*6 of 6.* failed\\.\\s*"));
+        assertThat(demo.output())
+                .containsPattern("\n app +\\| +\\d+")
+                .containsPattern("[1-9]\\d+ answered, 0 failed")
+                .doesNotContainPattern("[1-9]\\d* failed");
+        assertThat(api.post("SELECT * FROM orders_v1", Map.of()).body()).contains("unknown_name");
+
+        api.sql("DROP MATERIALIZED VIEW revenue");
+        demo.awaitWhileAlive(Pattern.compile("[1-9]\\d* failed").asPredicate());
 
         List<ProcessHandle> children = demo.descendants();
         demo.stop();

@@ -17,17 +17,21 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The demo's story, from an empty folder to a view that changes until the user stops it. */
+/** The demo's story, from an empty folder, through a schema change, to a view that changes until the user stops it. */
 record Demo(Terminal terminal, Lifetime lifetime) {
     private static final String WATCHED = "SELECT * FROM revenue ORDER BY category";
-    private static final long MILLIS_BETWEEN_ORDERS = 200;
-    private static final int ORDERS_PER_APPENDED_FRAME = 5;
+    private static final Duration BETWEEN_FRAMES = Duration.ofMillis(200);
+    private static final Duration BETWEEN_APPENDED_FRAMES = Duration.ofSeconds(1);
+    private static final Duration BETWEEN_STEPS = Duration.ofSeconds(2);
     private static final int USUAL_PORT = Role.ALL.defaultPort();
 
     private record TemporaryFolder(Path path) implements AutoCloseable {
@@ -71,18 +75,40 @@ record Demo(Terminal terminal, Lifetime lifetime) {
     }
 
     private void watch(Shop shop, Client client) throws InterruptedException {
+        // The count of reads begins once there is something to read.
+        client.run(WATCHED);
+        Traffic traffic = lifetime.open(() -> new Traffic(shop, client));
         Screen screen = new Screen(terminal);
+        Duration rest = terminal.interactive() ? BETWEEN_FRAMES : BETWEEN_APPENDED_FRAMES;
+        long framesPerStep = BETWEEN_STEPS.dividedBy(rest);
+        Deque<Step> steps = new ArrayDeque<>(Step.SCHEMA_CHANGE);
         // The loop ends when the output is closed, as by a pipe into head.
-        for (long order = 0; !terminal.out().checkError(); order++) {
-            if (terminal.interactive() || order % ORDERS_PER_APPENDED_FRAME == 0) {
-                screen.show(frame(client));
+        for (long frames = 1; !terminal.out().checkError(); frames++) {
+            screen.show(frame(client, traffic));
+            Thread.sleep(rest.toMillis());
+            if (frames % framesPerStep == 0 && !steps.isEmpty()) {
+                takeNext(steps, shop, client, screen);
             }
-            shop.execute("CALL trade()");
-            Thread.sleep(MILLIS_BETWEEN_ORDERS);
         }
     }
 
-    private static List<String> frame(Client client) {
+    private static void takeNext(Deque<Step> steps, Shop shop, Client client, Screen screen) {
+        Step step = steps.remove();
+        int total = Step.SCHEMA_CHANGE.size();
+        List<String> lines = new ArrayList<>();
+        lines.add("-- Schema change, " + (total - steps.size()) + " of " + total + ". " + step.title());
+        lines.add(step.sql());
+        try {
+            lines.addAll(step.take(shop, client));
+        } catch (FreshetException e) {
+            // The user may have changed what the step needs.
+            lines.add("-- The change stops here: " + ErrorText.oneLine(e));
+            steps.clear();
+        }
+        screen.keep(lines);
+    }
+
+    private static List<String> frame(Client client, Traffic traffic) {
         List<String> frame = new ArrayList<>(List.of("Orders are coming in, and the view follows. Ctrl-C stops."));
         try {
             frame.addAll(client.run(WATCHED).table().lines());
@@ -90,6 +116,7 @@ record Demo(Terminal terminal, Lifetime lifetime) {
             // The user may have dropped the view, and may bring it back.
             frame.add(ErrorText.oneLine(e));
         }
+        frame.add(traffic.summary());
         return frame;
     }
 

@@ -7,7 +7,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code freshet demo}. */
-@Command(name = "demo", description = "Start Freshet and a small shop with live orders, and watch a view change.")
+@Command(
+        name = "demo",
+        description = "Start Freshet and a small shop with live orders, and watch a view through a schema change.")
 public final class DemoCommand implements Runnable {
     private final Terminal terminal;
 

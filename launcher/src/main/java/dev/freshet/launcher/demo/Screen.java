@@ -20,12 +20,21 @@ final class Screen {
         }
         String text = String.join("\n", frame);
         if (terminal.interactive()) {
-            String up = shown.isEmpty() ? "" : "\r" + ESCAPE + shown.size() + "A";
             // A line that wrapped would spoil the count of lines to go up, so wrapping is off meanwhile.
-            terminal.out().println(up + ESCAPE + "J" + ESCAPE + "?7l" + text + ESCAPE + "?7h");
+            terminal.out().println(erasure() + ESCAPE + "?7l" + text + ESCAPE + "?7h");
         } else {
             terminal.out().println(text + "\n");
         }
         shown = frame;
+    }
+
+    /** Prints lines that stay, above the frames to come. */
+    void keep(List<String> lines) {
+        terminal.out().println((terminal.interactive() ? erasure() : "") + String.join("\n", lines) + "\n");
+        shown = List.of();
+    }
+
+    private String erasure() {
+        return (shown.isEmpty() ? "" : "\r" + ESCAPE + shown.size() + "A") + ESCAPE + "J";
     }
 }

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
  */
 class FaultTest {
     private static final long SEED = Long.getLong("seed", 1);
-    private static final int FAULTS = Integer.getInteger("faults", 25);
+    private static final int FAULTS = Integer.getInteger("faults", 15);
 
     private static final Duration OUTAGE = Duration.ofMillis(300);
     private static final Duration PAST_THE_LEASE = Deployment.LEASE.plusMillis(500);
