@@ -1,5 +1,6 @@
 package dev.freshet.benchmarks;
 
+import dev.freshet.benchmarks.alias.AliasCost;
 import dev.freshet.benchmarks.pipeline.Backlog;
 import dev.freshet.benchmarks.pipeline.ChangeCost;
 import dev.freshet.benchmarks.rig.Benchmark;
@@ -11,7 +12,8 @@ import java.util.List;
 
 /** The command behind {@code benchmarks/run}. */
 public final class Main {
-    private static final List<Benchmark> ALL = List.of(new ChangeCost(), new Backlog(), new SharedCasts(), new Fill());
+    private static final List<Benchmark> ALL =
+            List.of(new ChangeCost(), new Backlog(), new SharedCasts(), new Fill(), new AliasCost());
 
     private Main() {}
 

@@ -82,6 +82,11 @@ public final class Server implements AutoCloseable {
         return post(statement, "latest");
     }
 
+    /** Runs a query whose one parameter is a key. */
+    public List<List<@Nullable String>> lookUp(String query, int key) {
+        return post(query, "latest", key);
+    }
+
     /** The answer once everything that upstream has committed has arrived. */
     public List<List<@Nullable String>> fresh(String query) {
         return post(query, "upstream");
@@ -137,9 +142,18 @@ public final class Server implements AutoCloseable {
                         !send(request(rolePort, "/actuator/health/readiness")).isEmpty());
     }
 
-    private List<List<@Nullable String>> post(String sql, String consistency) {
+    private List<List<@Nullable String>> post(String sql, String consistency, Object... parameters) {
         String body = JSON.writeValueAsString(Map.of(
-                "sql", sql, "consistency", consistency, "format", "text", "timeoutSeconds", PATIENCE.toSeconds()));
+                "sql",
+                sql,
+                "params",
+                List.of(parameters),
+                "consistency",
+                consistency,
+                "format",
+                "text",
+                "timeoutSeconds",
+                PATIENCE.toSeconds()));
         String answer = send(request(port, "/v1/sql")
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofString(body)));
