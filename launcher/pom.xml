@@ -64,8 +64,11 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- A test builds the example plugin with this same Maven. -->
+          <!-- These tests wait for servers much of the time. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
+            <fork>${surefire.forkNumber}</fork>
+            <!-- A test builds the example plugin with this same Maven. -->
             <maven.home>${maven.home}</maven.home>
           </systemPropertyVariables>
         </configuration>

@@ -3,9 +3,12 @@ package dev.freshet.launcher.harness;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -41,12 +44,19 @@ final class ClassArchive {
 
     /** The options that give a JVM the tests' class path, and the archive. */
     static synchronized List<String> options() {
-        if (!Files.exists(ARCHIVE)) {
-            try (Workspace workspace = new Workspace()) {
-                dump(listClasses(workspace.folder()));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
+        try {
+            Path lock = Files.createDirectories(ARCHIVE.getParent()).resolve("libraries.lock");
+            // Another test JVM may be making it.
+            try (FileChannel channel = FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                    FileLock held = channel.lock()) {
+                if (!Files.exists(ARCHIVE)) {
+                    try (Workspace workspace = new Workspace()) {
+                        dump(listClasses(workspace.folder()));
+                    }
+                }
             }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
         return List.of("-XX:SharedArchiveFile=" + ARCHIVE, "-Xlog:cds*=off", "-cp", LIBRARIES_FIRST);
     }
@@ -75,7 +85,7 @@ final class ClassArchive {
     }
 
     private static void dump(Path classes) throws IOException {
-        Path unfinished = Files.createDirectories(ARCHIVE.getParent()).resolve("libraries.part");
+        Path unfinished = ARCHIVE.resolveSibling("libraries.part");
         Path log = classes.resolveSibling("dump.log");
         Process dump = new ProcessBuilder(
                         FreshetProcess.JAVA,

@@ -4,6 +4,8 @@ import dev.freshet.testkit.TestDatabase;
 import dev.freshet.testkit.TestPostgres;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** One server for all the tests that neither stop nor configure it. Each keeps to a schema of its own. */
 public final class SharedServer {
@@ -11,6 +13,17 @@ public final class SharedServer {
     private static Path plugins;
 
     private SharedServer() {}
+
+    /** Drops the sources after each class, so that following them does not slow the next. JUnit finds it by itself. */
+    public static final class Sweeper implements AfterAllCallback {
+        @Override
+        public void afterAll(ExtensionContext context) {
+            if (api != null && context.getEnclosingTestClasses().isEmpty()) {
+                api.rows("SELECT quote_ident(name) FROM freshet.sources", Map.of())
+                        .forEach(source -> api.sql("DROP SOURCE " + source.get(0) + " CASCADE"));
+            }
+        }
+    }
 
     public static synchronized Api api() {
         if (api == null) {

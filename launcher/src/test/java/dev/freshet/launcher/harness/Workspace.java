@@ -14,9 +14,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** A temporary folder and the processes started in it, all of which are gone once it is closed. */
 public final class Workspace implements AutoCloseable {
-    /** Below the ports that the system hands out, so that none is taken while its server starts or restarts. */
-    private static final AtomicInteger nextPort =
-            new AtomicInteger(ThreadLocalRandom.current().nextInt(20_000, 30_000));
+    /**
+     * Below the ports that the system hands out, so that none is taken while its server starts or restarts. Test JVMs
+     * that run side by side start far apart.
+     */
+    private static final AtomicInteger nextPort = new AtomicInteger(20_000
+            + Integer.getInteger("fork", 0) % 2 * 6_000
+            + ThreadLocalRandom.current().nextInt(5_000));
 
     private final Path folder;
     private final List<FreshetProcess> processes = new ArrayList<>();

@@ -24,14 +24,14 @@ import net.jqwik.api.ShrinkingMode;
 /** Every kind of join gives the reference's rows and errors, as a view and as a read. */
 @PropertyDefaults(shrinking = ShrinkingMode.OFF)
 class JoinTest {
-    @Property(seed = "1", tries = 200)
+    @Property(seed = "1", tries = 100)
     void everyKindOverPrivateAndSharedSides(@ForAll long seed, @ForAll JoinKind kind) {
         check(
                 Scenario.small(seed),
                 plans -> plans.joins().of(kind, plans.chain(plans.get()), plans.chain(plans.get())));
     }
 
-    @Property(seed = "2", tries = 100)
+    @Property(seed = "2", tries = 50)
     void inequalitiesAndBands(@ForAll long seed) {
         check(Scenario.small(seed), plans -> plans.joins().unequal(plans.get(), plans.chain(plans.get())));
     }

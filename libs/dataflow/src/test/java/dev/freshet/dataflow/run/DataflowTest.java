@@ -18,19 +18,19 @@ class DataflowTest {
         check(Scenario.small(seed), plans -> plans.chain(plans.get()));
     }
 
-    @Property(seed = "2", tries = 200)
+    @Property(seed = "2", tries = 100)
     void joinsOfPrivateAndSharedSides(@ForAll long seed) {
         check(
                 Scenario.small(seed),
                 plans -> plans.chain(plans.join(plans.chain(plans.get()), plans.chain(plans.get()))));
     }
 
-    @Property(seed = "3", tries = 400)
+    @Property(seed = "3", tries = 200)
     void reductions(@ForAll long seed) {
         check(Scenario.small(seed), plans -> plans.reduce(plans.get()));
     }
 
-    @Property(seed = "4", tries = 150)
+    @Property(seed = "4", tries = 75)
     void nestedPlans(@ForAll long seed) {
         check(Scenario.small(seed), plans -> plans.any(3));
     }

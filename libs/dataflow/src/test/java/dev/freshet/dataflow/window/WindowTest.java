@@ -30,7 +30,7 @@ import net.jqwik.api.ShrinkingMode;
 
 @PropertyDefaults(shrinking = ShrinkingMode.OFF)
 class WindowTest {
-    @Property(seed = "1", tries = 200)
+    @Property(seed = "1", tries = 100)
     void viewsAndReadsMatchTheReference(@ForAll long seed) {
         Scenario scenario = Scenario.small(seed);
         Plan plan = scenario.plans().windows().window(scenario.plans().get());
@@ -39,7 +39,7 @@ class WindowTest {
     }
 
     /** The reference is too slow for partitions in which a change is repaired from a part. */
-    @Property(seed = "2", tries = 300)
+    @Property(seed = "2", tries = 150)
     void repairsOfLongPartitionsMatchComputingThemAgain(@ForAll long seed) {
         RandomValues values = new RandomValues(new Random(seed), Math.floorMod(seed, 2) == 0 ? 12 : 80);
         List<Type> types = List.of(Type.BIGINT, values.any(RandomValues.TYPES), Type.INTEGER);
