@@ -10,6 +10,7 @@ import dev.freshet.store.database.LeaseLostException;
 import dev.freshet.store.database.Migration;
 import dev.freshet.store.database.PostgresUrl;
 import dev.freshet.store.database.Session;
+import dev.freshet.store.hold.ReaderHolds;
 import dev.freshet.store.lease.Leases;
 import dev.freshet.store.payload.Payloads;
 import dev.freshet.store.payload.PostgresBlobs;
@@ -51,6 +52,7 @@ public final class Store implements AutoCloseable {
     private final Compactor compactor;
     private final Payloads payloads;
     private final Leases leases;
+    private final ReaderHolds readerHolds;
     private final ChangeLog log;
     private final Snapshots snapshots;
     private final SourceStatuses statuses;
@@ -66,6 +68,7 @@ public final class Store implements AutoCloseable {
         collections = new CollectionStore(database, payloads);
         compactor = new Compactor(database, payloads, timeline, catalog);
         leases = new Leases(database, session.key());
+        readerHolds = new ReaderHolds(database, session.key());
         log = new ChangeLog(database);
         snapshots = new Snapshots(database);
         statuses = new SourceStatuses(database);
@@ -115,6 +118,10 @@ public final class Store implements AutoCloseable {
         return leases;
     }
 
+    public ReaderHolds readerHolds() {
+        return readerHolds;
+    }
+
     public ChangeLog log() {
         return log;
     }
@@ -133,18 +140,20 @@ public final class Store implements AutoCloseable {
 
     /**
      * Deletes what nothing refers to: blobs past their grace period, the logs of dropped sources, the pieces of used or
-     * abandoned snapshots, and leases that ended long ago. Call it every few seconds, from any number of processes.
+     * abandoned snapshots, and leases and readers' holds that ended long ago. Call it every few seconds, from any number of processes.
      */
     public Mono<Void> collectGarbage() {
         return payloads.collectGarbage()
                 .then(log.collectGarbage())
                 .then(snapshots.collectGarbage())
-                .then(leases.collectGarbage());
+                .then(leases.collectGarbage())
+                .then(readerHolds.collectGarbage());
     }
 
-    /** Disconnects, which frees this process's leases for others at once. */
+    /** Disconnects, which frees this process's leases and readers' holds at once. */
     @Override
     public void close() {
+        readerHolds.close();
         session.close();
         database.close();
     }

@@ -69,7 +69,7 @@ public final class Compactor {
     Mono<Void> compact(Lease lease, Stored collection, long settled, boolean idle) {
         Mono<State> state = database.row(
                 """
-                SELECT exact_from, since,
+                SELECT exact_from, least(since, read_from(id)) AS since,
                        ARRAY(SELECT view_upper FROM collection WHERE $1 = ANY (inputs) AND view_upper IS NOT NULL) AS barriers
                 FROM collection WHERE id = $1""",
                 row -> new State(

@@ -1,10 +1,10 @@
 package dev.freshet.store.timeline;
 
 import dev.freshet.store.database.Database;
+import dev.freshet.store.database.SharedCall;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
@@ -24,24 +24,20 @@ public final class Timeline {
     private final AtomicLong begun = new AtomicLong();
     private final Flux<Frontiers> following;
 
-    /** Whether a reading is under way. There is one at a time, so they come in order. */
-    private boolean reading;
-
-    /** What those get who ask while a reading is under way, since it may have begun before they asked. */
-    private Sinks.@Nullable One<Frontiers> next;
+    private final SharedCall<Frontiers> reads = new SharedCall<>(this::read);
 
     public Timeline(Database database, Flux<Boolean> wakeUps) {
         this.database = database;
         Flux<Boolean> polls = Mono.delay(POLL_INTERVAL).thenReturn(true).repeat();
         following = Flux.merge(wakeUps, polls)
-                .doOnNext(signal -> request())
+                .doOnNext(signal -> reads.request())
                 .thenMany(Flux.<Frontiers>empty())
                 .share();
     }
 
     /** Frontiers read after this is subscribed to, in one round trip that all who wait share. */
     public Mono<Frontiers> fresh() {
-        return Mono.defer(this::request).publishOn(database.workers());
+        return Mono.defer(reads::request).publishOn(database.workers());
     }
 
     /**
@@ -55,7 +51,7 @@ public final class Timeline {
                     Flux<Frontiers> later = readings.asFlux()
                             .filter(read -> read.number() > stale)
                             .map(Numbered::frontiers);
-                    return Flux.merge(later, following, Mono.<Frontiers>fromRunnable(this::request));
+                    return Flux.merge(later, following, Mono.<Frontiers>fromRunnable(reads::request));
                 })
                 .onBackpressureLatest()
                 .publishOn(database.workers(), 1)
@@ -84,49 +80,12 @@ public final class Timeline {
                         targets.values().toArray(Long[]::new)));
     }
 
-    /** Makes sure that a reading begins after this call. */
-    private Mono<Frontiers> request() {
-        Sinks.One<Frontiers> answer;
-        synchronized (this) {
-            if (reading) {
-                if (next == null) {
-                    next = Sinks.one();
-                }
-                return next.asMono();
-            }
-            reading = true;
-            answer = Sinks.one();
-        }
-        read(answer);
-        return answer.asMono();
-    }
-
-    private void read(Sinks.One<Frontiers> answer) {
+    private Mono<Frontiers> read() {
         long number = begun.incrementAndGet();
-        Reading.take(database)
+        return Reading.take(database)
                 .map(Reading::frontiers)
-                .doFinally(signal -> readNext())
-                .subscribe(
-                        frontiers -> {
-                            readings.tryEmitNext(new Numbered(number, frontiers));
-                            answer.tryEmitValue(frontiers);
-                        },
-                        failure -> {
-                            LOG.debug("Cannot read the frontiers", failure);
-                            answer.tryEmitError(failure);
-                        });
-    }
-
-    private void readNext() {
-        Sinks.One<Frontiers> answer;
-        synchronized (this) {
-            answer = next;
-            next = null;
-            reading = answer != null;
-        }
-        if (answer != null) {
-            read(answer);
-        }
+                .doOnNext(frontiers -> readings.tryEmitNext(new Numbered(number, frontiers)))
+                .doOnError(failure -> LOG.debug("Cannot read the frontiers", failure));
     }
 
     private static long micros(Duration duration) {

@@ -95,6 +95,18 @@ CREATE TABLE batch (
     PRIMARY KEY (collection_id, last_time)
 ) WITH (autovacuum_vacuum_scale_factor = 0.02);
 
+-- The least time that one kind of reader in one process needs of a collection. Only live_reader_hold counts.
+CREATE TABLE reader_hold (
+    holder          bigint NOT NULL, -- the advisory lock of the process's session
+    collection_id   bigint NOT NULL,
+    reader          text NOT NULL,
+    refuses_compact boolean NOT NULL, -- if not, COMPACT may move since past it, and only the folding waits
+    time            bigint NOT NULL,
+    taken_at        timestamptz NOT NULL,
+    expires_at      timestamptz NOT NULL,
+    PRIMARY KEY (collection_id, holder, reader)
+) WITH (fillfactor = 30);
+
 CREATE TABLE blob (
     key  text PRIMARY KEY,
     data bytea NOT NULL
@@ -210,6 +222,34 @@ BEGIN
         WHERE locktype = 'advisory' AND objsubid = 1 AND (classid::bigint << 32 | objid::bigint) = p_holder);
 END $$;
 
+-- Readers' holds -----------------------------------------------------------------------------------------------------
+
+CREATE VIEW live_reader_hold AS SELECT * FROM reader_hold WHERE expires_at > clock_timestamp() AND holder_lives(holder);
+
+-- Replaces a process's rows, and gives the since of their collections. With the clock held, since has either passed a
+-- row's time already or will see the row.
+CREATE FUNCTION keep_reader_holds(
+    p_holder bigint, p_ids bigint[], p_readers text[], p_refusing boolean[], p_times bigint[], p_millis bigint
+) RETURNS TABLE (id bigint, since bigint) LANGUAGE plpgsql AS $$
+BEGIN
+    -- A crash of the store ends the session, and so the holds. The clock is not held through a flush for them.
+    SET LOCAL synchronous_commit = off;
+    PERFORM FROM clock FOR UPDATE;
+    DELETE FROM reader_hold
+    WHERE holder = p_holder AND (collection_id, reader) NOT IN (SELECT * FROM unnest(p_ids, p_readers));
+    INSERT INTO reader_hold
+    SELECT p_holder, needed.*, clock_timestamp(), clock_timestamp() + p_millis * interval '1 millisecond'
+    FROM unnest(p_ids, p_readers, p_refusing, p_times) needed
+    ON CONFLICT (collection_id, holder, reader) DO UPDATE SET time = excluded.time, expires_at = excluded.expires_at;
+    RETURN QUERY SELECT c.id, c.since FROM collection c WHERE c.id = ANY (p_ids) AND c.since IS NOT NULL;
+END $$;
+
+-- The earliest time that a reader needs of a collection, or null.
+CREATE FUNCTION read_from(p_collection bigint) RETURNS bigint LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN (SELECT min(time) FROM live_reader_hold WHERE collection_id = p_collection);
+END $$;
+
 -- The timeline -------------------------------------------------------------------------------------------------------
 
 -- The clock stays locked until the caller commits, so times become visible in order.
@@ -226,7 +266,7 @@ END $$;
 CREATE FUNCTION advance_since(p_ids bigint[], p_times bigint[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM FROM clock FOR UPDATE;
-    UPDATE collection c SET since = target.time
+    UPDATE collection c SET since = greatest(c.since, least(target.time, read_from(c.id)))
     FROM unnest(p_ids, p_times) target(id, time)
     WHERE c.id = target.id AND c.since < target.time;
     NOTIFY freshet;
@@ -428,6 +468,9 @@ BEGIN
         PERFORM conflict(format('the batches of collection %s have been replaced', p_collection));
     END IF;
     IF p_folds THEN
+        IF read_from(p_collection) < p_through THEN
+            PERFORM conflict(format('a reader holds collection %s before %s', p_collection, p_through));
+        END IF;
         UPDATE collection SET exact_from = p_through WHERE id = p_collection AND since >= p_through;
         IF NOT FOUND THEN
             RAISE EXCEPTION 'collection % must keep times before %', p_collection, p_through;
