@@ -2,8 +2,8 @@ package dev.freshet.query.http;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.command.Times;
 import dev.freshet.query.read.ReadOptions;
-import dev.freshet.query.read.Times;
 import dev.freshet.service.api.Timeouts;
 import org.jspecify.annotations.Nullable;
 

@@ -1,4 +1,4 @@
-package dev.freshet.query.read;
+package dev.freshet.model.command;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
