@@ -140,14 +140,16 @@ public final class Store implements AutoCloseable {
 
     /**
      * Deletes what nothing refers to: blobs past their grace period, the logs of dropped sources, the pieces of used or
-     * abandoned snapshots, and leases and readers' holds that ended long ago. Call it every few seconds, from any number of processes.
+     * abandoned snapshots, leases and readers' holds that ended long ago, and old catalog records. Call it every few seconds, from any number of processes.
      */
     public Mono<Void> collectGarbage() {
         return payloads.collectGarbage()
                 .then(log.collectGarbage())
                 .then(snapshots.collectGarbage())
                 .then(leases.collectGarbage())
-                .then(readerHolds.collectGarbage());
+                .then(readerHolds.collectGarbage())
+                // After the logs, since only the old records say which sources have been dropped.
+                .then(catalog.collectGarbage());
     }
 
     /** Disconnects, which frees this process's leases and readers' holds at once. */

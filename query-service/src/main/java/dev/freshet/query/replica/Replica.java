@@ -190,9 +190,9 @@ public final class Replica {
     /** The past is the present, less what has changed since. */
     private Mono<Contents> rewind(Window reached, long time) {
         Contents present = reached.newest().contents();
-        return changes(reached, time, reached.through())
+        return difference(reached, time)
                 .flatMap(later -> workers.call(() -> {
-                    Delta undo = sum(later).negate();
+                    Delta undo = later.negate();
                     return new Contents(
                             present.arrangements().stream()
                                     .map(trace -> trace.plus(undo.rows().sortedBy(trace.order())))
@@ -222,9 +222,9 @@ public final class Replica {
                 })
                 .flatMap(index -> turns.until(
                         () -> isArrangedBy(key),
-                        () -> changes(loaded(), start.through(), loaded().through())
+                        () -> difference(loaded(), start.through())
                                 .flatMap(missed -> workers.run(() -> rearrange(held ->
-                                        held.add(index.plus(sum(missed).rows().sortedBy(indexOrder))))))));
+                                        held.add(index.plus(missed.rows().sortedBy(indexOrder))))))));
     }
 
     private void rearrange(Consumer<Arrangements> change) {
@@ -234,8 +234,15 @@ public final class Replica {
         window = loaded().withNewest(held.contents());
     }
 
-    private Delta sum(List<TimedDelta> changes) {
-        return Delta.merge(order, changes.stream().map(TimedDelta::delta).toList());
+    /** The sum of the changes after a time that a window has reached. */
+    private Mono<Delta> difference(Window reached, long after) {
+        return reached.reachesBackTo(after)
+                ? workers.call(() -> Delta.merge(
+                        order,
+                        reached.between(after, reached.through()).stream()
+                                .map(Version::change)
+                                .toList()))
+                : collections.difference(relation, after, reached.through()).map(sum -> Skipping.apply(relation, sum));
     }
 
     private static boolean isCompacted(Throwable failure) {

@@ -66,7 +66,7 @@ public final class CatalogStore {
 
     /**
      * The catalog as it was at a time that the clock has reached. Given the latest {@link Frontiers#catalogTime()}, it
-     * usually answers from memory, on the caller's thread.
+     * usually answers from memory, on the caller's thread. Long before every relation's since, it may be empty.
      */
     public Mono<Catalog> at(long time) {
         return Mono.defer(() -> {
@@ -142,6 +142,11 @@ public final class CatalogStore {
         return database.run("DELETE FROM retired_source WHERE id = $1", sourceId);
     }
 
+    /** Deletes the old versions of objects that no read can name any more. The command log stays. */
+    public Mono<Void> collectGarbage() {
+        return database.run("SELECT prune_catalog()");
+    }
+
     private Mono<Catalog> load(long time) {
         // A catalog with no objects gives one line, with the id 0.
         return database.rows(
@@ -149,7 +154,8 @@ public final class CatalogStore {
                         SELECT t.time, t.next_id, coalesce(r.id, 0) AS id, coalesce(r.phase_from, 0) AS phase_from,
                                coalesce(r.kind, '') AS kind, coalesce(r.definition, '') AS definition,
                                coalesce(r.phase, '') AS phase, r.lifetime, r.successor
-                        FROM (SELECT time, next_id FROM catalog_transaction WHERE time <= $1 ORDER BY time DESC LIMIT 1) t
+                        FROM (SELECT time, next_id FROM catalog_transaction
+                              WHERE time BETWEEN (SELECT catalog_from FROM clock) AND $1 ORDER BY time DESC LIMIT 1) t
                         LEFT JOIN catalog_record r ON r.valid_from <= $1 AND (r.valid_to IS NULL OR r.valid_to > $1)""",
                         row -> new Line(
                                 row.number("time"),

@@ -19,22 +19,33 @@ import dev.freshet.store.payload.Payloads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Reads a range of one collection's deltas. */
+/** Reads a range of one collection's deltas, a page of batches at a time. */
 final class BatchReader {
-    private static final String SQL = """
+    private static final int PAGE_BATCHES = 1024;
+    private static final long PAGE_BYTES = 8 << 20;
+
+    /** A page never ends before exact_from, so the next can tell whether a fold has come between. */
+    private static final String PAGE = """
             SELECT c.exact_from, b.id, b.last_time, b.update_count, b.byte_count, b.error_frames, b.blobs, b.inline
             FROM collection c LEFT JOIN LATERAL (
-                SELECT * FROM batch
+                SELECT *, sum(byte_count) OVER (ORDER BY last_time ROWS UNBOUNDED PRECEDING) - byte_count AS bytes_before
+                FROM batch
                 WHERE collection_id = c.id AND last_time > $2 AND first_time <= $3 AND c.exact_from <= $4
-                    AND (error_frames > 0 OR NOT $5)) b ON true
-            WHERE c.id = $1 ORDER BY b.last_time""";
+                  AND (error_frames > 0 OR NOT $5)
+                ORDER BY last_time LIMIT %d) b ON b.bytes_before < %d OR b.last_time <= c.exact_from
+            WHERE c.id = $1 ORDER BY b.last_time""".formatted(PAGE_BATCHES, PAGE_BYTES);
 
-    private record Listed(long id, long lastTime, long updateCount, int errorFrames, Payload payload) {}
+    private static final String CHECKPOINT = """
+            SELECT last_time, update_count, byte_count, error_frames, blobs, inline
+            FROM checkpoint WHERE collection_id = $1 AND last_time <= $2""";
+
+    /** A batch or a checkpoint, which its name tells from every other of the collection. */
+    private record Listed(String name, long lastTime, long updateCount, int errorFrames, Payload payload) {}
 
     private record Line(@Nullable Long exactFrom, @Nullable Listed batch) {}
 
@@ -62,56 +73,99 @@ final class BatchReader {
 
     /** The deltas in {@code (after, through]}. */
     Mono<List<TimedDelta>> changes(long after, long through) {
-        return read(after, through, after, deltas -> deltas, 0);
+        return read(attempt -> attempt.deltas(after, through, after).collectList(), null);
     }
 
-    /** The sum of each batch's deltas up to a time. */
-    Mono<List<Delta>> contents(long time) {
-        return read(0, time, time, this::sum, 0);
+    /** The sum of the deltas in {@code (after, through]}. */
+    Mono<Delta> difference(long after, long through) {
+        return read(attempt -> sum(attempt.deltas(after, through, after)), null).map(RunningSum::total);
+    }
+
+    /** The sum of the deltas up to a time, from the checkpoint on if that is not later. */
+    Mono<RunningSum> contents(long time) {
+        return read(
+                attempt -> database.rows(CHECKPOINT, row -> listed("the checkpoint", row), collection.id(), time)
+                        .flatMap(found -> sum(Flux.fromIterable(found)
+                                .filter(checkpoint ->
+                                        errorsOnly ? checkpoint.errorFrames() > 0 : checkpoint.updateCount() > 0)
+                                .concatMap(checkpoint -> attempt.deltas(checkpoint, 0, time))
+                                .concatWith(attempt.deltas(
+                                        found.isEmpty() ? 0 : found.get(0).lastTime(), time, time)))),
+                null);
     }
 
     /** The errors at a time, from only the frames that hold any. */
     Mono<Run> errors(long time) {
         return new BatchReader(database, payloads, collection, true)
                 .contents(time)
-                .map(parts -> Delta.merge(order, parts).errors());
+                .map(sum -> sum.total().errors());
     }
 
-    private List<Delta> sum(List<TimedDelta> deltas) {
-        Delta sum = deltas.size() == 1
-                ? deltas.get(0).delta()
-                : Delta.merge(order, deltas.stream().map(TimedDelta::delta).toList());
-        return sum.isEmpty() ? List.of() : List.of(sum);
+    private Mono<RunningSum> sum(Flux<TimedDelta> deltas) {
+        return deltas.collect(() -> new RunningSum(order), RunningSum::add);
     }
 
-    /**
-     * Lists and decodes the batches, and lists them again if one has lost a blob.
-     *
-     * @param exactAt the time that must not have been folded into a later one
-     * @param suspect the id of the batch that lost a blob in the attempt before: if it is still listed, it is damaged
-     */
-    private <T> Mono<List<T>> read(
-            long after, long through, long exactAt, Function<List<TimedDelta>, List<T>> perBatch, long suspect) {
+    /** Starts again whenever compaction has taken away what an attempt was about to read. */
+    private <T> Mono<T> read(Function<Attempt, Mono<T>> reading, @Nullable String suspect) {
         return Mono.defer(() -> {
-            AtomicLong reading = new AtomicLong();
-            return database.rows(SQL, BatchReader::line, collection.id(), after, through, exactAt, errorsOnly)
-                    .flatMapIterable(lines -> batches(lines, exactAt))
-                    .concatMap(batch -> {
-                        reading.set(batch.id());
-                        return decode(batch, after, through)
-                                .onErrorMap(
-                                        failure -> failure instanceof ConflictException && batch.id() == suspect,
-                                        failure ->
-                                                Frame.damaged(name(batch), String.valueOf(failure.getMessage()), null))
-                                .map(perBatch);
-                    })
-                    .<List<T>>collect(ArrayList::new, List::addAll)
-                    .onErrorResume(
-                            ConflictException.class, missing -> read(after, through, exactAt, perBatch, reading.get()));
+            Attempt attempt = new Attempt(suspect);
+            return reading.apply(attempt)
+                    .onErrorResume(ConflictException.class, overtaken -> read(reading, attempt.lost));
         });
     }
 
-    private List<Listed> batches(List<Line> lines, long exactAt) {
+    private final class Attempt {
+        /** The batch that lost a blob in the attempt before: if it is still listed, it is damaged. */
+        private final @Nullable String suspect;
+
+        private volatile @Nullable String lost;
+
+        Attempt(@Nullable String suspect) {
+            this.suspect = suspect;
+        }
+
+        /** The time {@code exactAt} must not have been folded into a later one. */
+        Flux<TimedDelta> deltas(long after, long through, long exactAt) {
+            return page(after, through, exactAt)
+                    .expand(page ->
+                            page.isFull() && page.end() < through ? page(page.end(), through, exactAt) : Mono.empty())
+                    .concatMap(page ->
+                            Flux.fromIterable(page.batches()).concatMap(batch -> deltas(batch, page.after(), through)));
+        }
+
+        Flux<TimedDelta> deltas(Listed batch, long after, long through) {
+            return decode(batch, after, through)
+                    .onErrorMap(ConflictException.class, missing -> {
+                        lost = batch.name();
+                        return batch.name().equals(suspect)
+                                ? Frame.damaged(name(batch), String.valueOf(missing.getMessage()), null)
+                                : missing;
+                    })
+                    .flatMapIterable(deltas -> deltas);
+        }
+    }
+
+    /** The first batch may reach back before {@code after}, if it was joined since the page before. */
+    private record Page(long after, List<Listed> batches) {
+        boolean isFull() {
+            return batches.size() == PAGE_BATCHES
+                    || batches.stream()
+                                    .mapToLong(batch -> batch.payload().byteCount())
+                                    .sum()
+                            >= PAGE_BYTES;
+        }
+
+        long end() {
+            return batches.get(batches.size() - 1).lastTime();
+        }
+    }
+
+    private Mono<Page> page(long after, long through, long exactAt) {
+        return database.rows(PAGE, BatchReader::line, collection.id(), after, through, exactAt, errorsOnly)
+                .map(lines -> new Page(after, batches(lines, after, exactAt)));
+    }
+
+    private List<Listed> batches(List<Line> lines, long after, long exactAt) {
         if (lines.isEmpty()) {
             throw new FreshetException(ErrorCode.NOT_FOUND, name() + " has been dropped");
         }
@@ -122,6 +176,9 @@ final class BatchReader {
         if (exactAt < exactFrom) {
             throw new FreshetException(
                     ErrorCode.COMPACTED, name() + " has no history before " + exactFrom + ", so none at " + exactAt);
+        }
+        if (after > 0 && after < exactFrom) {
+            throw new ConflictException(name() + " was folded while it was being read");
         }
         return lines.stream().map(Line::batch).filter(Objects::nonNull).toList();
     }
@@ -155,7 +212,7 @@ final class BatchReader {
     }
 
     private String name(Listed batch) {
-        return "batch " + batch.id() + " (time " + batch.lastTime() + ") of " + name();
+        return batch.name() + " of " + name();
     }
 
     private String name() {
@@ -169,20 +226,19 @@ final class BatchReader {
     private static Line line(Fields row) {
         Long exactFrom = row.optional("exact_from", Long.class);
         Long id = row.optional("id", Long.class);
-        if (id == null) {
-            return new Line(exactFrom, null);
-        }
-        Payload payload = new Payload(
-                row.optional("inline", byte[].class),
-                List.of(row.get("blobs", String[].class)),
-                row.number("byte_count"));
-        return new Line(
-                exactFrom,
-                new Listed(
-                        id,
-                        row.number("last_time"),
-                        row.number("update_count"),
-                        row.get("error_frames", Integer.class),
-                        payload));
+        return new Line(exactFrom, id == null ? null : listed("batch " + id, row));
+    }
+
+    private static Listed listed(String kind, Fields row) {
+        long lastTime = row.number("last_time");
+        return new Listed(
+                kind + " (time " + lastTime + ")",
+                lastTime,
+                row.number("update_count"),
+                row.get("error_frames", Integer.class),
+                new Payload(
+                        row.optional("inline", byte[].class),
+                        List.of(row.get("blobs", String[].class)),
+                        row.number("byte_count")));
     }
 }

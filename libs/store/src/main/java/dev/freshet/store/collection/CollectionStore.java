@@ -22,8 +22,8 @@ import reactor.core.publisher.Mono;
  * Reads and commits the deltas of mirrors, subsources and views. A collection's deltas are sorted by
  * {@code RowOrder.of(types, key)} of its catalog object.
  *
- * <p>A read must stay below an upper that the caller has seen in the frontiers. It takes one round trip when the batches
- * are inline. It fails with {@code NOT_FOUND} for a dropped collection, {@code NOT_READY} for one that has not started,
+ * <p>A read must stay below an upper that the caller has seen in the frontiers. A few inline changes take
+ * one round trip. It fails with {@code NOT_FOUND} for a dropped collection, {@code NOT_READY} for one that has not started,
  * {@code DAMAGED_DATA} for a batch that is not what was written, and {@code COMPACTED} for a time that has been folded
  * away. That is only ever a time before {@code since}, but not every such time: to refuse those is up to the caller.
  */
@@ -38,9 +38,15 @@ public final class CollectionStore {
         this.payloads = payloads;
     }
 
-    /** Deltas whose sum is the contents at a time, oldest first, one for each stored batch. None is empty. */
+    /** Deltas whose sum is the contents at a time, oldest first. None is empty. Memory follows the rows, not the history. */
     public Mono<List<Delta>> contents(Stored collection, long time) {
-        return Mono.defer(() -> new BatchReader(database, payloads, collection).contents(time));
+        return Mono.defer(() -> new BatchReader(database, payloads, collection).contents(time))
+                .map(RunningSum::parts);
+    }
+
+    /** The sum of the deltas in {@code (after, through]}, in memory that follows that sum. */
+    public Mono<Delta> difference(Stored collection, long after, long through) {
+        return Mono.defer(() -> new BatchReader(database, payloads, collection).difference(after, through));
     }
 
     /** The errors at a time. The cost follows their number, and not that of the rows. */

@@ -2,7 +2,7 @@ package dev.freshet.store.collection;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
-import dev.freshet.columns.sort.Delta;
+import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Stored;
 import dev.freshet.model.catalog.View;
 import dev.freshet.store.catalog.CatalogStore;
@@ -16,6 +16,7 @@ import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
 import dev.freshet.store.timeline.Timeline;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
@@ -24,8 +25,9 @@ import reactor.core.publisher.Mono;
 
 /**
  * Keeps a collection's size in the store near that of its rows and the history it must keep. It joins small batches,
- * and folds the times up to {@code since} into one delta, at the time of the last of them. Neither changes an answer at
- * or after {@code since}, and each rewrite is one statement, so a crash leaves the old batches or the new one.
+ * and folds the times up to {@code since} into one delta, at the time of the last of them. Where much history is kept, it
+ * stores a checkpoint beside it. None of these changes an answer at or after {@code since}, and each lands in one
+ * statement, so a crash leaves the old batches or the new one.
  */
 public final class Compactor {
     private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
@@ -33,15 +35,15 @@ public final class Compactor {
     private static final long SETTLED_MICROS = 1_000_000;
     private static final long IDLE_MICROS = 10_000_000;
 
-    /** A collection that has stopped changing is looked at in every so many passes, as its since moves on. */
+    /** A collection that has stopped changing is looked at in every so many passes, as its since moves on, and
+     * after a change to the catalog, which may be a {@code COMPACT}. */
     private static final int IDLE_PASSES = 5;
-
-    private record State(long exactFrom, long since, List<Long> barriers) {}
 
     private final Database database;
     private final Payloads payloads;
     private final Timeline timeline;
     private final CatalogStore catalog;
+    private final Pacer pacer = new Pacer();
 
     public Compactor(Database database, Payloads payloads, Timeline timeline, CatalogStore catalog) {
         this.database = database;
@@ -59,50 +61,80 @@ public final class Compactor {
      */
     public Mono<Void> run(Lease lease, long ownerId) {
         AtomicLong passes = new AtomicLong();
+        AtomicLong catalogTime = new AtomicLong();
         return Mono.delay(PASS_INTERVAL)
-                .flatMap(tick -> pass(lease, ownerId, passes.getAndIncrement() % IDLE_PASSES == 0))
+                .then(timeline.fresh())
+                .flatMap(frontiers -> {
+                    boolean redefined = catalogTime.getAndSet(frontiers.catalogTime()) != frontiers.catalogTime();
+                    return pass(lease, ownerId, frontiers, passes.getAndIncrement() % IDLE_PASSES == 0 || redefined);
+                })
+                .onErrorResume(Compactor::survive)
                 .repeat()
                 .then();
     }
 
     /** One pass over a started collection, leaving alone the batches after {@code settled}. */
     Mono<Void> compact(Lease lease, Stored collection, long settled, boolean idle) {
-        Mono<State> state = database.row(
+        Mono<CompactionPlan.State> state = database.row(
                 """
-                SELECT exact_from, least(since, read_from(id)) AS since,
+                SELECT exact_from, least(since, read_from(id)) AS since, compacted_to,
+                       coalesce(k.last_time, 0) AS checkpoint_time, coalesce(k.update_count, 0) AS checkpoint_updates,
                        ARRAY(SELECT view_upper FROM collection WHERE $1 = ANY (inputs) AND view_upper IS NOT NULL) AS barriers
-                FROM collection WHERE id = $1""",
-                row -> new State(
-                        row.number("exact_from"), row.number("since"), List.of(row.get("barriers", Long[].class))),
+                FROM collection LEFT JOIN checkpoint k ON k.collection_id = id WHERE id = $1""",
+                row -> new CompactionPlan.State(
+                        row.number("exact_from"),
+                        row.number("since"),
+                        row.number("compacted_to"),
+                        row.number("checkpoint_time"),
+                        row.number("checkpoint_updates"),
+                        List.of(row.get("barriers", Long[].class))),
                 collection.id());
         Mono<List<CompactionPlan.Summary>> batches = database.rows(
                 """
-                SELECT id, first_time, last_time, update_count, byte_count
+                SELECT id, first_time, last_time, row_count, update_count, byte_count
                 FROM batch WHERE collection_id = $1 ORDER BY last_time""",
                 row -> new CompactionPlan.Summary(
                         row.number("id"),
                         row.number("first_time"),
                         row.number("last_time"),
+                        row.number("row_count"),
                         row.number("update_count"),
                         row.number("byte_count")),
                 collection.id());
-        return state.zipWhen(
-                        known -> batches,
-                        (known, listed) -> CompactionPlan.of(
-                                listed, known.exactFrom(), known.since(), settled, idle, known.barriers()))
-                .flatMapIterable(rewrites -> rewrites)
-                .concatMap(rewrite -> rewrite(lease, collection, rewrite).onErrorComplete(ConflictException.class))
+        return state.zipWhen(known -> batches, (known, listed) -> {
+                    List<Mono<Void>> work = new ArrayList<>();
+                    CompactionPlan.of(listed, known, settled, idle)
+                            .forEach(rewrite -> work.add(rewrite(lease, collection, rewrite)));
+                    // A mirror keeps no history, so it is about to be folded anyway.
+                    if (!(collection instanceof Mirror)) {
+                        CompactionPlan.checkpoint(listed, known, settled, idle)
+                                .ifPresent(time -> work.add(checkpoint(lease, collection, time)));
+                    }
+                    return work;
+                })
+                .flatMapIterable(work -> work)
+                .concatMap(piece -> pacer.run(piece).onErrorComplete(ConflictException.class))
                 .then();
     }
 
+    /** Stores the contents at a time that the collection has completed. */
+    Mono<Void> checkpoint(Lease lease, Stored collection, long time) {
+        return write(collection, sum(collection, time))
+                .flatMap(batches -> database.run(
+                        "SELECT put_checkpoint($1, $2, $3, $4::jsonb, $5)",
+                        lease.epoch(),
+                        collection.id(),
+                        time,
+                        NewBatch.json(batches),
+                        NewBatch.inlineBytes(batches)));
+    }
+
     Mono<Void> rewrite(Lease lease, Stored collection, CompactionPlan.Rewrite rewrite) {
-        BatchReader reader = new BatchReader(database, payloads, collection);
         Mono<List<TimedDelta>> deltas = rewrite.folds()
-                ? reader.contents(rewrite.through())
-                        .map(parts -> List.of(new TimedDelta(rewrite.through(), Delta.merge(reader.order(), parts))))
-                : reader.changes(rewrite.batches().get(0).firstTime() - 1, rewrite.through());
-        return deltas.flatMapMany(read -> NewBatch.write(payloads, collection.id(), read, Compressor.UNSHARED))
-                .collectList()
+                ? sum(collection, rewrite.through())
+                : new BatchReader(database, payloads, collection)
+                        .changes(rewrite.batches().get(0).firstTime() - 1, rewrite.through());
+        return write(collection, deltas)
                 .flatMap(batches -> database.run(
                         "SELECT replace_batches($1, $2, $3, $4, $5, $6, $7::jsonb, $8)",
                         lease.epoch(),
@@ -117,16 +149,26 @@ public final class Compactor {
                         NewBatch.inlineBytes(batches)));
     }
 
-    private Mono<Void> pass(Lease lease, long ownerId, boolean includeIdle) {
-        return timeline.fresh()
-                .flatMapMany(frontiers -> catalog.at(frontiers.catalogTime())
-                        .flatMapIterable(current -> current.all(Stored.class))
-                        .filter(collection -> collection instanceof View
-                                ? collection.id() == ownerId
-                                : collection.dependencies().contains(ownerId))
-                        .concatMap(collection -> visit(lease, collection, frontiers, includeIdle)))
-                .then()
-                .onErrorResume(Compactor::survive);
+    private Mono<List<TimedDelta>> sum(Stored collection, long time) {
+        return new BatchReader(database, payloads, collection)
+                .contents(time)
+                .map(sum -> List.of(new TimedDelta(time, sum.total())));
+    }
+
+    /** One batch, or none if the deltas are empty. */
+    private Mono<List<NewBatch>> write(Stored collection, Mono<List<TimedDelta>> deltas) {
+        return deltas.flatMapMany(read -> NewBatch.write(payloads, collection.id(), read, Compressor.UNSHARED))
+                .collectList();
+    }
+
+    private Mono<Void> pass(Lease lease, long ownerId, Frontiers frontiers, boolean includeIdle) {
+        return catalog.at(frontiers.catalogTime())
+                .flatMapIterable(current -> current.all(Stored.class))
+                .filter(collection -> collection instanceof View
+                        ? collection.id() == ownerId
+                        : collection.dependencies().contains(ownerId))
+                .concatMap(collection -> visit(lease, collection, frontiers, includeIdle))
+                .then();
     }
 
     private Mono<Void> visit(Lease lease, Stored collection, Frontiers frontiers, boolean includeIdle) {
@@ -135,12 +177,7 @@ public final class Compactor {
         if (!frontier.started() || (idle && !includeIdle)) {
             return Mono.empty();
         }
-        // Until since has passed the last change, more history is about to become foldable.
-        return compact(
-                        lease,
-                        collection,
-                        frontiers.clock() - SETTLED_MICROS,
-                        idle && frontier.since() >= frontier.lastChange())
+        return compact(lease, collection, frontiers.clock() - SETTLED_MICROS, idle)
                 .onErrorResume(Compactor::survive);
     }
 

@@ -14,7 +14,8 @@ INSERT INTO identity VALUES (gen_random_uuid());
 
 CREATE TABLE clock (
     time         bigint NOT NULL,
-    catalog_time bigint NOT NULL
+    catalog_time bigint NOT NULL,
+    catalog_from bigint NOT NULL DEFAULT 0 -- earlier catalogs have been forgotten
 ) WITH (fillfactor = 10);
 INSERT INTO clock VALUES (extract(epoch FROM clock_timestamp()) * 1000000, 0);
 
@@ -65,6 +66,7 @@ CREATE TABLE collection (
     created_at     bigint NOT NULL,
     since          bigint, -- null until it starts
     exact_from     bigint, -- its start, or the last change that was folded: no earlier time can be told apart
+    compacted_to   bigint NOT NULL DEFAULT 0, -- by COMPACT, so what came before is folded however little that saves
     last_change    bigint,
     view_upper     bigint,
     wake_at        bigint, -- when a view changes next even if no input does
@@ -94,6 +96,18 @@ CREATE TABLE batch (
     inline        bytea,
     PRIMARY KEY (collection_id, last_time)
 ) WITH (autovacuum_vacuum_scale_factor = 0.02);
+
+-- A collection's contents at a recent time, so that loading it need not go through all the history that it keeps. It
+-- only repeats what the batches say, and is always later than exact_from.
+CREATE TABLE checkpoint (
+    collection_id bigint PRIMARY KEY,
+    last_time     bigint NOT NULL,
+    update_count  bigint NOT NULL,
+    byte_count    bigint NOT NULL,
+    error_frames  integer NOT NULL,
+    blobs         text[] NOT NULL,
+    inline        bytea
+);
 
 -- The least time that one kind of reader in one process needs of a collection. Only live_reader_hold counts.
 CREATE TABLE reader_hold (
@@ -184,6 +198,7 @@ CREATE TABLE source_status (
 
 -- These bytes are compressed already.
 ALTER TABLE batch ALTER inline SET STORAGE EXTERNAL;
+ALTER TABLE checkpoint ALTER inline SET STORAGE EXTERNAL;
 ALTER TABLE blob ALTER data SET STORAGE EXTERNAL;
 ALTER TABLE log_entry ALTER data SET STORAGE EXTERNAL;
 ALTER TABLE snapshot_piece ALTER data SET STORAGE EXTERNAL;
@@ -284,13 +299,29 @@ END $$;
 
 -- Collections --------------------------------------------------------------------------------------------------------
 
+CREATE FUNCTION claim_blobs(p_keys text[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    v_claimed bigint;
+BEGIN
+    DELETE FROM loose_blob WHERE key = ANY (p_keys) AND NOT doomed;
+    GET DIAGNOSTICS v_claimed = ROW_COUNT;
+    IF v_claimed <> cardinality(p_keys) THEN
+        PERFORM conflict('the blobs of a batch were collected before its commit');
+    END IF;
+END $$;
+
+-- They stay a little, for the readers that have listed them. A slower one lists the batches again.
+CREATE FUNCTION loosen_blobs(p_keys text[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO loose_blob (key, expires_at) SELECT unnest(p_keys), clock_timestamp() + interval '30 seconds';
+END $$;
+
 -- A batch's inline bytes are at inline_offset in p_bytes, and its times count from p_origin. Batches of a collection that
 -- has been dropped, or has ended before them, are left out, and their blobs stay loose.
 CREATE FUNCTION add_batches(p_batches jsonb, p_bytes bytea, p_origin bigint) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    b         record;
-    v_since   bigint;
-    v_claimed bigint;
+    b       record;
+    v_since bigint;
 BEGIN
     FOR b IN SELECT * FROM jsonb_to_recordset(p_batches) AS x(
         collection_id bigint, first_time bigint, last_time bigint, row_count bigint, update_count bigint,
@@ -308,11 +339,7 @@ BEGIN
             RAISE EXCEPTION 'collection % has not started', b.collection_id;
         END IF;
         IF cardinality(b.blobs) > 0 THEN
-            DELETE FROM loose_blob WHERE key = ANY (b.blobs) AND NOT doomed;
-            GET DIAGNOSTICS v_claimed = ROW_COUNT;
-            IF v_claimed <> cardinality(b.blobs) THEN
-                PERFORM conflict('the blobs of a batch were collected before its commit');
-            END IF;
+            PERFORM claim_blobs(b.blobs);
         END IF;
         INSERT INTO batch (collection_id, last_time, first_time, row_count, update_count, byte_count, error_frames,
                            blobs, inline)
@@ -325,13 +352,12 @@ END $$;
 CREATE FUNCTION remove_batches(p_collection bigint, p_from bigint, p_through bigint)
 RETURNS bigint[] LANGUAGE plpgsql AS $$
 DECLARE
-    v_ids bigint[];
+    v_ids   bigint[];
+    v_blobs text[];
 BEGIN
     WITH gone AS (
         DELETE FROM batch WHERE collection_id = p_collection AND last_time BETWEEN p_from AND p_through
         RETURNING id, last_time, row_count, update_count, byte_count, blobs
-    ), loosened AS (
-        INSERT INTO loose_blob (key, expires_at) SELECT unnest(blobs), clock_timestamp() + interval '2 minutes' FROM gone
     ), total AS (
         SELECT array_agg(id ORDER BY last_time) AS ids, count(*) AS batch_count, sum(row_count) AS row_count,
                sum(update_count) AS update_count, sum(byte_count) AS byte_count
@@ -342,8 +368,42 @@ BEGIN
         update_count = c.update_count - total.update_count,
         batch_count = c.batch_count - total.batch_count,
         byte_count = c.byte_count - total.byte_count
-    FROM total WHERE c.id = p_collection AND total.batch_count > 0 RETURNING total.ids INTO v_ids;
+    FROM total WHERE c.id = p_collection AND total.batch_count > 0
+    RETURNING total.ids, ARRAY(SELECT unnest(blobs) FROM gone) INTO v_ids, v_blobs;
+    PERFORM loosen_blobs(v_blobs);
     RETURN v_ids;
+END $$;
+
+-- Deletes a collection's checkpoint unless it is after p_through. The caller has locked the collection.
+CREATE FUNCTION remove_checkpoint(p_collection bigint, p_through bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    v record;
+BEGIN
+    DELETE FROM checkpoint WHERE collection_id = p_collection AND last_time <= p_through RETURNING byte_count, blobs INTO v;
+    IF FOUND THEN
+        UPDATE collection SET byte_count = byte_count - v.byte_count WHERE id = p_collection;
+        PERFORM loosen_blobs(v.blobs);
+    END IF;
+END $$;
+
+-- p_batches is as for add_batches: the contents at p_time as one batch, or none if they are empty.
+CREATE FUNCTION put_checkpoint(p_epoch bigint, p_collection bigint, p_time bigint, p_batches jsonb, p_bytes bytea)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    b checkpoint := jsonb_populate_record(NULL::checkpoint, coalesce(
+        p_batches -> 0, '{"update_count": 0, "byte_count": 0, "error_frames": 0, "blobs": []}'));
+BEGIN
+    SET LOCAL synchronous_commit = off;
+    PERFORM hold_lease(p_epoch);
+    UPDATE collection SET byte_count = byte_count + b.byte_count WHERE id = p_collection AND exact_from < p_time;
+    IF NOT FOUND OR EXISTS (SELECT FROM checkpoint WHERE collection_id = p_collection AND last_time >= p_time) THEN
+        PERFORM conflict(format('collection %s has no use for a checkpoint at %s', p_collection, p_time));
+    END IF;
+    PERFORM remove_checkpoint(p_collection, p_time);
+    PERFORM claim_blobs(b.blobs);
+    INSERT INTO checkpoint
+    VALUES (p_collection, p_time, b.update_count, b.byte_count, b.error_frames, b.blobs,
+            CASE WHEN cardinality(b.blobs) = 0 THEN p_bytes END);
 END $$;
 
 CREATE FUNCTION commit_source(
@@ -471,6 +531,7 @@ BEGIN
         IF read_from(p_collection) < p_through THEN
             PERFORM conflict(format('a reader holds collection %s before %s', p_collection, p_through));
         END IF;
+        PERFORM remove_checkpoint(p_collection, p_through);
         UPDATE collection SET exact_from = p_through WHERE id = p_collection AND since >= p_through;
         IF NOT FOUND THEN
             RAISE EXCEPTION 'collection % must keep times before %', p_collection, p_through;
@@ -511,7 +572,7 @@ BEGIN
     -- The row is locked first, so that no batch arrives after the others have gone. Log entries and snapshot pieces can
     -- be many, so they are left to the garbage collector.
     PERFORM FROM collection WHERE id = ANY (p_dropped) FOR UPDATE;
-    PERFORM remove_batches(id, 0, v_time) FROM unnest(p_dropped) id;
+    PERFORM remove_batches(id, 0, v_time), remove_checkpoint(id, v_time) FROM unnest(p_dropped) id;
     DELETE FROM collection WHERE id = ANY (p_dropped);
     -- Only a retired view that has reached its end outlasts an input.
     UPDATE collection SET inputs = '{}', view_upper = ends_at WHERE ends_at IS NOT NULL AND inputs && p_dropped;
@@ -548,6 +609,24 @@ BEGIN
         FROM catalog_record WHERE id = o.id AND valid_to = v_time AND o.keeps_time;
     END LOOP;
     RETURN v_time;
+END $$;
+
+-- Forgets the catalogs under which nothing can be read any more, and the transactions that are no part of the command
+-- log. The last hour stays, for whoever has just read the frontiers or repeats a commit.
+CREATE FUNCTION prune_catalog() RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    v_from bigint := (
+        SELECT max(time) FROM catalog_transaction
+        WHERE time <= least(
+            (SELECT time - 3600000000 FROM clock),
+            (SELECT min(since) FROM collection WHERE kind <> 'mirror'),
+            (SELECT min(time) FROM live_reader_hold)));
+BEGIN
+    UPDATE clock SET catalog_from = v_from WHERE catalog_from < v_from;
+    IF FOUND THEN
+        DELETE FROM catalog_record WHERE valid_to <= v_from;
+        DELETE FROM catalog_transaction WHERE time < v_from AND statements = '[]';
+    END IF;
 END $$;
 
 -- False if the store was cloned in this place already. A dump that is restored gets another OID, so it is elsewhere.

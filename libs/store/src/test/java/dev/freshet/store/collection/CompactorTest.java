@@ -164,8 +164,8 @@ class CompactorTest {
         long second = shop.change(delta(3));
         CompactionPlan.Rewrite planned = new CompactionPlan.Rewrite(
                 List.of(
-                        new CompactionPlan.Summary(3, first, first, 1, 1),
-                        new CompactionPlan.Summary(4, second, second, 1, 1)),
+                        new CompactionPlan.Summary(3, first, first, 1, 1, 1),
+                        new CompactionPlan.Summary(4, second, second, 1, 1, 1)),
                 false);
         collections
                 .commitView(shop.lease, 5, created + 1, List.of(), first + 1, Long.MAX_VALUE)
