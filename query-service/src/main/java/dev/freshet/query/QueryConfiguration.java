@@ -1,5 +1,6 @@
 package dev.freshet.query;
 
+import dev.freshet.query.feed.FeedConfiguration;
 import dev.freshet.query.http.HttpConfiguration;
 import dev.freshet.query.memory.MemoryBudget;
 import dev.freshet.query.read.Reads;
@@ -22,7 +23,7 @@ import reactor.core.Disposable;
 
 /** The query service's beans. It needs a {@code CatalogApi}, an {@link IngestApi} and a {@link TransformApi}. */
 @Configuration(proxyBeanMethods = false)
-@Import({HttpConfiguration.class, ViewConfiguration.class})
+@Import({FeedConfiguration.class, HttpConfiguration.class, ViewConfiguration.class})
 public class QueryConfiguration {
     private static final int CORES = Math.max(2, Runtime.getRuntime().availableProcessors());
     private static final int WAITING_REPLICA_TASKS = 10_000;

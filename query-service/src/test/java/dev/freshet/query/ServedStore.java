@@ -132,6 +132,20 @@ final class ServedStore {
 
     /** Also moves the source's cursor by {@code entries}. */
     static long insert(Subsource table, String query, int entries) {
+        return commit(table, rows(table, query), entries, table.mirrorId());
+    }
+
+    /** Removes the rows of one query and adds those of another, at one time. */
+    static long change(Subsource table, String removed, String added) {
+        Delta adding = rows(table, added);
+        return commit(
+                table,
+                Delta.merge(adding.rows().order(), List.of(rows(table, removed).negate(), adding)),
+                0,
+                table.mirrorId());
+    }
+
+    private static Delta rows(Subsource table, String query) {
         BatchBuilder batch = new BatchBuilder(table.types(), 0);
         for (List<String> row : DATABASE.rows(query)) {
             for (int index = 0; index < row.size(); index++) {
@@ -140,8 +154,7 @@ final class ServedStore {
             ((BytesColumn.Builder) batch.column(row.size())).appendBytes(new byte[Long.BYTES], 0, Long.BYTES);
             batch.endRow(1);
         }
-        Delta delta = Delta.of(Run.of(RowOrder.of(table.types(), table.key()), batch.build()));
-        return commit(table, delta, entries, table.mirrorId());
+        return Delta.of(Run.of(RowOrder.of(table.types(), table.key()), batch.build()));
     }
 
     /** Commits as transform would, and returns the time. */
@@ -182,8 +195,21 @@ final class ServedStore {
                 .POST(HttpRequest.BodyPublishers.ofString(body)));
     }
 
-    static Response get(String path) {
-        return send(request(path.replace("\"", "%22").replace(" ", "%20"))).join();
+    static Response get(String path, String... headersAndValues) {
+        HttpRequest.Builder request = request(path.replace("\"", "%22").replace(" ", "%20"));
+        return send(headersAndValues.length == 0 ? request : request.headers(headersAndValues))
+                .join();
+    }
+
+    /** The lines of an answer, as they come. */
+    static Stream<String> stream(String path) {
+        return HTTP.sendAsync(request(path).build(), HttpResponse.BodyHandlers.ofLines())
+                .join()
+                .body();
+    }
+
+    static <T> T bean(Class<T> type) {
+        return SERVICE.getBean(type);
     }
 
     static <T> T await(Mono<T> result) {

@@ -1,5 +1,6 @@
 package dev.freshet.query.http;
 
+import dev.freshet.query.feed.Feeds;
 import dev.freshet.query.read.Reads;
 import dev.freshet.query.verify.Verifier;
 import dev.freshet.service.api.CatalogApi;
@@ -20,6 +21,11 @@ public class HttpConfiguration {
     @Bean
     RowsController rowsController(Reads reads) {
         return new RowsController(reads);
+    }
+
+    @Bean
+    ChangesController changesController(Feeds feeds) {
+        return new ChangesController(feeds);
     }
 
     /** The server is relative, since clients reach the gateway's address and not this service's. */

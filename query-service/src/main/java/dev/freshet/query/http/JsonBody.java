@@ -4,17 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
-import dev.freshet.columns.json.JsonForm;
 import dev.freshet.columns.type.Field;
-import dev.freshet.columns.type.Type;
 import dev.freshet.columns.value.JsonText;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.columns.vector.Column;
 import dev.freshet.query.read.Answer;
+import dev.freshet.query.rows.RowJson;
+import dev.freshet.query.rows.ValueFormat;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.springframework.core.io.buffer.DataBufferFactory;
 import org.springframework.http.MediaType;
@@ -44,17 +43,17 @@ final class JsonBody {
     static JsonBody table(Answer answer, ValueFormat format) {
         JsonBody body = new JsonBody();
         body.out.writeAscii("{\"columns\":[");
-        List<byte[]> openings = new ArrayList<>();
+        String opening = "{";
         for (Field column : answer.columns()) {
-            body.out.writeAscii(openings.isEmpty() ? "{\"name\":" : ",{\"name\":");
+            body.out.writeAscii(opening + "\"name\":");
             writeString(column.name(), body.out);
             body.out.writeAscii(",\"type\":");
             writeString(column.type().toString(), body.out);
             body.out.write((byte) '}');
-            openings.add(new byte[0]);
+            opening = ",{";
         }
         body.out.writeAscii("],");
-        body.writeRows(answer, format, openings, "[]", Long.MAX_VALUE);
+        body.writeRows(answer, RowJson.array(answer.columns(), format), "[]", Long.MAX_VALUE);
         return body.finish(answer);
     }
 
@@ -62,8 +61,7 @@ final class JsonBody {
     static JsonBody page(Answer answer, ValueFormat format, int limit, String next) {
         JsonBody body = new JsonBody();
         body.out.write((byte) '{');
-        boolean more = body.writeRows(
-                answer, format, answer.columns().stream().map(JsonBody::label).toList(), "{}", limit);
+        boolean more = body.writeRows(answer, RowJson.object(answer.columns(), format), "{}", limit);
         body.out.writeAscii(more ? ",\"next\":\"" + next + "\"" : ",\"next\":null");
         return body.finish(answer);
     }
@@ -86,25 +84,21 @@ final class JsonBody {
     /**
      * Returns whether there were more rows than {@code limit}.
      *
-     * @param labels what stands before each column's value
      * @param brackets the two characters around a row
      */
-    private boolean writeRows(Answer answer, ValueFormat format, List<byte[]> labels, String brackets, long limit) {
-        List<Type> types = Field.types(answer.columns());
-        JsonForm[] forms = types.stream().map(format::form).toArray(JsonForm[]::new);
-        Column[] columns = new Column[forms.length];
+    private boolean writeRows(Answer answer, RowJson json, String brackets, long limit) {
         long count = 0;
         out.writeAscii("\"rows\":[");
         while (count <= limit && answer.rows().hasNext()) {
             Batch batch = answer.rows().next();
-            Arrays.setAll(columns, index -> format.shown(batch.column(index), types.get(index)));
+            Column[] columns = json.shown(batch);
             for (int row = 0; row < batch.size(); row++) {
                 for (long copy = 0; copy < batch.diff(row) && count++ < limit; copy++) {
                     if (count > 1) {
                         out.write((byte) ',');
                     }
                     out.write((byte) brackets.charAt(0));
-                    writeValues(labels, forms, columns, row);
+                    json.write(columns, row, out);
                     out.write((byte) brackets.charAt(1));
                     if (out.byteCount() >= PIECE_BYTES) {
                         endPiece();
@@ -114,17 +108,6 @@ final class JsonBody {
         }
         out.write((byte) ']');
         return count > limit;
-    }
-
-    private void writeValues(List<byte[]> labels, JsonForm[] forms, Column[] columns, int row) {
-        for (int index = 0; index < forms.length; index++) {
-            if (index > 0) {
-                out.write((byte) ',');
-            }
-            byte[] label = labels.get(index);
-            out.write(label, 0, label.length);
-            forms[index].write(columns[index], row, out);
-        }
     }
 
     private JsonBody finish(Answer answer) {
@@ -150,15 +133,6 @@ final class JsonBody {
         BytesColumn piece = out.build();
         pieces.add(ByteBuffer.wrap(piece.bytes(), 0, piece.end(0)));
         out = new BytesColumn.Builder(1);
-    }
-
-    private static byte[] label(Field column) {
-        BytesColumn.Builder label = new BytesColumn.Builder(1);
-        writeString(column.name(), label);
-        label.write((byte) ':');
-        label.endValue();
-        BytesColumn built = label.build();
-        return Arrays.copyOf(built.bytes(), built.end(0));
     }
 
     private static void writeString(String text, BytesColumn.Builder out) {

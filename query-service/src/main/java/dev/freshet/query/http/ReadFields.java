@@ -4,6 +4,7 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.command.Times;
 import dev.freshet.query.read.ReadOptions;
+import dev.freshet.query.rows.ValueFormat;
 import dev.freshet.service.api.Timeouts;
 import org.jspecify.annotations.Nullable;
 

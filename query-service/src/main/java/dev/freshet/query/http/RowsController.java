@@ -5,6 +5,7 @@ import static io.swagger.v3.oas.annotations.enums.ParameterIn.QUERY;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.query.read.Reads;
 import dev.freshet.query.rows.PageRequest;
+import dev.freshet.query.rows.ValueFormat;
 import dev.freshet.service.problem.ProblemResponse;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -37,11 +38,7 @@ final class RowsController {
             description =
                     "Any other parameter filters the column of its name, as in total=gte.10, with eq, neq, lt, lte, gt,"
                             + " gte, like, ilike, in or is, and not. before any of them. Write where.limit for a column named limit.")
-    @Parameter(
-            in = QUERY,
-            name = "select",
-            description = "The columns, as in id,total.",
-            schema = @Schema(type = "string"))
+    @Parameter(in = QUERY, name = "select", description = RowsParameters.SELECT, schema = @Schema(type = "string"))
     @Parameter(
             in = QUERY,
             name = "order",
@@ -57,11 +54,7 @@ final class RowsController {
             name = "cursor",
             description = "The next of the page before.",
             schema = @Schema(type = "string"))
-    @Parameter(
-            in = QUERY,
-            name = "keyRange",
-            description = "Only a subsource's rows whose keyspace id is in this range, as in 40-80, -40 or c0-.",
-            schema = @Schema(type = "string"))
+    @Parameter(in = QUERY, name = "keyRange", description = RowsParameters.KEY_RANGE, schema = @Schema(type = "string"))
     @Parameter(
             in = QUERY,
             name = "consistency",
@@ -94,7 +87,7 @@ final class RowsController {
     }
 
     /** A position would point into SQL that the client never saw. */
-    private static FreshetException withoutPosition(FreshetException failure) {
+    static FreshetException withoutPosition(FreshetException failure) {
         return failure.position() == null ? failure : new FreshetException(failure.code(), failure.detail());
     }
 }

@@ -2,7 +2,12 @@ package dev.freshet.query.http;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.command.Times;
+import dev.freshet.query.feed.FeedRequest;
+import dev.freshet.query.feed.Framing;
+import dev.freshet.query.feed.Topic;
 import dev.freshet.query.rows.PageRequest;
+import dev.freshet.query.rows.Selection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,25 +16,47 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The rows route's query string: the parameters that it knows by name, and the rest, which are filters. */
+/** The query string of the rows or the changes route: the parameters that the route knows by name, and the rest, which are filters. */
 record RowsParameters(Map<String, List<String>> all) implements ReadFields {
-    private static final Set<String> NAMED = Set.of(
-            "select",
-            "order",
-            "limit",
-            "cursor",
-            "keyRange",
-            "consistency",
-            "asOf",
-            "minTime",
-            "maxStalenessSeconds",
-            "format",
-            "timeoutSeconds");
+    static final String SELECT = "The columns, as in id,total.";
+    static final String KEY_RANGE =
+            "Only a subsource's rows whose keyspace id is in this range, as in 40-80, -40 or c0-.";
+
+    private static final Set<String> SHARED = Set.of(
+            "select", "keyRange", "consistency", "asOf", "minTime", "maxStalenessSeconds", "format", "timeoutSeconds");
 
     PageRequest page(String relation) {
+        return new PageRequest(
+                selection(relation, Set.of("order", "limit", "cursor")),
+                text("order"),
+                number("limit", Integer::valueOf),
+                text("cursor"));
+    }
+
+    /** A client that connects again repeats its first request, so the last event that it got overrides that start. */
+    FeedRequest feed(String relation, Framing framing, @Nullable Long lastEvent) {
+        Long after = time("after");
+        if (after != null && asOf() != null) {
+            throw new FreshetException(ErrorCode.INVALID_PARAMETER, "a feed takes asOf or after, not both")
+                    .withHint("asOf starts with the rows at that time. after leaves them out.");
+        }
+        Long resumed = lastEvent == null ? after : lastEvent;
+        return new FeedRequest(
+                new Topic(selection(relation, Set.of("after", "until")), valueFormat(), framing),
+                resumed == null ? options() : options().resumedAt(resumed),
+                resumed != null,
+                Objects.requireNonNullElse(time("until"), Long.MAX_VALUE));
+    }
+
+    private @Nullable Long time(String name) {
+        String text = text(name);
+        return text == null ? null : Times.parse(name, text);
+    }
+
+    private Selection selection(String relation, Set<String> named) {
         Map<String, List<String>> filters = new HashMap<>();
         all.forEach((name, values) -> {
-            if (!NAMED.contains(name)) {
+            if (!SHARED.contains(name) && !named.contains(name)) {
                 // A name with no equals sign has the value null.
                 filters.put(
                         name,
@@ -38,14 +65,7 @@ record RowsParameters(Map<String, List<String>> all) implements ReadFields {
                                 .toList());
             }
         });
-        return new PageRequest(
-                relation,
-                text("select"),
-                text("order"),
-                number("limit", Integer::valueOf),
-                text("cursor"),
-                text("keyRange"),
-                filters);
+        return Selection.of(relation, text("select"), text("keyRange"), filters);
     }
 
     @Override

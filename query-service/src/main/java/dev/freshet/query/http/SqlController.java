@@ -10,6 +10,7 @@ import dev.freshet.query.read.Answer;
 import dev.freshet.query.read.Question;
 import dev.freshet.query.read.ReadOptions;
 import dev.freshet.query.read.Reads;
+import dev.freshet.query.rows.ValueFormat;
 import dev.freshet.query.verify.Verifier;
 import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.problem.ProblemResponse;

@@ -15,6 +15,7 @@ import dev.freshet.service.work.Workers;
 import dev.freshet.sql.bind.Names;
 import dev.freshet.store.Store;
 import dev.freshet.store.timeline.Frontiers;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,7 +65,12 @@ public final class Reads {
      * @param writer takes the rows, off the event loops. Like {@code asker}, it may be called again, and the last call counts.
      */
     public <T> Mono<T> read(Function<Names, Question> asker, ReadOptions options, Function<Answer, T> writer) {
-        return Mono.defer(() -> new Reading<>(asker, options, writer).run());
+        return Mono.defer(() -> new Reading<>(asker, options, writer, true).run());
+    }
+
+    /** Waits as {@link #read} does, and gives the time at which that would read. */
+    public Mono<Long> timeOf(Function<Names, Question> asker, ReadOptions options) {
+        return Mono.defer(() -> new Reading<>(asker, options, Answer::time, false).run());
     }
 
     /** A question with its plan. */
@@ -75,6 +81,7 @@ public final class Reads {
         private final Function<Names, Question> asker;
         private final ReadOptions options;
         private final Function<Answer, T> writer;
+        private final boolean wantsRows;
         private final Progress progress;
         private final long startedAt = System.nanoTime();
         private final @Nullable UpstreamBarrier barrier;
@@ -82,8 +89,9 @@ public final class Reads {
         /** The notices for the last attempt, which explain a timeout. */
         private volatile Mono<List<String>> troubles = Mono.empty();
 
-        Reading(Function<Names, Question> asker, ReadOptions options, Function<Answer, T> writer) {
+        Reading(Function<Names, Question> asker, ReadOptions options, Function<Answer, T> writer, boolean wantsRows) {
             this.asker = asker;
+            this.wantsRows = wantsRows;
             this.options = options;
             this.writer = writer;
             this.progress = new Progress(options.timeout());
@@ -168,7 +176,9 @@ public final class Reads {
                 timing = Timing.choose(query, frontiers, options.asOf(), Math.max(options.minTime(), barrier.time()));
             }
             if (timing instanceof Timing.Ready ready) {
-                return answer(query, parameters, frontiers, ready.time());
+                return wantsRows
+                        ? answer(query, parameters, frontiers, ready.time())
+                        : answerWithoutRows(query, frontiers, ready.time());
             }
             return Flux.fromIterable(query.inputs())
                     .filter(input -> options.asOf() == null)
@@ -192,6 +202,13 @@ public final class Reads {
                         behind.what() + " to reach time " + behind.needed() + "; it is at " + behind.reached());
             }
             return Mono.empty();
+        }
+
+        private Mono<T> answerWithoutRows(Prepared query, Frontiers frontiers, long time) {
+            return freshness
+                    .notices(query.sources(), frontiers, options.maxStaleness())
+                    .map(notices -> writer.apply(
+                            new Answer(query.query().fields(), Collections.emptyIterator(), time, notices)));
         }
 
         private Mono<T> answer(Prepared query, List<Expression.Literal> parameters, Frontiers frontiers, long time) {

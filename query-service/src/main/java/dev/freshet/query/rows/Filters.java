@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** PostgREST's filters as a SQL condition. Values only ever become parameters, so lookups share one plan. */
+/** PostgREST's filters as a SQL condition. A read's values become parameters, so lookups share one plan. */
 final class Filters {
     private static final String NEGATION = "not.";
     private static final Map<String, String> COMPARISONS =
@@ -21,6 +21,20 @@ final class Filters {
     private final List<String> conditions = new ArrayList<>();
     private final List<String> values = new ArrayList<>();
     private final List<Field> compared = new ArrayList<>();
+
+    private final boolean literals;
+
+    private Filters(boolean literals) {
+        this.literals = literals;
+    }
+
+    static Filters withParameters() {
+        return new Filters(false);
+    }
+
+    static Filters withLiterals() {
+        return new Filters(true);
+    }
 
     /** Adds a filter such as {@code gte.10} or {@code not.in.(1,2)}. */
     void add(Field column, String filter) {
@@ -100,6 +114,9 @@ final class Filters {
     }
 
     private String parameter(String text) {
+        if (literals) {
+            return Quoting.literal(text);
+        }
         values.add(text);
         return "$" + values.size();
     }

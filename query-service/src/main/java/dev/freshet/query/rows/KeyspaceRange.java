@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * A request's {@code keyRange}: the keyspace ids from {@code start}, which is included, up to {@code end}. Each is the
  * first bytes of an id in hexadecimal, or empty if that side is open.
  */
-record KeyspaceRange(String start, String end) {
+public record KeyspaceRange(String start, String end) {
     private static final Pattern FORM = Pattern.compile("((?:\\p{XDigit}{2}){0,8})-((?:\\p{XDigit}{2}){0,8})");
 
     static KeyspaceRange parse(String text) {

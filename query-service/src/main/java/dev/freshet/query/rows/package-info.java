@@ -1,4 +1,4 @@
-/** Turns the rows route's parameters into a query. */
+/** Turns the parameters of the rows and changes routes into a query, and rows into JSON. */
 @NullMarked
 package dev.freshet.query.rows;
 

@@ -29,6 +29,7 @@ public enum ErrorCode {
     COMPACTED(Category.GONE),
     TOO_LARGE(Category.TOO_LARGE),
     TOO_BUSY(Category.TOO_BUSY),
+    TOO_SLOW(Category.TOO_BUSY),
     INVALID_VALUE(Category.ROW),
     OUT_OF_RANGE(Category.ROW),
     DIVISION_BY_ZERO(Category.ROW),

@@ -66,6 +66,11 @@ public final class Planner {
         return planView(Statements.parseQuery(view.query(), 0), view.columnNames(), names);
     }
 
+    /** Plans a query whose changes are followed without being stored. */
+    public static Plan planChanges(Query query, Names names) {
+        return planView(query, List.of(), names).plan();
+    }
+
     private static PlannedQuery planView(Query query, List<String> columnNames, Names names) {
         BoundQuery bound = QueryBinder.bindView(query, columnNames, names);
         try {

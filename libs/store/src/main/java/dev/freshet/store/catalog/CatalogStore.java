@@ -75,6 +75,16 @@ public final class CatalogStore {
         });
     }
 
+    /** The time of the first catalog transaction after a time. It is empty if there has been none. */
+    public Mono<Long> nextChange(long after) {
+        return database.rows(
+                        "SELECT time FROM catalog_transaction WHERE time > $1 ORDER BY time LIMIT 1",
+                        row -> row.number("time"),
+                        after)
+                .flatMapIterable(times -> times)
+                .next();
+    }
+
     /**
      * Commits the difference between two catalogs at the next time, and returns the result. It creates a collection for
      * each new {@link Stored} object and a log for each new {@link Source}, deletes those of dropped objects, and

@@ -60,6 +60,19 @@ public final class CollectionStore {
     }
 
     /**
+     * How far to read the {@link #changes} after a time, to get about so many updates: up to the end of a stored batch, or
+     * {@link Long#MAX_VALUE} if there are fewer.
+     */
+    public Mono<Long> stretch(long collectionId, long after, long updates) {
+        // A batch counts for at least 64 updates, which bounds how many are listed.
+        return database.row("""
+                SELECT coalesce(min(last_time), $4) AS through FROM (
+                    SELECT last_time, sum(greatest(update_count, 64)) OVER (ORDER BY last_time) AS total
+                    FROM batch WHERE collection_id = $1 AND last_time > $2 ORDER BY last_time LIMIT $3::bigint / 64 + 1) b
+                WHERE total >= $3::bigint""", row -> row.number("through"), collectionId, after, updates, Long.MAX_VALUE);
+    }
+
+    /**
      * Encodes and stores contents for a collection that has not started, so that the commit which starts it only has to
      * claim them. They get the time just before that commit's, which nobody can read. Unless they are claimed within an
      * hour they are collected, and the commit fails with {@link ConflictException}.

@@ -1,4 +1,4 @@
-package dev.freshet.query.http;
+package dev.freshet.query.rows;
 
 import dev.freshet.columns.json.JsonForm;
 import dev.freshet.columns.text.TextForm;
@@ -7,7 +7,7 @@ import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.columns.vector.Column;
 
 /** How values appear in JSON. Each is a {@link JsonForm} of a column, or of a column made from it. */
-enum ValueFormat {
+public enum ValueFormat {
     JSON,
     TEXT;
 

@@ -1,0 +1,46 @@
+package dev.freshet.query.feed;
+
+import dev.freshet.query.memory.MemoryBudget;
+import dev.freshet.query.read.Reads;
+import dev.freshet.query.replica.Replicas;
+import dev.freshet.service.work.Workers;
+import dev.freshet.store.Store;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** The beans that serve change feeds. */
+@Configuration(proxyBeanMethods = false)
+public class FeedConfiguration {
+    /** A subscriber or a broadcast has one piece of work waiting at most. */
+    private static final int QUEUE_LENGTH = 100_000;
+
+    @Bean(defaultCandidate = false)
+    Workers feedWorkers() {
+        return new Workers("feed", 2 * Runtime.getRuntime().availableProcessors(), QUEUE_LENGTH);
+    }
+
+    @Bean(defaultCandidate = false)
+    Workers broadcastWorkers() {
+        return new Workers("broadcast", 2 * Runtime.getRuntime().availableProcessors(), QUEUE_LENGTH);
+    }
+
+    /** Broadcasts have workers of their own, so that they never queue behind subscribers that are catching up. */
+    @Bean
+    Feeds feeds(
+            Store store,
+            Reads reads,
+            Replicas replicas,
+            @Qualifier("feedWorkers") Workers workers,
+            @Qualifier("broadcastWorkers") Workers broadcastWorkers,
+            MemoryBudget memory,
+            MeterRegistry meters) {
+        Feeds feeds = new Feeds(store, reads, replicas, workers, broadcastWorkers, memory, Feeds.Limits.DEFAULT);
+        Gauge.builder("freshet.feed.subscribers", feeds, Feeds::subscriberCount)
+                .description("Open change feeds")
+                .register(meters);
+        return feeds;
+    }
+}
