@@ -49,6 +49,13 @@ class ChangesRouteTest {
     }
 
     @Test
+    void afterLeavesItsTimeOutAndUntilTakesItIn() {
+        assertThat(OpenFeed.all("teas?after=" + updated + "&until=" + deleted)).containsExactly(COLUMNS, "-1 1 green");
+        assertThat(OpenFeed.all("teas?after=" + updated + "&until=" + (deleted - 1)))
+                .containsExactly(COLUMNS);
+    }
+
+    @Test
     void startsWithTheRowsAndThenFollows() {
         Subsource live = newSubsource("live_teas", ID, NAME);
         long start = insert(live, "VALUES (1, 'a')");
