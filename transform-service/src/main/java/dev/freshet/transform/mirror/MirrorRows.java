@@ -66,6 +66,11 @@ public final class MirrorRows {
         return Run.merge(order, changes);
     }
 
+    /** Spends idle time on cancelling old versions of rows. Returns whether there is more to do. */
+    public boolean compact(long budgetRows) {
+        return spine.compact(budgetRows);
+    }
+
     private Run replay(RowChanges changes) {
         return mirror.table().key().isEmpty()
                 ? KeylessReplay.netChange(mirror, trace(), changes)

@@ -171,6 +171,11 @@ final class Feed {
         }
     }
 
+    /** Spends idle time on its plugin's ledger. Returns whether there is more to do. */
+    boolean compact(long budgetRows) {
+        return plugin != null && plugin.compact(budgetRows);
+    }
+
     /** Takes what its plugin gives in time. */
     void settlePlugin() {
         if (plugin == null || plugin.isLoading()) {

@@ -56,6 +56,10 @@ final class PluginFeed {
         return stage != null && (stage.isCurrent() || stage.isBlocked());
     }
 
+    boolean compact(long budgetRows) {
+        return stage != null && stage.compact(budgetRows);
+    }
+
     void cancel() {
         load.cancel();
         if (stage != null) {

@@ -17,6 +17,8 @@ import reactor.core.publisher.Mono;
 
 /** Runs one source under one lease: from its stored cursor, through its change log, to its commits. */
 final class SourceOwner {
+    private static final long COMPACTION_INTERVAL_MICROS = 500_000;
+
     private final Store store;
     private final Lease lease;
     private final long sourceId;
@@ -27,6 +29,8 @@ final class SourceOwner {
 
     /** Clears an earlier owner's failure, the first time that it is subscribed to. */
     private final Mono<Void> reportRunning;
+
+    private long compactedAt;
 
     SourceOwner(
             Store store,
@@ -96,7 +100,17 @@ final class SourceOwner {
                 .concatWith(Mono.defer(() -> {
                     meters.holding(tables.retainedBytes() + draft.retainedBytes());
                     return roster.admit(frontiers);
-                }));
+                }))
+                .concatWith(Mono.defer(() -> compact(tables, frontiers.clock())));
+    }
+
+    /** The clock ticks when nothing else happens, so this goes on while the source is idle or paused. */
+    private Mono<Step> compact(Tables tables, long clock) {
+        if (clock - compactedAt < COMPACTION_INTERVAL_MICROS) {
+            return Mono.empty();
+        }
+        compactedAt = clock;
+        return workers.run(tables::compact).then(Mono.empty());
     }
 
     private Mono<Void> commit(Step step, AtomicReference<Cursor> cursor) {

@@ -8,6 +8,7 @@ import dev.freshet.transform.mirror.LabelCheck;
 import dev.freshet.transform.mirror.MirrorRows;
 import dev.freshet.transform.subsource.Projection;
 import dev.freshet.transform.subsource.Projections;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,10 +16,13 @@ import java.util.Set;
 
 /** A mirror that has started, and the feeds that get its changes. One thread at a time uses it. */
 final class Table {
+    private static final Duration IDLE = Duration.ofSeconds(2);
+
     private final MirrorRows rows;
     private final Uncommitted changes;
     private final Set<Feed> feeds = new LinkedHashSet<>();
     private Projections projections = new Projections(List.of());
+    private long changedAtNanos = System.nanoTime();
 
     Table(Mirror mirror, Run contents) {
         this(new MirrorRows(mirror, contents));
@@ -45,6 +49,13 @@ final class Table {
         Run change = rows.apply(operations);
         LabelCheck.require(mirror(), change);
         changes.add(Delta.of(change));
+        changedAtNanos = System.nanoTime();
+    }
+
+    /** If it is idle, shrinks its rows and its plugins' ledgers towards what is live. Returns whether there is more to do. */
+    boolean compact(long budgetRows) {
+        return System.nanoTime() - changedAtNanos > IDLE.toNanos()
+                && (rows.compact(budgetRows) || feeds.stream().anyMatch(feed -> feed.compact(budgetRows)));
     }
 
     /** Moves the changes since the last call into the draft, with those that follow from them. */

@@ -13,6 +13,9 @@ final class Tables {
     /** A backlog is committed at the first boundary after this many bytes of operations. */
     private static final long STEP_BYTES = 8 << 20;
 
+    /** The source's other tables wait for this much merging. */
+    private static final long IDLE_BUDGET_ROWS = 100_000;
+
     private final Map<Long, Table> byMirror = new HashMap<>();
     private final Set<Table> changed = new HashSet<>();
     private final Draft draft;
@@ -67,6 +70,15 @@ final class Tables {
         changed.clear();
         uncommittedBytes = 0;
         return true;
+    }
+
+    /** Spends a little time on the tables that have stopped changing, and stops at the first that needs more. */
+    void compact() {
+        for (Table table : byMirror.values()) {
+            if (table.compact(IDLE_BUDGET_ROWS)) {
+                return;
+            }
+        }
     }
 
     long retainedBytes() {

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What each of a subsource's calls gave, by origin, and which calls are yet to be made. Each method that changes what
@@ -107,6 +108,12 @@ final class Ledger {
             rows.compact(Long.MAX_VALUE);
         }
         return rows.trace().retainedBytes();
+    }
+
+    /** Cancels what has been taken back. Returns whether there is more to do. */
+    boolean compact(long budgetRows) {
+        return Stream.of(rows, errors, failed, owed).anyMatch(spine -> spine.compact(budgetRows))
+                || origins.compact(budgetRows);
     }
 
     /** Removes the rows of some origins, and returns that change. */

@@ -59,6 +59,10 @@ final class Origins {
         return order;
     }
 
+    boolean compact(long budgetRows) {
+        return copies.compact(budgetRows);
+    }
+
     /** The calls that come and go with a change of the input, each once. */
     Run calls(Run change) {
         RunBuilder calls = new RunBuilder(order);

@@ -54,6 +54,7 @@ public final class PluginStage {
     private final Subsource subsource;
     private final RowOrder order;
     private final Allowance allowance;
+    private final Ledger ledger;
     private final Passes passes;
     private final List<Delta> changes = new ArrayList<>();
     private final RowOrder inputOrder;
@@ -89,7 +90,7 @@ public final class PluginStage {
         inputOrder = inputs.rows().order();
         queued = new Spine(Trace.empty(inputOrder));
         allowance = new Allowance(runner.limits().patience(), System::nanoTime);
-        Ledger ledger = new Ledger(order, inputOrder.types());
+        ledger = new Ledger(order, inputOrder.types());
         changes.add(ledger.restore(held, inputs.rows(), standing == Standing.COMPLETE));
         changes.add(new Delta(Run.empty(order), inputs.errors()));
         passes = new Passes(runner, subsource, routing, ledger, allowance);
@@ -155,6 +156,11 @@ public final class PluginStage {
     /** Whether it cannot catch up until something changes. */
     public boolean isBlocked() {
         return last != null && last.obstacle() != null;
+    }
+
+    /** Spends idle time on the ledger, unless a pass is using it. Returns whether there is more to do. */
+    public boolean compact(long budgetRows) {
+        return pass == null && ledger.compact(budgetRows);
     }
 
     public void cancel() {
