@@ -14,7 +14,9 @@ enum Action {
     RESUME,
     RESYNC,
     REBUILD,
-    ROLLBACK;
+    ROLLBACK,
+    ADVANCE,
+    COMPACT;
 
     boolean appliesTo(ObjectKind kind) {
         return switch (this) {
@@ -23,6 +25,8 @@ enum Action {
             case PAUSE, RESUME, RESYNC -> kind == ObjectKind.SOURCE;
             case REBUILD -> kind == ObjectKind.SUBSOURCE;
             case ROLLBACK -> kind == ObjectKind.ALIAS;
+            case ADVANCE -> kind == ObjectKind.HOLD;
+            case COMPACT -> kind.inSchema() && kind != ObjectKind.INDEX;
         };
     }
 
@@ -33,7 +37,8 @@ enum Action {
             case RESYNC -> new Command.ResyncSource(object.name());
             case REBUILD -> new Command.RebuildSubsource(object.qualifiedName());
             case ROLLBACK -> new Command.RollbackAlias(object.qualifiedName());
-            case CREATE, REPLACE, DELETE, RENAME -> throw new IllegalStateException(this + " takes more than a name");
+            case CREATE, REPLACE, DELETE, RENAME, ADVANCE, COMPACT ->
+                throw new IllegalStateException(this + " takes more than a name");
         };
     }
 }

@@ -20,13 +20,15 @@ record CatalogChange(
                     "resume",
                     "resync",
                     "rebuild",
-                    "rollback"
+                    "rollback",
+                    "advance",
+                    "compact"
                 })
         String action,
 
         @Schema(
                 description = "The object's kind, unless a definition is given.",
-                allowableValues = {"source", "subsource", "view", "alias", "index", "secret", "schema"})
+                allowableValues = {"source", "subsource", "view", "alias", "index", "hold", "secret", "schema"})
         @Nullable
         String kind,
 
@@ -43,11 +45,19 @@ record CatalogChange(
         Boolean cascade,
 
         @Schema(description = RenamableRoutes.TO) @Nullable String to,
+
+        @Schema(
+                description = "For advance and compact. " + HoldResource.TIME + " The default is now.",
+                types = {"integer", "string"})
+        @Nullable
+        Object time,
+
         @Nullable SourceResource source,
         @Nullable SubsourceResource subsource,
         @Nullable ViewResource view,
         @Nullable AliasResource alias,
         @Nullable IndexResource index,
+        @Nullable HoldResource hold,
         @Nullable SecretResource secret,
         @Nullable SchemaResource schema) {
 
@@ -55,9 +65,10 @@ record CatalogChange(
         Action chosen = fields.oneOf("action", action, List.of(Action.values()));
         fields.onlyIf(chosen == Action.DELETE, "cascade", cascade, "to delete");
         fields.onlyIf(chosen == Action.RENAME, "to", to, "to rename");
+        fields.onlyIf(chosen == Action.ADVANCE || chosen == Action.COMPACT, "time", time, "to advance and compact");
         boolean defines = chosen == Action.CREATE || chosen == Action.REPLACE;
         List<Resource> definitions = Stream.<@Nullable Resource>of(
-                        source, subsource, view, alias, index, secret, schema)
+                        source, subsource, view, alias, index, hold, secret, schema)
                 .flatMap(Stream::ofNullable)
                 .toList();
         definitions.forEach(definition ->
@@ -79,6 +90,8 @@ record CatalogChange(
         return switch (chosen) {
             case DELETE -> Edit.delete(object, Boolean.TRUE.equals(cascade));
             case RENAME -> Edit.rename(object, fields.given("to", to), fields);
+            case ADVANCE -> Edit.advance(object, fields.time("time", time));
+            case COMPACT -> Edit.compact(object, fields.time("time", time));
             default -> Edit.act(object, chosen);
         };
     }

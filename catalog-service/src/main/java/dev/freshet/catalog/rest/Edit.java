@@ -41,6 +41,14 @@ record Edit(ObjectName object, @Nullable Resource replacement, Supplier<List<Com
                         fields.qualified("to", to, object.qualifiedName().schema())));
     }
 
+    static Edit advance(ObjectName hold, @Nullable Long time) {
+        return of(hold, new Command.AdvanceHold(hold.name(), time));
+    }
+
+    static Edit compact(ObjectName relation, @Nullable Long time) {
+        return of(relation, new Command.Compact(List.of(relation.qualifiedName()), time));
+    }
+
     static Edit act(ObjectName object, Action action) {
         return of(object, action.on(object));
     }

@@ -3,9 +3,11 @@ package dev.freshet.catalog.rest;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.Retention;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
 import dev.freshet.model.command.SqlText;
+import dev.freshet.model.command.Times;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -64,6 +66,21 @@ final class Fields {
 
     ObjectName object(ObjectKind kind, String text) {
         return kind.inSchema() ? ObjectName.of(kind, qualified("name", text)) : ObjectName.of(kind, name("name", text));
+    }
+
+    @Nullable
+    Retention retention(String field, @Nullable String text) {
+        return text == null
+                ? null
+                : Retention.parse(text).orElseThrow(() -> invalid(field, "must be " + Retention.FORMS));
+    }
+
+    /** A time, given as a JSON integer or string. */
+    @Nullable
+    Long time(String field, @Nullable Object value) {
+        return value == null
+                ? null
+                : Times.parse(value.toString()).orElseThrow(() -> invalid(field, "must be " + Times.FORMS));
     }
 
     SqlText sql(String field, String text) {

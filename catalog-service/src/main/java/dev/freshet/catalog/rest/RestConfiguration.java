@@ -13,6 +13,7 @@ import org.springframework.web.reactive.config.WebFluxConfigurer;
     ViewResource.Routes.class,
     AliasResource.Routes.class,
     IndexResource.Routes.class,
+    HoldResource.Routes.class,
     SecretResource.Routes.class,
     SchemaResource.Routes.class,
     TransactionRoutes.class,

@@ -50,7 +50,9 @@ record SubsourceResource(
         Integer partitions,
 
         @Schema(description = "The column whose hash is a row's keyspace id.") @Nullable
-        String partitionBy)
+        String partitionBy,
+
+        @Schema(description = RETAIN) @Nullable String retain)
         implements Resource {
     @Override
     public ObjectKind objectKind() {
@@ -73,6 +75,7 @@ record SubsourceResource(
                 where == null ? null : Fragments.expression(fields.sql("where", where)),
                 transform == null ? null : transform.call(fields.within("transform")),
                 new SubsourceOptions(fields.choice("onError", onError, OnError.FAIL), ranges, partitionBy),
+                fields.retention("retain", retain),
                 ifTaken));
     }
 
@@ -153,7 +156,8 @@ record SubsourceResource(
                     recipe.transformation() == null ? null : SubsourceTransform.of(recipe.transformation()),
                     Fields.spell(recipe.options().onError()),
                     recipe.options().partitions(),
-                    recipe.options().partitionBy());
+                    recipe.options().partitionBy(),
+                    Resource.shown(subsource.retain()));
         }
 
         @PostMapping("/{name}/rebuild")

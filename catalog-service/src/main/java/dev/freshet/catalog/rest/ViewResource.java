@@ -22,7 +22,9 @@ record ViewResource(
         String query,
 
         @Schema(description = "New names for the query's first columns.") @Nullable
-        List<String> columnNames)
+        List<String> columnNames,
+
+        @Schema(description = RETAIN) @Nullable String retain)
         implements Resource {
     @Override
     public ObjectKind objectKind() {
@@ -37,6 +39,7 @@ record ViewResource(
                 fields.each("columnNames", columnNames, fields::name),
                 text.sql(),
                 text.offset(),
+                fields.retention("retain", retain),
                 ifTaken));
     }
 
@@ -53,7 +56,8 @@ record ViewResource(
 
         @Override
         ViewResource show(View view, Catalog catalog) {
-            return new ViewResource(JsonNames.format(view.name()), view.query(), view.columnNames());
+            return new ViewResource(
+                    JsonNames.format(view.name()), view.query(), view.columnNames(), Resource.shown(view.retain()));
         }
     }
 }

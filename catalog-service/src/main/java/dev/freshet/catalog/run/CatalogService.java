@@ -9,7 +9,6 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.PluginCall;
 import dev.freshet.model.catalog.Relation;
-import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.api.CatalogApi.Request;
@@ -24,9 +23,7 @@ import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.timeline.Frontiers;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -113,6 +110,7 @@ public final class CatalogService implements CatalogApi {
         private final Terms request;
         private final Deadline deadline;
         private final Script script;
+        private final History history;
         private final Inputs inputs = new Inputs(cipher::seal, cipher::open, secretFiles::read);
         /** What checking the new addresses of sources had to say. */
         private volatile List<String> moveNotices = List.of();
@@ -130,14 +128,19 @@ public final class CatalogService implements CatalogApi {
             this.request = request;
             this.deadline = deadline;
             this.script = script;
+            this.history = new History(store, deadline);
         }
 
         Mono<Done> attempt() {
             return current()
-                    .flatMap(base -> prepare(new Transaction(base, script, inputs)))
+                    .map(base -> new Transaction(base, script, inputs))
+                    .flatMap(this::readHistory)
+                    .flatMap(this::prepare)
                     .flatMap(this::startOnHealthyMembers)
                     .delayUntil(this::checkMoves)
                     .delayUntil(this::checkPlugins)
+                    .delayUntil(transaction ->
+                            transaction.readsHistory() ? history.await(transaction.horizons()) : Mono.empty())
                     .flatMap(transaction -> {
                         if (request.dryRun()) {
                             return Mono.just(
@@ -175,6 +178,15 @@ public final class CatalogService implements CatalogApi {
                         ? Mono.empty()
                         : store.catalog().current().publishOn(Schedulers.boundedElastic());
             });
+        }
+
+        private Mono<Transaction> readHistory(Transaction transaction) {
+            return transaction.readsHistory()
+                    ? history.past()
+                            .publishOn(Schedulers.boundedElastic())
+                            .doOnNext(inputs::supply)
+                            .thenReturn(transaction)
+                    : Mono.just(transaction);
         }
 
         private Mono<Transaction> prepare(Transaction transaction) {
@@ -275,12 +287,13 @@ public final class CatalogService implements CatalogApi {
             if (!transaction.changesAnything()) {
                 return Mono.just(unchanged(transaction));
             }
-            Map<Long, FreshetException> resyncs = transaction.resynced().stream()
-                    .collect(Collectors.toMap(
-                            Source::id,
-                            source -> new FreshetException(ErrorCode.UPSTREAM_CHANGED, "a resync was asked for")));
             return deadline.uninterrupted(store.catalog()
-                            .commit(latest, transaction.outcome(), transaction.log(), request.who(), resyncs))
+                            .commit(
+                                    latest,
+                                    transaction.outcome(),
+                                    transaction.log(),
+                                    request.who(),
+                                    transaction.effects()))
                     .onErrorMap(FreshetException.class, CatalogService::outcomeUnknown)
                     .map(committed -> followUp(transaction, committed));
         }

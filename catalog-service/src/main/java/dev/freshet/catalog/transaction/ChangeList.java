@@ -3,9 +3,11 @@ package dev.freshet.catalog.transaction;
 import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
+import dev.freshet.model.catalog.Hold;
 import dev.freshet.model.catalog.Index;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.View;
 import dev.freshet.model.command.ObjectName;
@@ -34,7 +36,21 @@ final class ChangeList {
             CatalogObject old = before.find(CatalogObject.class, object.id()).orElse(null);
             if (old == null) {
                 changes.add((successors.containsValue(object.id()) ? "replace " : "create ") + ObjectNames.of(object));
-            } else if (!old.equals(object)) {
+            } else if (old instanceof Hold was && object instanceof Hold hold) {
+                // That it follows what it is on is no change that users see.
+                if (was.time() != hold.time()
+                        || !was.on().stream()
+                                .map(id -> generations.getOrDefault(id, id))
+                                .toList()
+                                .equals(hold.on())) {
+                    changes.add("alter " + ObjectNames.of(hold));
+                }
+            } else if (old instanceof Relation was
+                    && object instanceof Relation relation
+                    && !was.retain().equals(relation.retain())) {
+                changes.add("set the retention of " + ObjectNames.of(relation) + " to " + relation.retain());
+                changes.addAll(alterations(was.retaining(relation.retain()), relation));
+            } else {
                 changes.addAll(alterations(old, object));
             }
         }
@@ -74,7 +90,7 @@ final class ChangeList {
                 && old instanceof Alias was
                 && !alias.target().equals(was.target())) {
             changes.add("set " + name + " to " + TargetText.render(alias.target()));
-        } else if (!renamed && !(object instanceof Subsource)) {
+        } else if (!renamed && !(object instanceof Subsource) && !old.equals(object)) {
             // Which mirror a subsource has is no change that users see.
             changes.add((object instanceof View ? "rebind " : "alter ") + name);
         }

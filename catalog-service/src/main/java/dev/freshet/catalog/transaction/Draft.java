@@ -8,6 +8,7 @@ import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Index;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Relation;
+import dev.freshet.model.catalog.Retention;
 import dev.freshet.model.catalog.Schema;
 import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectKind;
@@ -16,9 +17,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The live catalog as a transaction has changed it so far, with the rules for names. */
 final class Draft {
@@ -78,6 +81,13 @@ final class Draft {
         catalog = catalog.with(object);
     }
 
+    /** Likewise, unless the draft has exactly this object. */
+    void update(CatalogObject object) {
+        if (!catalog.find(CatalogObject.class, object.id()).equals(Optional.of(object))) {
+            redefine(object);
+        }
+    }
+
     /** Puts a new generation in a relation's place. What depends on the old one is left for {@link Rebinding}. */
     void replace(Relation old, LongFunction<Relation> withId) {
         catalog = catalog.without(old.id());
@@ -85,13 +95,21 @@ final class Draft {
         successors.put(old.id(), add(withId).id());
     }
 
-    /** Adds a relation. It follows any other of its name as a new generation, unless they are the same. */
-    void define(QualifiedName name, LongFunction<Relation> withId) {
+    /**
+     * Adds a relation. It follows any other of its name as a new generation, unless only their retention differs.
+     *
+     * @param retain absent to keep the other's, since history that a replacement gave up could not be had back
+     */
+    void define(QualifiedName name, @Nullable Retention retain, LongFunction<Relation> withId) {
         Relation old = catalog.relation(name).orElse(null);
+        Retention kept = Objects.requireNonNullElse(retain, old == null ? Retention.DEFAULT : old.retain());
+        LongFunction<Relation> retaining = id -> withId.apply(id).retaining(kept);
         if (old == null) {
-            add(withId);
-        } else if (!old.equals(withId.apply(old.id()))) {
-            replace(old, withId);
+            add(retaining);
+        } else if (old.retaining(kept).equals(retaining.apply(old.id()))) {
+            update(old.retaining(kept));
+        } else {
+            replace(old, retaining);
         }
     }
 
@@ -129,6 +147,7 @@ final class Draft {
                         .filter(schema -> schema.name().equals(name.name()))
                         .findAny();
             case SECRET -> catalog.secret(name.name());
+            case HOLD -> catalog.hold(name.name());
             case SOURCE -> catalog.source(name.name());
             case SUBSOURCE, VIEW, INDEX, ALIAS -> holder(name.qualifiedName());
         };
@@ -154,6 +173,16 @@ final class Draft {
                     ErrorCode.INVALID_STATEMENT, "there is no " + name + ": the name belongs to " + actual);
         }
         return object;
+    }
+
+    /** The relation or alias of a name. */
+    CatalogObject requireReadable(QualifiedName name) {
+        if (QualifiedName.SYSTEM_SCHEMA.equals(name.schema())) {
+            throw reserved();
+        }
+        return References.resolve(catalog, name)
+                .orElseThrow(
+                        () -> new FreshetException(ErrorCode.UNKNOWN_NAME, "relation \"" + name + "\" does not exist"));
     }
 
     /**

@@ -4,6 +4,7 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.CatalogObject;
+import dev.freshet.model.catalog.Hold;
 import dev.freshet.model.catalog.Index;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.QualifiedName;
@@ -61,7 +62,7 @@ final class Drops {
         List<CatalogObject> dependents = visibleDependents(target);
         if (!dependents.isEmpty()) {
             if (command.cascade()) {
-                draft.notice("also dropped " + list(dependents));
+                cascade(dependents, doomed);
             } else if (name.kind().inSchema()) {
                 inUse.add(new InUse(target, position));
                 doomed = new HashMap<>(Map.of(target.id(), target));
@@ -84,6 +85,21 @@ final class Drops {
         dropOwnSecrets(draft, doomed.values());
     }
 
+    /** A hold that is also on something else stays, since that history could not be had back. */
+    private void cascade(List<CatalogObject> dependents, Map<Long, CatalogObject> doomed) {
+        for (CatalogObject dependent : dependents) {
+            if (dependent instanceof Hold hold && Holds.outlasts(draft, hold, doomed.keySet())) {
+                doomed.remove(hold.id());
+            }
+        }
+        List<CatalogObject> dropped = dependents.stream()
+                .filter(object -> doomed.containsKey(object.id()))
+                .toList();
+        if (!dropped.isEmpty()) {
+            draft.notice("also dropped " + list(dropped));
+        }
+    }
+
     /** Whether a name was dropped with nothing left to read it. */
     boolean freed(QualifiedName name) {
         return freed.contains(name);
@@ -96,8 +112,13 @@ final class Drops {
         }
         for (InUse dropped : inUse) {
             List<CatalogObject> dependents = visibleDependents(dropped.object());
-            if (!dependents.isEmpty()
-                    && draft.holder(ObjectNames.of(dropped.object())).isEmpty()) {
+            // What takes its name does not have its history.
+            boolean held = !draft.catalog()
+                    .dependents(Hold.class, dropped.object().id())
+                    .isEmpty();
+            if (held
+                    || (!dependents.isEmpty()
+                            && draft.holder(ObjectNames.of(dropped.object())).isEmpty())) {
                 throw refusal(dropped.object(), dependents).at(dropped.position());
             }
         }

@@ -7,6 +7,7 @@ import dev.freshet.columns.type.Type;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.PluginCall;
+import dev.freshet.model.catalog.Retention;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.command.Command;
@@ -44,6 +45,7 @@ final class Exports {
         UnaryOperator<Type> pinned = Enums.asPinned(draft.catalog(), source.id());
         draft.define(
                 command.name(),
+                command.retain(),
                 id -> new Subsource(
                                 id,
                                 command.name(),
@@ -58,6 +60,7 @@ final class Exports {
                                         ? null
                                         : new PluginCall(plugin.plugin(), plugin.parameters(), bound.columns()),
                                 command.options(),
+                                Retention.DEFAULT,
                                 null)
                         .retyped(pinned));
     }

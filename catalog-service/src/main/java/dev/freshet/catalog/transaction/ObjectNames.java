@@ -2,6 +2,7 @@ package dev.freshet.catalog.transaction;
 
 import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.CatalogObject;
+import dev.freshet.model.catalog.Hold;
 import dev.freshet.model.catalog.Index;
 import dev.freshet.model.catalog.Schema;
 import dev.freshet.model.catalog.Secret;
@@ -31,6 +32,8 @@ public final class ObjectNames {
             return ObjectName.of(ObjectKind.INDEX, index.name());
         } else if (object instanceof Alias alias) {
             return ObjectName.of(ObjectKind.ALIAS, alias.name());
+        } else if (object instanceof Hold hold) {
+            return ObjectName.of(ObjectKind.HOLD, hold.name());
         }
         throw new IllegalArgumentException("object " + object.id() + " has no name");
     }

@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Checks aliases, and makes views and indexes follow the names that they use, each after all that it reads. */
+/** Checks aliases, and makes views, indexes and holds follow the names that they use, each after all that it reads. */
 final class Rebinding {
     private final Draft draft;
     private final Set<QualifiedName> visited = new HashSet<>();
@@ -49,6 +49,7 @@ final class Rebinding {
         draft.catalog().all(Alias.class).forEach(alias -> visit(alias.name()));
         draft.catalog().all(View.class).forEach(view -> visit(view.name()));
         draft.catalog().all(Index.class).forEach(this::follow);
+        Holds.follow(draft);
         return refusals;
     }
 
@@ -96,7 +97,8 @@ final class Rebinding {
                     view,
                     () -> Views.define(
                             draft,
-                            new Command.CreateView(view.name(), view.columnNames(), view.query(), 0, IfTaken.REPLACE)));
+                            new Command.CreateView(
+                                    view.name(), view.columnNames(), view.query(), 0, null, IfTaken.REPLACE)));
             draft.catalog()
                     .relation(view.name())
                     .filter(rebound -> !rebound.equals(view))

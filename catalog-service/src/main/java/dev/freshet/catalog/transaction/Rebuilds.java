@@ -9,7 +9,7 @@ import dev.freshet.model.command.Command;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
 
-/** {@code ALTER SUBSOURCE}. Its views hold what a subsource showed them, so any change is a new generation. */
+/** {@code ALTER SUBSOURCE}. Its views hold what a subsource showed them, so any change but of its retention is a new generation. */
 final class Rebuilds {
     private Rebuilds() {}
 
@@ -19,6 +19,9 @@ final class Rebuilds {
     }
 
     static void set(Draft draft, Command.SetSubsourceOptions command) {
+        if (command.retain() != null) {
+            draft.update(require(draft, command.name()).retaining(command.retain()));
+        }
         Subsource old = require(draft, command.name());
         if (command.onError() != null && command.onError() != old.options().onError()) {
             succeed(draft, old, old.options().with(command.onError()));

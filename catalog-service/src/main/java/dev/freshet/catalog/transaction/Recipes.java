@@ -4,6 +4,7 @@ import dev.freshet.columns.type.Field;
 import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
+import dev.freshet.model.catalog.Hold;
 import dev.freshet.model.catalog.Index;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.PluginCall;
@@ -93,9 +94,18 @@ public final class Recipes {
         } else if (object instanceof Subsource subsource) {
             return List.of(subsource(subsource));
         } else if (object instanceof View view) {
-            return List.of(new Command.CreateView(view.name(), view.columnNames(), view.query(), 0, IfTaken.FAIL));
+            return List.of(new Command.CreateView(
+                    view.name(),
+                    view.columnNames(),
+                    view.query(),
+                    0,
+                    view.retain().stated(),
+                    IfTaken.FAIL));
         } else if (object instanceof Alias alias) {
             return List.of(new Command.CreateAlias(alias.name(), alias.target(), IfTaken.FAIL));
+        } else if (object instanceof Hold hold) {
+            // Its time is state, like a relation's rows: no other server, and no later day, could hold it.
+            return List.of(new Command.CreateHold(hold.name(), hold.names(catalog), null, IfTaken.FAIL));
         } else if (object instanceof Index index) {
             Relation relation = catalog.get(Relation.class, index.relationId());
             List<String> columns = Indexes.columnNames(index, relation);
@@ -155,6 +165,7 @@ public final class Recipes {
                 selection.filter() == null ? null : respelled(selection.filter(), spellings),
                 call == null ? null : new Transformation(call.plugin(), call.parameters(), subsource.columns()),
                 subsource.options(),
+                subsource.retain().stated(),
                 IfTaken.FAIL);
     }
 

@@ -4,14 +4,16 @@ import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.QualifiedName;
-import dev.freshet.model.catalog.Target;
+import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.View;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** The names by which views and aliases refer to what they read. */
 final class References {
@@ -32,12 +34,17 @@ final class References {
 
     /** A name, and all that it leads to. There may be cycles, and names of nothing. */
     static Set<QualifiedName> from(Catalog catalog, QualifiedName name) {
-        Set<QualifiedName> reached = new HashSet<>();
+        return reached(name, next -> resolve(catalog, next).map(References::of));
+    }
+
+    private static Set<QualifiedName> reached(
+            QualifiedName name, Function<QualifiedName, Optional<List<QualifiedName>>> step) {
+        Set<QualifiedName> reached = new LinkedHashSet<>();
         Deque<QualifiedName> pending = new ArrayDeque<>(List.of(name));
         while (!pending.isEmpty()) {
             QualifiedName next = pending.remove();
             if (reached.add(next)) {
-                resolve(catalog, next).map(References::of).ifPresent(pending::addAll);
+                step.apply(next).ifPresent(pending::addAll);
             }
         }
         return reached;
@@ -47,11 +54,14 @@ final class References {
     static Set<Long> serving(Catalog catalog, QualifiedName name) {
         Set<Long> ids = new HashSet<>();
         catalog.relation(name).ifPresent(relation -> ids.add(relation.id()));
-        catalog.alias(name).ifPresent(alias -> {
-            List<QualifiedName> members = alias.target().names();
-            (alias.target().kind() == Target.Kind.ANY ? List.of(members.get(alias.serving())) : members)
-                    .forEach(member -> ids.addAll(serving(catalog, member)));
-        });
+        catalog.alias(name).ifPresent(alias -> alias.shown().forEach(member -> ids.addAll(serving(catalog, member))));
         return ids;
+    }
+
+    /** The relation of a name, or all that its alias leads to, standbys included. There may be cycles. */
+    static List<Relation> members(Catalog catalog, QualifiedName name) {
+        return reached(name, next -> catalog.alias(next).map(References::of)).stream()
+                .flatMap(member -> catalog.relation(member).stream())
+                .toList();
     }
 }

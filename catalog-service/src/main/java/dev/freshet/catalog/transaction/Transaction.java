@@ -5,6 +5,7 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
+import dev.freshet.model.catalog.Hold;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Schema;
 import dev.freshet.model.catalog.Secret;
@@ -17,6 +18,7 @@ import dev.freshet.service.api.CatalogApi.Result;
 import dev.freshet.service.api.IngestApi.DescribeRequest;
 import dev.freshet.sql.render.CommandText;
 import dev.freshet.sql.syntax.Statement;
+import dev.freshet.store.catalog.Effects;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A request's statements, applied in order to a draft of what is live in one catalog. For one thread at a time. */
@@ -36,6 +39,7 @@ public final class Transaction {
     private final Draft draft;
     private final Sources sources;
     private final Drops drops;
+    private final Horizons horizons;
     private final List<String> log = new ArrayList<>();
     private final List<String> shown = new ArrayList<>();
     private int next;
@@ -58,6 +62,7 @@ public final class Transaction {
         this.draft = new Draft(base, reserved);
         this.sources = new Sources(draft, inputs);
         this.drops = new Drops(draft);
+        this.horizons = new Horizons(draft);
     }
 
     /**
@@ -176,9 +181,10 @@ public final class Transaction {
         return successors;
     }
 
+    /** The new objects, but for holds, which have nothing to get ready. */
     List<CatalogObject> created() {
         return draft().all(CatalogObject.class).stream()
-                .filter(object -> base.find(CatalogObject.class, object.id()).isEmpty())
+                .filter(object -> draft.made(object) && !(object instanceof Hold))
                 .toList();
     }
 
@@ -190,7 +196,38 @@ public final class Transaction {
     }
 
     public boolean changesAnything() {
-        return !resynced().isEmpty() || !base.all(CatalogObject.class).equals(draft().all(CatalogObject.class));
+        return !resynced().isEmpty()
+                || commands().anyMatch(Command.Compact.class::isInstance)
+                || !base.all(CatalogObject.class).equals(draft().all(CatalogObject.class));
+    }
+
+    /** Whether its inputs must have the {@link Past} before it is advanced. */
+    public boolean readsHistory() {
+        return commands().anyMatch(Transaction::readsHistory);
+    }
+
+    private static boolean readsHistory(Command command) {
+        return command instanceof Command.Compact
+                || command instanceof Command.CreateHold
+                || command instanceof Command.AdvanceHold;
+    }
+
+    private Stream<Command> commands() {
+        return statements.stream()
+                .flatMap(statement ->
+                        statement instanceof Statement.Change change ? Stream.of(change.command()) : Stream.empty());
+    }
+
+    public Horizons horizons() {
+        return horizons;
+    }
+
+    /** What the commit does besides writing the {@link #outcome}. */
+    public Effects effects() {
+        return horizons.effects(resynced().stream()
+                .collect(Collectors.toMap(
+                        Source::id,
+                        source -> new FreshetException(ErrorCode.UPSTREAM_CHANGED, "a resync was asked for"))));
     }
 
     /** The sources whose mirrors the commit must mark stale. */
@@ -226,15 +263,19 @@ public final class Transaction {
 
     private Optional<DescribeRequest> run(Statement statement) {
         if (statement instanceof Statement.Change change) {
-            if (change.command() instanceof Command.CreateView || change.command() instanceof Command.CreateIndex) {
-                // These bind to columns. Otherwise views wait, so that none is computed anew for a state that does not
-                // last.
+            if (change.command() instanceof Command.CreateView
+                    || change.command() instanceof Command.CreateIndex
+                    || readsHistory(change.command())) {
+                // These need columns or holds as they will be. Otherwise views wait, so that none is computed anew for
+                // a state that does not last.
                 Rebinding.attempt(draft);
             }
             Catalog before = draft();
             Optional<DescribeRequest> needed = apply(change.command(), change.position());
-            if (draft() != before || change.command() instanceof Command.ResyncSource) {
-                log.add(CommandText.renderRedacted(withoutPassword(change.command())));
+            if (draft() != before
+                    || change.command() instanceof Command.ResyncSource
+                    || change.command() instanceof Command.Compact) {
+                log.add(CommandText.renderRedacted(withTime(withoutPassword(change.command()))));
             }
             return needed;
         } else if (statement instanceof Statement.ShowCreate show) {
@@ -291,6 +332,14 @@ public final class Transaction {
             Aliases.rollback(draft, alias);
         } else if (command instanceof Command.ServeMember serve) {
             Aliases.serve(draft, serve);
+        } else if (command instanceof Command.SetViewOptions set) {
+            Views.set(draft, set);
+        } else if (command instanceof Command.Compact compact) {
+            Compactions.compact(draft, inputs.past(whole), horizons, compact);
+        } else if (command instanceof Command.CreateHold hold) {
+            new Holds(draft, inputs.past(whole), horizons).create(hold);
+        } else if (command instanceof Command.AdvanceHold advance) {
+            new Holds(draft, inputs.past(whole), horizons).advance(advance);
         } else if (command instanceof Command.Rename rename) {
             Renames.rename(draft, rename);
         } else {
@@ -321,6 +370,25 @@ public final class Transaction {
         return command instanceof Command.CreateSource source ? sources.asStored(source) : command;
     }
 
+    /** The log says what time "now" was. */
+    private Command withTime(Command command) {
+        if (command instanceof Command.Compact compact && compact.time() == null) {
+            return new Command.Compact(compact.names(), inputs.past(whole).now());
+        }
+        if (command instanceof Command.CreateHold hold) {
+            return new Command.CreateHold(
+                    hold.name(),
+                    hold.on(),
+                    draft().hold(hold.name()).orElseThrow().time(),
+                    hold.ifTaken());
+        }
+        return command instanceof Command.AdvanceHold advance
+                ? new Command.AdvanceHold(
+                        advance.name(),
+                        draft().hold(advance.name()).orElseThrow().time())
+                : command;
+    }
+
     private boolean showsAnything() {
         return !statements.stream().allMatch(Statement.Change.class::isInstance);
     }
@@ -329,6 +397,7 @@ public final class Transaction {
     public List<String> changes() {
         List<String> changes = new ArrayList<>(ChangeList.between(base, draft(), successors()));
         resynced().forEach(source -> changes.add("resync " + ObjectNames.of(source)));
+        horizons.changes().forEach(changes::add);
         return changes;
     }
 

@@ -16,11 +16,12 @@ import dev.freshet.sql.bind.Table;
 import dev.freshet.sql.planner.PlannedQuery;
 import dev.freshet.sql.planner.Planner;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** {@code CREATE MATERIALIZED VIEW}. */
+/** {@code CREATE} and {@code ALTER MATERIALIZED VIEW}. */
 final class Views {
     private Views() {}
 
@@ -28,6 +29,11 @@ final class Views {
         if (draft.claim(ObjectName.of(ObjectKind.VIEW, command.name()), command.ifTaken())) {
             define(draft, command);
         }
+    }
+
+    static void set(Draft draft, Command.SetViewOptions command) {
+        View view = (View) draft.require(ObjectName.of(ObjectKind.VIEW, command.name()));
+        draft.update(view.retaining(command.retain()));
     }
 
     /** Binds a definition to the draft's names. It follows any view of its name as a new generation, unless they compute the same. */
@@ -49,11 +55,10 @@ final class Views {
                 planned.bindings());
         if (draft.catalog().relation(command.name()).orElse(null) instanceof View old
                 && view.apply(old.id()) instanceof View rebound
-                && !rebound.equals(old)
                 && computesTheSame(old, rebound, draft.catalog())) {
-            draft.redefine(rebound);
+            draft.update(rebound.retaining(Objects.requireNonNullElse(command.retain(), old.retain())));
         } else {
-            draft.define(command.name(), view);
+            draft.define(command.name(), command.retain(), view);
         }
     }
 
@@ -64,7 +69,8 @@ final class Views {
                 && old.columns().equals(rebound.columns())
                 && old.key().equals(rebound.key())
                 && old.inputs().equals(rebound.inputs())
-                && plan(old, catalog).equals(plan(rebound, catalog));
+                && (old.bindings().equals(rebound.bindings())
+                        || plan(old, catalog).equals(plan(rebound, catalog)));
     }
 
     private static Plan plan(View view, Catalog catalog) {

@@ -10,6 +10,7 @@ import dev.freshet.store.database.LeaseLostException;
 import dev.freshet.store.database.Migration;
 import dev.freshet.store.database.PostgresUrl;
 import dev.freshet.store.database.Session;
+import dev.freshet.store.hold.HoldListing;
 import dev.freshet.store.hold.ReaderHolds;
 import dev.freshet.store.lease.Leases;
 import dev.freshet.store.payload.Payloads;
@@ -120,6 +121,10 @@ public final class Store implements AutoCloseable {
 
     public ReaderHolds readerHolds() {
         return readerHolds;
+    }
+
+    public HoldListing holds() {
+        return new HoldListing(database);
     }
 
     public ChangeLog log() {

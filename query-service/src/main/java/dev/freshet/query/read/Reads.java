@@ -115,7 +115,11 @@ public final class Reads {
             Mono<Bound> bound = asOf == null || asOf >= frontiers.catalogTime()
                     ? bind(frontiers.catalogTime(), frontiers)
                     : bindInThePast(asOf, frontiers);
-            return bound.flatMap(found -> attempt(found, frontiers));
+            return bound.flatMap(found -> asOf == null
+                            || Timing.lostHistory(found.query(), frontiers, asOf)
+                                    .isEmpty()
+                    ? attempt(found, frontiers)
+                    : requireNames(found.query(), frontiers, asOf).then(Mono.defer(() -> attempt(found, frontiers))));
         }
 
         private Mono<Bound> bind(long catalogTime, Frontiers frontiers) {
@@ -129,21 +133,23 @@ public final class Reads {
             });
         }
 
-        /** For a relation that did not exist yet, its since says more than that its name was unknown. */
+        /** For a name that did not exist yet, its since says more than that it was unknown. */
         private Mono<Bound> bindInThePast(long asOf, Frontiers frontiers) {
             return bind(asOf, frontiers)
                     .onErrorResume(
                             FreshetException.class,
                             failure -> bind(frontiers.catalogTime(), frontiers)
                                     .onErrorComplete()
-                                    .filterWhen(present -> store.catalog()
-                                            .at(asOf)
-                                            .map(past -> present.query().inputs().stream()
-                                                    .anyMatch(input -> past.relation(input.relation()
-                                                                    .name())
-                                                            .isEmpty())))
-                                    .doOnNext(present -> Timing.requireHistory(present.query(), frontiers, asOf))
+                                    .flatMap(present -> requireNames(present.query(), frontiers, asOf))
                                     .then(Mono.error(failure)));
+        }
+
+        /** A relation knows only its own since. That of the names takes a round trip, so only a refusal asks for it. */
+        private Mono<Void> requireNames(Prepared query, Frontiers frontiers, long asOf) {
+            return store.catalog()
+                    .names(frontiers)
+                    .doOnNext(names -> Timing.requireNames(query, names, asOf))
+                    .then();
         }
 
         private Mono<T> attempt(Bound bound, Frontiers frontiers) {

@@ -2,10 +2,13 @@ package dev.freshet.query.read;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.service.health.Lineage;
+import dev.freshet.store.catalog.NameHistory;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
+import java.util.Comparator;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +32,9 @@ sealed interface Timing {
         long complete = frontiers.clock();
         Relation slowest = null;
         Lineage loading = null;
-        if (asOf != null) {
-            requireHistory(query, frontiers, asOf);
+        Optional<FreshetException> lost = asOf == null ? Optional.empty() : lostHistory(query, frontiers, asOf);
+        if (lost.isPresent()) {
+            throw lost.get();
         }
         for (Lineage input : query.inputs()) {
             Optional<FreshetException> failure = input.failure(frontiers, asOf == null ? Long.MAX_VALUE : asOf);
@@ -56,28 +60,41 @@ sealed interface Timing {
                 : new Behind(slowest == null ? "the clock" : "\"" + slowest.name() + "\"", complete, time);
     }
 
-    /** Refuses a time that one of the query's inputs does not reach back to. */
-    static void requireHistory(Prepared query, Frontiers frontiers, long time) {
+    /** The refusal of a time that one of the query's inputs does not reach back to. */
+    static Optional<FreshetException> lostHistory(Prepared query, Frontiers frontiers, long time) {
         for (Lineage input : query.inputs()) {
-            CollectionFrontier frontier =
-                    frontiers.collections().get(input.relation().id());
+            Relation relation = input.relation();
+            CollectionFrontier frontier = frontiers.collections().get(relation.id());
             if (frontier == null) {
-                throw gone(
-                        input,
+                return Optional.of(gone(
+                        relation.name(),
                         time,
-                        "what had that name then has been dropped, or replaced longer ago than its history is kept");
+                        "what had that name then has been dropped, or replaced longer ago than its history is kept"));
             }
             if (frontier.started() && time < frontier.since()) {
-                throw gone(input, time, "its since is " + frontier.since())
-                        .withHint(
-                                "Read at that time or later. The setting freshet.retain says how much history is kept.");
+                return Optional.of(before(relation.name(), time, frontier.since()));
             }
+        }
+        return Optional.empty();
+    }
+
+    /** Refuses a time before the latest since of the query's names, which is the first at which it can be read. */
+    static void requireNames(Prepared query, NameHistory names, long time) {
+        Optional<QualifiedName> latest = query.query().names().written().stream()
+                .filter(name -> names.since(name) < Long.MAX_VALUE)
+                .max(Comparator.comparingLong(names::since));
+        if (latest.isPresent() && time < names.since(latest.get())) {
+            throw before(latest.get(), time, names.since(latest.get()));
         }
     }
 
-    private static FreshetException gone(Lineage input, long time, String reason) {
+    private static FreshetException before(QualifiedName name, long time, long since) {
+        return gone(name, time, "its since is " + since)
+                .withHint("Read at that time or later. A longer retain, or a hold, keeps more history from now on.");
+    }
+
+    private static FreshetException gone(QualifiedName name, long time, String reason) {
         return new FreshetException(
-                ErrorCode.COMPACTED,
-                "\"" + input.relation().name() + "\" cannot be read at time " + time + ": " + reason);
+                ErrorCode.COMPACTED, "\"" + name + "\" cannot be read at time " + time + ": " + reason);
     }
 }

@@ -14,6 +14,8 @@ import dev.freshet.service.health.Copied;
 import dev.freshet.service.health.Lineage;
 import dev.freshet.service.health.Resync;
 import dev.freshet.sql.bind.Names;
+import dev.freshet.store.catalog.CatalogStore;
+import dev.freshet.store.catalog.NameHistory;
 import dev.freshet.store.collection.CollectionStatistics;
 import dev.freshet.store.collection.CollectionStore;
 import dev.freshet.store.source.Snapshot;
@@ -29,7 +31,8 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** {@code freshet.relations}: each relation's state, progress and size. */
-record RelationsRelation(CollectionStore collections, Snapshots snapshots) implements SystemRelation {
+record RelationsRelation(CollectionStore collections, Snapshots snapshots, CatalogStore catalogs)
+        implements SystemRelation {
     private static final CollectionStatistics NOTHING = new CollectionStatistics(0, 0, 0, 0);
 
     @Override
@@ -52,12 +55,13 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots) imple
                 new Field("row_count", Type.BIGINT),
                 new Field("update_count", Type.BIGINT),
                 new Field("batch_count", Type.BIGINT),
-                new Field("bytes", Type.BIGINT));
+                new Field("bytes", Type.BIGINT),
+                new Field("retain", Type.TEXT));
     }
 
     @Override
     public Flux<List<@Nullable Object>> rows(Catalog catalog, Frontiers frontiers) {
-        return Mono.zip(collections.statistics(), snapshots.all())
+        return Mono.zip(collections.statistics(), snapshots.all(), catalogs.names(frontiers))
                 .flatMapMany(state -> Flux.fromIterable(catalog.live().all(Relation.class))
                         .map(relation -> Lineage.of(catalog, relation))
                         .concatMap(lineage -> failure(lineage, frontiers)
@@ -65,19 +69,16 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots) imple
                                 .map(failure -> describe(
                                         lineage,
                                         failure,
-                                        since(
-                                                catalog,
-                                                frontiers,
-                                                lineage.relation().id()),
+                                        since(state.getT3(), lineage.relation().name()),
                                         frontiers,
                                         state.getT1()
                                                 .getOrDefault(lineage.relation().id(), NOTHING),
-                                        state.getT2()))))
-                .concatWith(Flux.defer(() -> aliases(catalog, frontiers)));
+                                        state.getT2())))
+                        .concatWith(Flux.defer(() -> aliases(catalog, frontiers, state.getT3()))));
     }
 
     /** An alias is as well as the worst of the relations that it shows, and stores nothing. */
-    private Flux<List<@Nullable Object>> aliases(Catalog catalog, Frontiers frontiers) {
+    private Flux<List<@Nullable Object>> aliases(Catalog catalog, Frontiers frontiers, NameHistory history) {
         Names names = Names.of(catalog);
         return Flux.fromIterable(catalog.live().all(Alias.class)).concatMap(alias -> {
             List<Lineage> shown = shown(alias.name(), names)
@@ -110,17 +111,14 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots) imple
                                         .orElse(null),
                                 null,
                                 null,
-                                readable
-                                        ? started.stream()
-                                                .mapToLong(CollectionFrontier::since)
-                                                .reduce(catalog.meaningChangedAt(alias.name()), Math::max)
-                                        : null,
+                                since(history, alias.name()),
                                 readable
                                         ? started.stream()
                                                 .mapToLong(CollectionFrontier::upper)
                                                 .min()
                                                 .orElseThrow()
                                         : null,
+                                null,
                                 null,
                                 null,
                                 null,
@@ -160,20 +158,15 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots) imple
                 .switchIfEmpty(lineage.pluginOutage(collections, frontiers));
     }
 
-    /** The first time at which a relation's name can be read, in this generation or an earlier one. */
-    private static long since(Catalog catalog, Frontiers frontiers, long id) {
-        long own = frontiers.collection(id).map(CollectionFrontier::since).orElse(0L);
-        return catalog.predecessor(id)
-                .filter(earlier -> own <= earlier.changedAt())
-                .map(earlier -> since(catalog, frontiers, earlier.id()))
-                .filter(since -> since > 0)
-                .orElse(catalog.entry(id).isLive() ? Math.max(own, catalog.changedAt(id)) : own);
+    private static @Nullable Long since(NameHistory history, QualifiedName name) {
+        long since = history.since(name);
+        return since == Long.MAX_VALUE ? null : since;
     }
 
     private static List<@Nullable Object> describe(
             Lineage lineage,
             Optional<FreshetException> failure,
-            long since,
+            @Nullable Long since,
             Frontiers frontiers,
             CollectionStatistics size,
             Map<Long, Snapshot> snapshots) {
@@ -193,11 +186,12 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots) imple
                 failure.or(() -> resync).map(FreshetException::detail).orElse(null),
                 copy.map(Copied::loadedRows).orElse(null),
                 copy.map(Copied::estimatedRows).filter(rows -> rows > 0).orElse(null),
-                started.isPresent() ? since : null,
+                since,
                 started.map(CollectionFrontier::upper).orElse(null),
                 size.rowCount(),
                 size.updateCount(),
                 size.batchCount(),
-                size.bytes());
+                size.bytes(),
+                relation.retain().toString());
     }
 }

@@ -32,10 +32,11 @@ public final class SystemRelations {
     public SystemRelations(Store store, TransformApi transform) {
         for (SystemRelation relation : List.of(
                 new SourcesRelation(store.statuses(), store.snapshots()),
-                new RelationsRelation(store.collections(), store.snapshots()),
+                new RelationsRelation(store.collections(), store.snapshots(), store.catalog()),
                 new ColumnsRelation(),
                 new AliasesRelation(),
                 new ErrorsRelation(store.collections()),
+                new HoldsRelation(store.holds()),
                 new PluginsRelation(transform),
                 new CommandsRelation(store.catalog()))) {
             long id = -1L - tables.size();

@@ -16,6 +16,7 @@ import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.PluginCall;
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.Retention;
 import dev.freshet.model.catalog.Selection;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.SourceKind;
@@ -125,6 +126,7 @@ final class Pipeline implements AutoCloseable {
                         Selection.PLAIN,
                         new PluginCall(plugin, Map.of(), input),
                         SubsourceOptions.DEFAULT,
+                        Retention.DEFAULT,
                         null)));
     }
 

@@ -9,6 +9,7 @@ import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.Retention;
 import dev.freshet.model.catalog.Selection;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.SubsourceOptions;
@@ -60,6 +61,7 @@ class ProjectionsTest {
                         selection,
                         null,
                         SubsourceOptions.DEFAULT,
+                        Retention.DEFAULT,
                         null));
     }
 }

@@ -26,6 +26,7 @@ import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.OnError;
 import dev.freshet.model.catalog.PluginCall;
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.Retention;
 import dev.freshet.model.catalog.Selection;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.SourceKind;
@@ -202,6 +203,7 @@ class RoutingTest {
                 Selection.PLAIN,
                 plugin ? new PluginCall("any", Map.of(), COLUMNS) : null,
                 options,
+                Retention.DEFAULT,
                 null);
     }
 

@@ -20,4 +20,9 @@ public record Alias(
     public List<Long> dependencies() {
         return List.of();
     }
+
+    /** The members whose rows it shows. */
+    public List<QualifiedName> shown() {
+        return target.shown(serving);
+    }
 }

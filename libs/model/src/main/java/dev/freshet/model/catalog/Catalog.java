@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Everything that exists at one time, in any {@link Phase}. Names find only what is live. Lists come in the order of ids. */
 public final class Catalog {
@@ -103,6 +104,29 @@ public final class Catalog {
                 .findAny();
     }
 
+    /** A relation and the generations before it that are kept, newest first. */
+    public List<Long> generations(long id) {
+        return Stream.concat(
+                        Stream.of(id), predecessor(id).stream().flatMap(earlier -> generations(earlier.id()).stream()))
+                .toList();
+    }
+
+    /** A relation's newest generation. Empty if that has been dropped. */
+    public Optional<Relation> heir(long id) {
+        Entry entry = entries.get(id);
+        if (entry != null && entry.phase() instanceof Phase.Retired retired) {
+            return Optional.ofNullable(retired.successor()).flatMap(this::heir);
+        }
+        return find(Relation.class, id);
+    }
+
+    /** The name of a relation or alias. */
+    public Optional<QualifiedName> nameOf(long id) {
+        return find(Relation.class, id)
+                .map(Relation::name)
+                .or(() -> find(Alias.class, id).map(Alias::name));
+    }
+
     public Optional<Relation> relation(QualifiedName name) {
         return Optional.ofNullable(relations.get(name));
     }
@@ -121,6 +145,10 @@ public final class Catalog {
         return live().all(Secret.class).stream()
                 .filter(secret -> secret.name().equals(name))
                 .findAny();
+    }
+
+    public Optional<Hold> hold(String name) {
+        return all(Hold.class).stream().filter(hold -> hold.name().equals(name)).findAny();
     }
 
     public boolean hasSchema(String name) {

@@ -27,7 +27,7 @@ public record Expansion(
 
     /** The members whose rows it shows. */
     public List<QualifiedName> members() {
-        return target.kind() == Target.Kind.ANY ? List.of(target.members().get(serving)) : target.names();
+        return target.shown(serving);
     }
 
     Expansion retyped(UnaryOperator<Type> scalar) {

@@ -24,7 +24,11 @@ public sealed interface Relation extends Stored permits Subsource, View {
                 .toList();
     }
 
+    Retention retain();
+
     Relation renamed(QualifiedName to);
+
+    Relation retaining(Retention next);
 
     /** The same relation with other types, such as wider enums. The function gets an array's element type. */
     Relation retyped(UnaryOperator<Type> scalar);

@@ -34,6 +34,7 @@ public record Subsource(
         Selection selection,
         @Nullable PluginCall plugin,
         SubsourceOptions options,
+        Retention retain,
         @Nullable String broken)
         implements Relation {
     public Subsource {
@@ -62,6 +63,7 @@ public record Subsource(
                 Selection.PLAIN,
                 null,
                 SubsourceOptions.DEFAULT,
+                Retention.DEFAULT,
                 null);
     }
 
@@ -79,25 +81,32 @@ public record Subsource(
                 selection,
                 plugin,
                 options,
+                retain,
                 null);
     }
 
     /** The same definition as another object, on a mirror of the same columns. */
     public Subsource twin(long twinId, long mirror) {
-        return copy(twinId, name, mirror, options);
+        return copy(twinId, name, mirror, options, retain);
     }
 
     /** The next generation of the same definition, on the same mirror. */
     public Subsource successor(long nextId, SubsourceOptions nextOptions) {
-        return copy(nextId, name, mirrorId, nextOptions);
+        return copy(nextId, name, mirrorId, nextOptions, retain);
     }
 
     @Override
     public Subsource renamed(QualifiedName to) {
-        return copy(id, to, mirrorId, options);
+        return copy(id, to, mirrorId, options, retain);
     }
 
-    private Subsource copy(long nextId, QualifiedName nextName, long mirror, SubsourceOptions nextOptions) {
+    @Override
+    public Subsource retaining(Retention next) {
+        return copy(id, name, mirrorId, options, next);
+    }
+
+    private Subsource copy(
+            long nextId, QualifiedName nextName, long mirror, SubsourceOptions nextOptions, Retention nextRetain) {
         return new Subsource(
                 nextId,
                 nextName,
@@ -110,6 +119,7 @@ public record Subsource(
                 selection,
                 plugin,
                 nextOptions,
+                nextRetain,
                 broken);
     }
 
@@ -126,6 +136,7 @@ public record Subsource(
                 selection,
                 plugin,
                 options,
+                retain,
                 loss);
     }
 
@@ -169,6 +180,7 @@ public record Subsource(
                         ? null
                         : new PluginCall(plugin.plugin(), plugin.parameters(), Field.retyped(plugin.input(), scalar)),
                 options,
+                retain,
                 broken);
     }
 

@@ -75,4 +75,9 @@ public record Target(
     public List<QualifiedName> names() {
         return Stream.concat(members.stream(), live.stream()).toList();
     }
+
+    /** The members whose rows show while the one at an index is serving. */
+    List<QualifiedName> shown(int serving) {
+        return kind == Kind.ANY ? List.of(members.get(serving)) : names();
+    }
 }

@@ -19,7 +19,8 @@ public record View(
         String query,
         List<Field> columns,
         List<Integer> key,
-        List<Binding> bindings)
+        List<Binding> bindings,
+        Retention retain)
         implements Relation {
     /**
      * What a name stands for. There is one for each name in the query, and for each member that an alias leads to.
@@ -51,6 +52,17 @@ public record View(
         bindings = List.copyOf(bindings);
     }
 
+    public View(
+            long id,
+            QualifiedName name,
+            List<String> columnNames,
+            String query,
+            List<Field> columns,
+            List<Integer> key,
+            List<Binding> bindings) {
+        this(id, name, columnNames, query, columns, key, bindings, Retention.DEFAULT);
+    }
+
     /** The relations that it reads, each once. */
     public List<Long> inputs() {
         return bindings.stream()
@@ -66,7 +78,12 @@ public record View(
 
     @Override
     public View renamed(QualifiedName to) {
-        return new View(id, to, columnNames, query, columns, key, bindings);
+        return new View(id, to, columnNames, query, columns, key, bindings, retain);
+    }
+
+    @Override
+    public View retaining(Retention next) {
+        return new View(id, name, columnNames, query, columns, key, bindings, next);
     }
 
     @Override
@@ -78,6 +95,7 @@ public record View(
                 query,
                 Field.retyped(columns, scalar),
                 key,
-                bindings.stream().map(binding -> binding.retyped(scalar)).toList());
+                bindings.stream().map(binding -> binding.retyped(scalar)).toList(),
+                retain);
     }
 }

@@ -2,6 +2,7 @@ package dev.freshet.model.command;
 
 import dev.freshet.model.catalog.OnError;
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.Retention;
 import dev.freshet.model.catalog.SourceKind;
 import dev.freshet.model.catalog.SubsourceOptions;
 import dev.freshet.model.catalog.Target;
@@ -76,7 +77,11 @@ public sealed interface Command {
     /** Drops a subsource, which must be of this source. */
     record DropSourceTable(String source, QualifiedName subsource, boolean cascade) implements Command {}
 
-    /** Makes one more export of an upstream table. */
+    /**
+     * Makes one more export of an upstream table.
+     *
+     * @param retain absent to keep that of the subsource that it replaces, if any
+     */
     record CreateSubsource(
             QualifiedName name,
             String source,
@@ -85,6 +90,7 @@ public sealed interface Command {
             @Nullable SqlText where,
             @Nullable Transformation transformation,
             SubsourceOptions options,
+            @Nullable Retention retain,
             IfTaken ifTaken)
             implements Command {
         public CreateSubsource {
@@ -101,6 +107,7 @@ public sealed interface Command {
                     null,
                     null,
                     SubsourceOptions.DEFAULT,
+                    null,
                     IfTaken.FAIL);
         }
     }
@@ -109,15 +116,27 @@ public sealed interface Command {
     record RebuildSubsource(QualifiedName name) implements Command {}
 
     /** Changes the options that are given, and leaves the others. */
-    record SetSubsourceOptions(QualifiedName name, @Nullable OnError onError) implements Command {}
+    record SetSubsourceOptions(
+            QualifiedName name,
+            @Nullable OnError onError,
+            @Nullable Retention retain) implements Command {}
+
+    record SetViewOptions(QualifiedName name, Retention retain) implements Command {}
 
     /**
      * Makes a materialized view.
      *
      * @param columnNames new names for the query's first columns; there may be none
      * @param queryOffset how many characters of the request come before the query, so that errors point into the request
+     * @param retain absent to keep that of the view that it replaces, if any
      */
-    record CreateView(QualifiedName name, List<String> columnNames, String query, int queryOffset, IfTaken ifTaken)
+    record CreateView(
+            QualifiedName name,
+            List<String> columnNames,
+            String query,
+            int queryOffset,
+            @Nullable Retention retain,
+            IfTaken ifTaken)
             implements Command {
         public CreateView {
             columnNames = List.copyOf(columnNames);
@@ -154,6 +173,36 @@ public sealed interface Command {
 
     /** Gives a subsource, view, alias or index another name. Definitions that use the old one do not follow. */
     record Rename(ObjectName object, QualifiedName to) implements Command {}
+
+    /**
+     * Gives up the history before a time.
+     *
+     * @param names relations and aliases; none for all
+     * @param time absent for now
+     */
+    record Compact(List<QualifiedName> names, @Nullable Long time) implements Command {
+        public Compact {
+            names = List.copyOf(names);
+        }
+    }
+
+    /**
+     * Keeps relations and aliases readable from a time on.
+     *
+     * @param time absent for that of the hold that it replaces, or else now
+     */
+    record CreateHold(
+            String name, List<QualifiedName> on, @Nullable Long time, IfTaken ifTaken) implements Command {
+        public CreateHold {
+            on = List.copyOf(on);
+            if (on.isEmpty()) {
+                throw new IllegalArgumentException("a hold needs a relation");
+            }
+        }
+    }
+
+    /** Moves a hold to a later time, or without one to now. */
+    record AdvanceHold(String name, @Nullable Long time) implements Command {}
 
     record Drop(ObjectName object, boolean ifExists, boolean cascade) implements Command {}
 }

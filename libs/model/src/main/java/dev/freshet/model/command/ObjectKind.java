@@ -8,7 +8,8 @@ public enum ObjectKind {
     SUBSOURCE("subsource", true),
     VIEW("materialized view", true),
     INDEX("index", true),
-    ALIAS("alias", true);
+    ALIAS("alias", true),
+    HOLD("hold", false);
 
     private final String words;
     private final boolean inSchema;

@@ -13,12 +13,12 @@ final class Opening {
     private static final Pattern WRITES = Pattern.compile("(INSERT|UPDATE|DELETE|MERGE|TRUNCATE|COPY)\\b");
     private static final Pattern PLAIN_VIEWS = Pattern.compile("(CREATE|DROP) VIEW\\b");
     private static final Pattern OTHERS = Pattern.compile("""
-            (COMPACT|REFRESH|BEGIN|START|COMMIT|ROLLBACK|SET|RESET|GRANT|REVOKE|VACUUM|ANALYZE|CALL|DO\
+            (REFRESH|BEGIN|START|COMMIT|ROLLBACK|SET|RESET|GRANT|REVOKE|VACUUM|ANALYZE|CALL|DO\
             |PREPARE|EXECUTE|DECLARE|LISTEN|NOTIFY|COMMENT|LOCK\
             |CREATE (UNIQUE INDEX|TEMP|TEMPORARY)\
-            |(CREATE|DROP|ALTER) (HOLD|TABLE|FUNCTION|TYPE|SEQUENCE|TRIGGER|EXTENSION|DATABASE|ROLE|USER)\
+            |(CREATE|DROP|ALTER) (TABLE|FUNCTION|TYPE|SEQUENCE|TRIGGER|EXTENSION|DATABASE|ROLE|USER)\
             |ALTER (VIEW|SCHEMA|SECRET)\
-            |SHOW CREATE (HOLD|TABLE|VIEW|SECRET|SCHEMA)|SHOW (?!CREATE\\b)\\w+)\\b""");
+            |SHOW CREATE (TABLE|VIEW|SECRET|SCHEMA)|SHOW (?!CREATE\\b)\\w+)\\b""");
 
     /** A misplaced quote in these can turn part of a password into any kind of token. */
     private static final Map<String, String> FORMS_WITH_SECRETS = Map.of(

@@ -3,6 +3,7 @@ package dev.freshet.sql.parse;
 import static dev.freshet.sql.parse.Trees.position;
 
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.Retention;
 import dev.freshet.model.command.Durations;
 import dev.freshet.sql.parse.SqlParser.OptionContext;
 import dev.freshet.sql.parse.SqlParser.OptionListContext;
@@ -82,6 +83,13 @@ final class Options {
         return find(name)
                 .map(option ->
                         Durations.parse(text(option)).orElseThrow(() -> invalid(option, "must be " + Durations.FORMS)));
+    }
+
+    /** The option {@code retain}. */
+    Optional<Retention> retention() {
+        return find("retain")
+                .map(option ->
+                        Retention.parse(text(option)).orElseThrow(() -> invalid(option, "must be " + Retention.FORMS)));
     }
 
     /** One of an enum's constants, written as a string in any case. */

@@ -6,12 +6,14 @@ import static dev.freshet.sql.parse.Trees.position;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.OnError;
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.Retention;
 import dev.freshet.model.catalog.SourceKind;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
 import dev.freshet.model.command.TableExport;
+import dev.freshet.model.command.Times;
 import dev.freshet.sql.parse.SqlParser.AlterSourceContext;
 import dev.freshet.sql.parse.SqlParser.CreateIndexContext;
 import dev.freshet.sql.parse.SqlParser.CreateSchemaContext;
@@ -31,8 +33,10 @@ import dev.freshet.sql.syntax.Statement;
 import dev.freshet.sql.syntax.Term;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a statement from its parse tree. */
@@ -166,12 +170,19 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitSetSubsourceOptions(SqlParser.SetSubsourceOptionsContext tree) {
-        Options options = Options.among(tree.option(), "on_error");
+        Options options = Options.among(tree.option(), "on_error", "retain");
         return change(
                 tree,
                 new Command.SetSubsourceOptions(
                         qualified(tree.qualifiedName()),
-                        options.choice("on_error", OnError.class).orElse(null)));
+                        options.choice("on_error", OnError.class).orElse(null),
+                        options.retention().orElse(null)));
+    }
+
+    @Override
+    public Statement visitSetViewOptions(SqlParser.SetViewOptionsContext tree) {
+        Retention retain = Options.among(tree.option(), "retain").retention().orElseThrow();
+        return change(tree, new Command.SetViewOptions(qualified(tree.qualifiedName()), retain));
     }
 
     @Override
@@ -197,7 +208,7 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitCreateView(CreateViewContext tree) {
-        Options.of(tree.optionList());
+        Options options = Options.of(tree.optionList(), "retain");
         if (tree.noData() != null) {
             throw Refusals.unsupported("WITH NO DATA", tree.noData());
         }
@@ -210,6 +221,7 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
                         Trees.names(tree.nameList()),
                         query,
                         start,
+                        options.retention().orElse(null),
                         ifTaken(tree.orReplace(), tree.ifNotExists())));
     }
 
@@ -260,6 +272,50 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
     @Override
     public Statement visitRollbackAlias(SqlParser.RollbackAliasContext tree) {
         return change(tree, new Command.RollbackAlias(qualified(tree.qualifiedName())));
+    }
+
+    @Override
+    public Statement visitCompact(SqlParser.CompactContext tree) {
+        return change(tree, new Command.Compact(relations(tree.relations()), time(tree.TO(), tree.remainder())));
+    }
+
+    @Override
+    public Statement visitCreateHold(SqlParser.CreateHoldContext tree) {
+        return change(
+                tree,
+                new Command.CreateHold(
+                        tree.name().getText(),
+                        relations(tree.relations()),
+                        time(tree.AT(), tree.remainder()),
+                        ifTaken(tree.orReplace(), tree.ifNotExists())));
+    }
+
+    @Override
+    public Statement visitAdvanceHold(SqlParser.AdvanceHoldContext tree) {
+        return change(tree, new Command.AdvanceHold(tree.name().getText(), time(tree.TO(), tree.remainder())));
+    }
+
+    private static List<QualifiedName> relations(SqlParser.@Nullable RelationsContext tree) {
+        return tree == null
+                ? List.of()
+                : tree.qualifiedName().stream().map(StatementReader::qualified).toList();
+    }
+
+    /** The grammar takes anything for a time, so that a mistake gets the forms and not a syntax error. */
+    private static @Nullable Long time(@Nullable TerminalNode keyword, SqlParser.RemainderContext written) {
+        if (keyword == null) {
+            return null;
+        }
+        Token first = written.getStart();
+        boolean literal = written.getChildCount() == 1
+                && (first.getType() == SqlParser.INTEGER || first.getType() == SqlParser.STRING);
+        return Optional.of(first)
+                .filter(token -> literal)
+                .flatMap(token -> Times.parse(token.getText()))
+                .orElseThrow(() -> Refusals.invalid(
+                                "the time after " + Trees.upper(keyword.getSymbol()) + " must be " + Times.FORMS,
+                                position(keyword.getSymbol()))
+                        .withHint("Put ISO 8601 in single quotes. Leave the clause out for now."));
     }
 
     @Override

@@ -63,6 +63,7 @@ final class SubsourceReader {
                                     written(item.expression()),
                                     query.items().get(columns.size()).alias()));
         }
+        Options options = Options.of(statement.optionList(), "on_error", "partitions", "partition_by", "retain");
         return new Command.CreateSubsource(
                 name,
                 from.name().get(0),
@@ -70,12 +71,12 @@ final class SubsourceReader {
                 columns,
                 select.where == null ? null : written(select.where),
                 statement.transformation() == null ? null : transformation(statement.transformation()),
-                options(statement),
+                options(options),
+                options.retention().orElse(null),
                 ifTaken);
     }
 
-    private static SubsourceOptions options(SqlParser.CreateSubsourceContext statement) {
-        Options options = Options.of(statement.optionList(), "on_error", "partitions", "partition_by");
+    private static SubsourceOptions options(Options options) {
         return new SubsourceOptions(
                 options.choice("on_error", OnError.class).orElse(OnError.FAIL),
                 options.integer("partitions", 1, SubsourceOptions.MAX_PARTITIONS)

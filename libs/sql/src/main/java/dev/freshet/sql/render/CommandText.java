@@ -4,6 +4,7 @@ import static dev.freshet.sql.render.Quoting.identifier;
 
 import dev.freshet.model.catalog.OnError;
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.Retention;
 import dev.freshet.model.catalog.SubsourceOptions;
 import dev.freshet.model.command.ColumnExport;
 import dev.freshet.model.command.Command;
@@ -17,6 +18,7 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Commands as SQL, with no closing semicolon. */
@@ -61,12 +63,15 @@ public final class CommandText {
             return alterSubsource(rebuild.name(), "REBUILD");
         }
         if (command instanceof Command.SetSubsourceOptions set) {
-            return alterSubsource(set.name(), "SET (" + (set.onError() == null ? "" : onError(set.onError())) + ")");
+            return alterSubsource(set.name(), options("SET", onError(set.onError()), retain(set.retain())));
+        }
+        if (command instanceof Command.SetViewOptions set) {
+            return "ALTER MATERIALIZED VIEW " + Quoting.name(set.name()) + " " + options("SET", retain(set.retain()));
         }
         if (command instanceof Command.CreateView view) {
             return create("MATERIALIZED VIEW", view.ifTaken()) + Quoting.name(view.name())
                     + (view.columnNames().isEmpty() ? "" : " " + identifiers(view.columnNames()))
-                    + " AS " + view.query();
+                    + options(" WITH", retain(view.retain())) + " AS " + view.query();
         }
         if (command instanceof Command.CreateIndex index) {
             return create("INDEX", index.ifTaken()) + (index.name() == null ? "" : identifier(index.name()) + " ")
@@ -84,6 +89,17 @@ public final class CommandText {
         }
         if (command instanceof Command.ServeMember serve) {
             return "-- alias \"" + serve.name() + "\" serves \"" + serve.member() + "\": " + serve.reason();
+        }
+        if (command instanceof Command.Compact compact) {
+            return "COMPACT " + (compact.names().isEmpty() ? "ALL" : list(compact.names(), Quoting::name))
+                    + time("TO", compact.time());
+        }
+        if (command instanceof Command.CreateHold hold) {
+            return create("HOLD", hold.ifTaken()) + identifier(hold.name()) + " ON " + list(hold.on(), Quoting::name)
+                    + time("AT", hold.time());
+        }
+        if (command instanceof Command.AdvanceHold advance) {
+            return "ALTER HOLD " + identifier(advance.name()) + " ADVANCE" + time("TO", advance.time());
         }
         if (command instanceof Command.Rename rename) {
             return rename(rename);
@@ -113,8 +129,25 @@ public final class CommandText {
         return "ALTER SUBSOURCE " + Quoting.name(name) + " " + action;
     }
 
-    private static String onError(OnError choice) {
-        return "on_error = " + Quoting.literal(choice.name().toLowerCase(Locale.ROOT));
+    private static String time(String keyword, @Nullable Long time) {
+        return time == null ? "" : " " + keyword + " " + time;
+    }
+
+    /** The options that are not empty, after a keyword; or nothing. */
+    private static String options(String keyword, String... options) {
+        StringJoiner sql = new StringJoiner(", ", keyword + " (", ")").setEmptyValue("");
+        Stream.of(options).filter(option -> !option.isEmpty()).forEach(sql::add);
+        return sql.toString();
+    }
+
+    private static String retain(@Nullable Retention retain) {
+        return retain == null ? "" : "retain = " + Quoting.literal(retain.toString());
+    }
+
+    private static String onError(@Nullable OnError choice) {
+        return choice == null
+                ? ""
+                : "on_error = " + Quoting.literal(choice.name().toLowerCase(Locale.ROOT));
     }
 
     /** Takes too much rather than too little, since the URL may be malformed and its password not escaped. */
@@ -172,7 +205,8 @@ public final class CommandText {
     }
 
     private static String subsource(Command.CreateSubsource subsource) {
-        return create("SUBSOURCE", subsource.ifTaken()) + Quoting.name(subsource.name()) + options(subsource.options())
+        return create("SUBSOURCE", subsource.ifTaken()) + Quoting.name(subsource.name())
+                + options(subsource.options(), subsource.retain())
                 + " AS SELECT " + list(subsource.columns(), CommandText::column)
                 + " FROM " + identifier(subsource.source()) + "." + Quoting.fullName(subsource.table())
                 + (subsource.where() == null
@@ -181,18 +215,13 @@ public final class CommandText {
                 + (subsource.transformation() == null ? "" : transformation(subsource.transformation()));
     }
 
-    private static String options(SubsourceOptions options) {
-        StringJoiner sql = new StringJoiner(", ", " WITH (", ")").setEmptyValue("");
-        if (options.onError() == OnError.SKIP) {
-            sql.add(onError(options.onError()));
-        }
-        if (options.partitions() > 1) {
-            sql.add("partitions = " + options.partitions());
-        }
-        if (options.partitionBy() != null) {
-            sql.add("partition_by = " + Quoting.literal(options.partitionBy()));
-        }
-        return sql.toString();
+    private static String options(SubsourceOptions options, @Nullable Retention retain) {
+        return options(
+                " WITH",
+                options.onError() == OnError.SKIP ? onError(options.onError()) : "",
+                options.partitions() > 1 ? "partitions = " + options.partitions() : "",
+                options.partitionBy() == null ? "" : "partition_by = " + Quoting.literal(options.partitionBy()),
+                retain(retain));
     }
 
     private static String transformation(Transformation call) {

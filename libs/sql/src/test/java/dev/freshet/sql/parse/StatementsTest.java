@@ -122,14 +122,12 @@ class StatementsTest {
             SELECT 1; →INSERT INTO t VALUES (1)                                 ==> INSERT
             →update t SET a = 1                                                 ==> UPDATE
             →DELETE FROM t                                                      ==> DELETE
-            →COMPACT ALL                                                        ==> COMPACT
             →CREATE VIEW v AS SELECT 1                                          ==> CREATE VIEW
             ALTER SUBSOURCE s SET (→partitions = 2)                             ==> the option "partitions"
-            →DROP HOLD h                                                        ==> DROP HOLD
             ALTER SUBSOURCE s.a →OWNER TO b                                     ==> ALTER SUBSOURCE ... OWNER
             ALTER SOURCE s →OWNER TO 'postgresql://a:hunter2@h'                 ==> ALTER SOURCE ... OWNER
             CREATE SOURCE s FROM →MYSQL 'mysql://h'                             ==> a source FROM MYSQL
-            CREATE MATERIALIZED VIEW v WITH (→retain = '1 day') AS SELECT 1     ==> the option "retain"
+            CREATE MATERIALIZED VIEW v WITH (→fillfactor = 50) AS SELECT 1      ==> the option "fillfactor"
             CREATE INDEX ON t (→lower(a))                                       ==> an index on an expression
             CREATE SUBSOURCE x WITH (→colour = 1) AS SELECT a FROM s.p.t        ==> the option "colour"
             """)
@@ -165,7 +163,7 @@ class StatementsTest {
         Statement statement = Statements.parse("/*😀*/ CREATE MATERIALIZED VIEW v (a) AS Select /* one */ 1 -- end")
                 .get(0);
         Command view = new Command.CreateView(
-                new QualifiedName("public", "v"), List.of("a"), "Select /* one */ 1", 40, IfTaken.FAIL);
+                new QualifiedName("public", "v"), List.of("a"), "Select /* one */ 1", 40, null, IfTaken.FAIL);
         assertThat(statement).isEqualTo(new Statement.Change(view, 7));
     }
 

@@ -13,7 +13,6 @@ import dev.freshet.store.timeline.Frontiers;
 import dev.freshet.store.timeline.Timeline;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -93,19 +92,14 @@ public final class CatalogStore {
      * @param statements for the command log, with no secret in them
      */
     public Mono<Catalog> commit(Catalog base, Catalog draft, List<String> statements, String who) {
-        return commit(base, draft, statements, who, Map.of());
+        return commit(base, draft, statements, who, Effects.NONE);
     }
 
-    /**
-     * Commits likewise, and at the same time marks stale the mirrors that some sources had before.
-     *
-     * @param resyncs the reason, by the id of each such source
-     */
-    public Mono<Catalog> commit(
-            Catalog base, Catalog draft, List<String> statements, String who, Map<Long, FreshetException> resyncs) {
+    /** Commits likewise, with more that takes effect at the same time. */
+    public Mono<Catalog> commit(Catalog base, Catalog draft, List<String> statements, String who, Effects effects) {
         return database.compute(() -> new Difference(base, draft))
                 .flatMap(difference -> database.row(
-                                "SELECT commit_catalog($1, $2, $3, $4, $5::jsonb, $6::jsonb, $7, $8::jsonb, $9::jsonb) AS time",
+                                "SELECT commit_catalog($1, $2, $3, $4, $5::jsonb, $6::jsonb, $7, $8::jsonb, $9::jsonb, $10::jsonb, $11::jsonb) AS time",
                                 row -> row.number("time"),
                                 UUID.randomUUID(),
                                 base.time(),
@@ -117,11 +111,36 @@ public final class CatalogStore {
                                 difference.writtenJson(),
                                 difference.droppedIds(),
                                 difference.retiredJson(),
-                                Records.json(resyncs.entrySet().stream()
+                                Records.json(effects.resyncs().entrySet().stream()
                                         .map(resync -> Resync.of(resync.getKey(), resync.getValue()))
-                                        .toList()))
+                                        .toList()),
+                                Records.json(effects.held()),
+                                Records.json(effects.compacted()))
                         .map(difference::committedAt))
                 .doOnNext(this::remember);
+    }
+
+    /** The history of every name, up to the catalog of some frontiers. */
+    public Mono<NameHistory> names(Frontiers frontiers) {
+        record Recorded(long id, String kind, String definition, long from, long to) {}
+        return database.rows(
+                        """
+                SELECT id, kind, definition, valid_from, CASE WHEN valid_to <= $1 THEN valid_to ELSE $2 END AS valid_to
+                FROM catalog_record
+                WHERE phase = 'live' AND kind IN ('subsource', 'view', 'alias') AND valid_from <= $1 ORDER BY valid_from""",
+                        row -> new Recorded(
+                                row.number("id"),
+                                row.text("kind"),
+                                row.text("definition"),
+                                row.number("valid_from"),
+                                row.number("valid_to")),
+                        frontiers.catalogTime(),
+                        Long.MAX_VALUE)
+                .map(rows -> rows.stream()
+                        .map(row -> new NameHistory.Tenure(
+                                Records.read(row.id(), row.kind(), row.definition()), row.from(), row.to()))
+                        .toList())
+                .map(tenures -> new NameHistory(tenures, frontiers));
     }
 
     /** Every committed statement, oldest first. */

@@ -65,6 +65,9 @@ final class Difference {
         if (object instanceof Mirror mirror) {
             columns.put("source_id", mirror.sourceId());
         }
+        if (object instanceof Relation relation && relation.retain().stated() != null) {
+            columns.put("retain", relation.retain().micros());
+        }
         return columns;
     }
 

@@ -4,6 +4,7 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.CatalogObject;
+import dev.freshet.model.catalog.Hold;
 import dev.freshet.model.catalog.Index;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Phase;
@@ -32,6 +33,8 @@ final class Records {
             Index.class,
             "alias",
             Alias.class,
+            "hold",
+            Hold.class,
             "mirror",
             Mirror.class,
             "subsource",

@@ -36,6 +36,14 @@ public record CollectionFrontier(
         return failure != null;
     }
 
+    /** The earliest time at which this view may yet read its inputs. It never starts before its creation. */
+    public long readsFrom() {
+        if (finished()) {
+            return Long.MAX_VALUE;
+        }
+        return started() ? upper - 1 : createdAt;
+    }
+
     /** Whether this is a retired relation with nothing more to write. One that has not started never will. */
     public boolean finished() {
         return end < Long.MAX_VALUE && (upper >= end || !started());

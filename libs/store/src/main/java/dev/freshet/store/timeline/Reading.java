@@ -76,26 +76,20 @@ final class Reading {
     }
 
     /**
-     * The new since of each collection whose since can move. It stays safe however late it is applied: uppers only grow,
-     * and a view never starts before its creation, which for a view that is not in this reading is after its clock.
+     * How far the since of each collection could move, if it can at all. That stays safe however late it is applied:
+     * uppers only grow, and a view that is not in this reading is created after its clock.
      */
-    Map<Long, Long> sinceTargets(long retentionMicros) {
-        Map<Long, Long> targets = new HashMap<>();
+    Map<Long, Long> sinceLimits() {
+        Map<Long, Long> limits = new HashMap<>();
         for (State state : states.values()) {
-            long wanted = state.kind().equals("mirror") ? clock : clock - retentionMicros;
-            targets.merge(state.id(), Math.min(wanted, upper(state.id()) - 1), Math::min);
-            if (frontier(state).finished()) {
-                continue;
-            }
-            long needed = state.stored().since() == 0 ? state.stored().createdAt() : upper(state.id()) - 1;
-            for (long input : state.inputs()) {
-                targets.merge(input, needed, Math::min);
-            }
+            CollectionFrontier frontier = frontier(state);
+            limits.merge(state.id(), frontier.upper() - 1, Math::min);
+            state.inputs().forEach(input -> limits.merge(input, frontier.readsFrom(), Math::min));
         }
-        targets.entrySet()
-                .removeIf(target ->
-                        target.getValue() <= state(target.getKey()).stored().since());
-        return targets;
+        limits.entrySet()
+                .removeIf(limit ->
+                        limit.getValue() <= state(limit.getKey()).stored().since());
+        return limits;
     }
 
     private long upper(long id) {

@@ -58,6 +58,11 @@ public final class Timeline {
                 .onBackpressureLatest();
     }
 
+    /** Takes a time with no change. */
+    public Mono<Long> take() {
+        return database.row("SELECT take_time() AS time", row -> row.number("time"));
+    }
+
     /** Takes a time with no change, unless one was taken within {@code idle}. */
     public Mono<Void> tick(Duration idle) {
         return database.run("""
@@ -66,18 +71,21 @@ public final class Timeline {
     }
 
     /**
-     * Moves each collection's {@code since} towards {@code retention} before the clock, and a mirror's to the clock. It
-     * never passes the last time that the collection or a view on it has completed, nor the creation of a view on it
+     * Moves each relation's {@code since} towards its retention before the clock, and a mirror's to the clock. It never
+     * passes a hold, the last time that the collection or a view on it has completed, nor the creation of a view on it
      * that has not started. Any number of processes may call it.
+     *
+     * @param retention for the relations that have none of their own
      */
     public Mono<Void> advanceSince(Duration retention) {
         return Reading.take(database)
-                .map(taken -> taken.sinceTargets(micros(retention)))
-                .filter(targets -> !targets.isEmpty())
-                .flatMap(targets -> database.run(
-                        "SELECT advance_since($1, $2)",
-                        targets.keySet().toArray(Long[]::new),
-                        targets.values().toArray(Long[]::new)));
+                .map(Reading::sinceLimits)
+                .filter(limits -> !limits.isEmpty())
+                .flatMap(limits -> database.run(
+                        "SELECT advance_since($1, $2, $3)",
+                        limits.keySet().toArray(Long[]::new),
+                        limits.values().toArray(Long[]::new),
+                        micros(retention)));
     }
 
     private Mono<Frontiers> read() {

@@ -71,6 +71,8 @@ CREATE TABLE collection (
     view_upper     bigint,
     wake_at        bigint, -- when a view changes next even if no input does
     ends_at        bigint, -- when a relation was retired: its upper stops there
+    heir           bigint NOT NULL, -- its newest generation, which may be itself; that one's retention and holds count
+    retain         bigint, -- in microseconds; null for the server's setting
     token          uuid,
     row_count      bigint NOT NULL DEFAULT 0,
     update_count   bigint NOT NULL DEFAULT 0,
@@ -278,13 +280,61 @@ BEGIN
     RETURN v_time;
 END $$;
 
-CREATE FUNCTION advance_since(p_ids bigint[], p_times bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+CREATE VIEW named_hold AS
+SELECT id, (definition::jsonb ->> 'time')::bigint AS time, relation::bigint AS heir
+FROM (SELECT * FROM catalog_record WHERE kind = 'hold' AND valid_to IS NULL OFFSET 0) hold,
+     jsonb_array_elements_text(definition::jsonb -> 'keeps') relation;
+
+-- Since moves only here and in force_since, with the clock held, as it is by whoever takes a hold. It becomes the least
+-- of what the retention allows, what is held, and p_limits: how far each collection and the views on it have come.
+CREATE FUNCTION advance_since(p_ids bigint[], p_limits bigint[], p_retain bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    v_clock bigint;
 BEGIN
-    PERFORM FROM clock FOR UPDATE;
-    UPDATE collection c SET since = greatest(c.since, least(target.time, read_from(c.id)))
-    FROM unnest(p_ids, p_times) target(id, time)
-    WHERE c.id = target.id AND c.since < target.time;
-    NOTIFY freshet;
+    SELECT time INTO v_clock FROM clock FOR UPDATE;
+    WITH named AS MATERIALIZED (
+        SELECT heir, min(time) AS time FROM named_hold GROUP BY heir
+    ), readers AS MATERIALIZED (
+        SELECT c.id, c.heir, h.time FROM live_reader_hold h JOIN collection c ON c.id = h.collection_id
+    ), target AS (
+        SELECT c.id, least(
+            reached.time,
+            CASE WHEN c.kind <> 'mirror' THEN v_clock - coalesce(newest.retain, p_retain) END,
+            named.time,
+            -- A generation lasts until its successor's since passes the switch, so its readers hold the later ones too.
+            (SELECT min(time) FROM readers WHERE heir = c.heir AND id <= c.id)) AS time
+        FROM unnest(p_ids, p_limits) reached(id, time) JOIN collection c USING (id)
+        LEFT JOIN collection newest ON newest.id = c.heir LEFT JOIN named ON named.heir = c.heir
+    )
+    UPDATE collection c SET since = target.time FROM target WHERE c.id = target.id AND c.since < target.time;
+    IF FOUND THEN
+        NOTIFY freshet;
+    END IF;
+END $$;
+
+-- A catalog transaction's part in since; both arguments give times by collection. Its new holds need p_held to be
+-- readable, and its COMPACTs move every generation of p_compacted. It has checked the named holds and the views itself.
+CREATE FUNCTION force_since(p_held jsonb, p_compacted jsonb) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM jsonb_each(p_held) JOIN collection ON id = key::bigint WHERE since > value::bigint) THEN
+        PERFORM conflict('since has passed the time of a new hold');
+    ELSIF EXISTS (
+        SELECT FROM jsonb_each(p_compacted) JOIN collection c ON c.heir = key::bigint
+        JOIN live_reader_hold h ON h.collection_id = c.id
+        WHERE h.refuses_compact AND greatest(h.time, c.since) < value::bigint
+    ) THEN
+        PERFORM conflict('a reader holds what is to be compacted');
+    END IF;
+    UPDATE collection SET since = value::bigint FROM jsonb_each(p_compacted)
+    WHERE heir = key::bigint AND since < value::bigint;
+END $$;
+
+-- The stored size of the changes after a time, in every generation of some relations.
+CREATE FUNCTION bytes_after(p_heirs bigint[], p_time bigint) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT coalesce(sum(b.byte_count), 0) FROM collection c JOIN batch b ON b.collection_id = c.id
+        WHERE c.heir = ANY (p_heirs) AND b.last_time > p_time);
 END $$;
 
 -- The first time at or after a view's stored upper at which an input may have changed; null if none has.
@@ -551,7 +601,7 @@ END $$;
 
 CREATE FUNCTION commit_catalog(
     p_token uuid, p_base bigint, p_next_id bigint, p_who text, p_statements jsonb, p_written jsonb, p_dropped bigint[],
-    p_retired jsonb, p_resyncs jsonb
+    p_retired jsonb, p_resyncs jsonb, p_held jsonb, p_compacted jsonb
 ) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     v_current bigint;
@@ -568,6 +618,7 @@ BEGIN
     v_time := take_time();
     UPDATE clock SET catalog_time = v_time;
     INSERT INTO catalog_transaction VALUES (v_time, p_token, p_next_id, p_who, p_statements);
+    PERFORM force_since(p_held, p_compacted);
 
     -- The row is locked first, so that no batch arrives after the others have gone. Log entries and snapshot pieces can
     -- be many, so they are left to the garbage collector.
@@ -589,16 +640,18 @@ BEGIN
 
     FOR o IN SELECT * FROM jsonb_to_recordset(p_written) AS x(
         id bigint, kind text, definition text, source_id bigint, inputs bigint[], phase text, lifetime bigint, successor bigint,
-        keeps_time boolean)
+        keeps_time boolean, retain bigint)
     LOOP
         UPDATE catalog_record SET valid_to = v_time WHERE id = o.id AND valid_to IS NULL;
         IF FOUND THEN
             -- A redefined object keeps its state.
             UPDATE collection SET ends_at = v_time
             WHERE id = o.id AND kind <> 'mirror' AND o.phase = 'retired' AND ends_at IS NULL;
+            UPDATE collection SET retain = o.retain WHERE id = o.id;
+            UPDATE collection SET heir = o.successor WHERE heir = o.id AND o.successor IS NOT NULL;
         ELSIF o.kind IN ('mirror', 'subsource', 'view') THEN
-            INSERT INTO collection (id, kind, source_id, inputs, created_at)
-            VALUES (o.id, o.kind, o.source_id, o.inputs, v_time);
+            INSERT INTO collection (id, kind, source_id, inputs, created_at, heir, retain)
+            VALUES (o.id, o.kind, o.source_id, o.inputs, v_time, o.id, o.retain);
         ELSIF o.kind = 'source' THEN
             INSERT INTO log (source_id) VALUES (o.id);
             INSERT INTO log_cursor (source_id, applied_at) VALUES (o.id, v_time);
@@ -647,7 +700,7 @@ BEGIN
     DELETE FROM retired_source;
     UPDATE source_status SET retained_log_bytes = NULL;
     PERFORM commit_catalog(
-        gen_random_uuid(), last.time, last.next_id, 'clone', running.statements, running.paused, '{}', '[]', '[]')
+        gen_random_uuid(), last.time, last.next_id, 'clone', running.statements, running.paused, '{}', '[]', '[]', '{}', '{}')
     FROM (SELECT time, next_id FROM catalog_transaction ORDER BY time DESC LIMIT 1) last, (
         SELECT jsonb_agg(format('ALTER SOURCE %I PAUSE', definition::jsonb ->> 'name') ORDER BY id) AS statements,
                jsonb_agg(to_jsonb(r) || jsonb_build_object(

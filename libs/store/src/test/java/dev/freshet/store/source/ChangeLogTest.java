@@ -8,6 +8,7 @@ import static dev.freshet.store.Shop.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.freshet.store.catalog.Effects;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.vector.Batch;
@@ -190,7 +191,7 @@ class ChangeLogTest {
                 Map.of(SOURCE.id(), new FreshetException(ErrorCode.UPSTREAM_CHANGED, "asked for"));
         Catalog after = shop.store
                 .catalog()
-                .commit(base, base.with(successor), List.of(), "test", resyncs)
+                .commit(base, base.with(successor), List.of(), "test", new Effects(resyncs, Map.of(), Map.of()))
                 .block();
 
         assertThat(shop.frontier(MIRROR).failure().time()).isEqualTo(after.time());
