@@ -8,7 +8,6 @@ import static dev.freshet.store.Shop.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.freshet.store.catalog.Effects;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.vector.Batch;
@@ -18,6 +17,7 @@ import dev.freshet.columns.vector.LongColumn;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.store.Shop;
+import dev.freshet.store.catalog.Effects;
 import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.timeline.Cursor;
 import java.time.Duration;
