@@ -52,6 +52,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -173,8 +174,14 @@ final class ServedStore {
     }
 
     static void redefine(CatalogObject object) {
+        transact(base -> base.with(object));
+    }
+
+    /** Commits a change to the catalog, and returns its time. */
+    static long transact(UnaryOperator<Catalog> change) {
         Catalog base = await(STORE.catalog().current());
-        await(STORE.catalog().commit(base, base.with(object), List.of(), "tester"));
+        return await(STORE.catalog().commit(base, change.apply(base), List.of(), "tester"))
+                .time();
     }
 
     static Response sql(String sql, Object... fieldsAndValues) {

@@ -17,6 +17,7 @@ record Backlog(
         long through,
         @Nullable Throwable failure) {
     private static final int MAX_UPDATES = 256;
+    private static final long MAX_AGE_MICROS = 10_000_000;
 
     /** Some updates, which are all that there are up to {@code through}. */
     record Page(List<Update> updates, long through) {}
@@ -50,14 +51,18 @@ record Backlog(
         return updates.subList(from, updates.size());
     }
 
-    /** With later updates, and without the oldest as far as it would keep more than {@code maxBytes}. The newest stays. */
+    /**
+     * With later updates, and without those that are old or beyond {@code maxBytes}. The newest stays whatever its size, for
+     * long enough to be taken.
+     */
     Backlog plus(List<Update> later, long newThrough, @Nullable Throwable newFailure, long maxBytes) {
         List<Update> all = new ArrayList<>(updates);
         all.addAll(later);
         int first = all.size();
         for (long bytes = 0; first > 0 && all.size() - first < Math.max(MAX_UPDATES, later.size()); first--) {
-            bytes += all.get(first - 1).retainedBytes();
-            if (bytes > maxBytes && first < all.size()) {
+            Update oldest = all.get(first - 1);
+            bytes += oldest.retainedBytes();
+            if ((bytes > maxBytes && first < all.size()) || oldest.time() < through - MAX_AGE_MICROS) {
                 break;
             }
         }

@@ -58,7 +58,7 @@ final class Cursor {
     private @Nullable Map<Long, Contents> contents;
 
     /** Starts at a time at which the name has that meaning, and no error. */
-    Cursor(Topic topic, Tools tools, Meaning meaning, long time) {
+    Cursor(Topic topic, Tools tools, Meaning meaning, long time, @Nullable Map<Long, Contents> contents) {
         this.topic = topic;
         this.updates = new Updates(topic);
         this.tools = tools;
@@ -66,6 +66,7 @@ final class Cursor {
         this.memory = tools.memory().newAccount();
         this.meaning = meaning;
         this.time = time;
+        this.contents = contents;
     }
 
     /** Computes on other workers from now on. */

@@ -140,15 +140,18 @@ public final class Feeds implements SmartLifecycle {
                     if (!claims.add(claim::close)) {
                         claim.close();
                     }
-                    Mono<Update> first = request.resumes()
-                            ? inputs.refuseErrors(meaning, frontiers, time)
-                                    .thenReturn(updates.resumption(meaning, time))
+                    Mono<Opening> opening = request.resumes()
+                            ? inputs.contentsAtHand(meaning, frontiers, time)
+                                    .singleOptional()
+                                    .map(contents -> new Opening(
+                                            updates.resumption(meaning, time), contents.orElse(null), true, claim))
                             : inputs.contents(meaning, frontiers, time)
-                                    .map(contents -> updates.start(new Updates.State(meaning, contents, time)));
-                    return claim.secure()
-                            .then(first)
-                            .map(update -> new Opening(update, request.resumes(), claim))
-                            .doOnError(failure -> claim.close());
+                                    .map(contents -> new Opening(
+                                            updates.start(new Updates.State(meaning, contents, time)),
+                                            contents,
+                                            false,
+                                            claim));
+                    return claim.secure().then(opening).doOnError(failure -> claim.close());
                 });
     }
 

@@ -34,9 +34,7 @@ record Inputs(Store store, Replicas replicas) {
     record Stretch(NavigableMap<Long, Map<Long, Delta>> changes, long through, Map<Long, Recent> recent) {
         /** The relations at a time in the stretch, if all are in memory. */
         Optional<Map<Long, Contents>> at(long time) {
-            Map<Long, Contents> contents = new HashMap<>();
-            recent.forEach((id, each) -> each.at(time).ifPresent(found -> contents.put(id, found)));
-            return Optional.of(contents).filter(found -> found.size() == recent.size());
+            return inMemory(recent, time);
         }
     }
 
@@ -58,18 +56,17 @@ record Inputs(Store store, Replicas replicas) {
                         .doOnNext(contents -> meaning.refuse(contents.errors(), time)));
     }
 
-    /** Fails if one has an error at a time, without working out their rows then. */
-    Mono<Void> refuseErrors(Meaning meaning, Frontiers frontiers, long time) {
-        return each(
-                        meaning,
-                        relation -> recent(relation, frontiers)
-                                .flatMap(recent -> recent.at(time)
-                                        .map(contents -> Mono.just(contents.errors()))
-                                        .orElseGet(() -> store.collections()
-                                                .errors(relation, time)
-                                                .map(errors -> Skipping.apply(relation, errors))))
-                                .doOnNext(errors -> meaning.refuse(errors, time)))
-                .then();
+    /** Their contents at a time if those are in memory, and otherwise nothing. Fails if one has an error then. */
+    Mono<Map<Long, Contents>> contentsAtHand(Meaning meaning, Frontiers frontiers, long time) {
+        Mono<?> storedErrors = each(
+                meaning,
+                relation -> store.collections()
+                        .errors(relation, time)
+                        .doOnNext(errors -> meaning.refuse(Skipping.apply(relation, errors), time)));
+        return each(meaning, relation -> recent(relation, frontiers))
+                .flatMap(recent -> Mono.justOrEmpty(inMemory(recent, time)))
+                .doOnNext(all -> all.values().forEach(contents -> meaning.refuse(contents.errors(), time)))
+                .switchIfEmpty(storedErrors.then(Mono.empty()));
     }
 
     /** Their changes after a time: up to {@code limit}, or less far if there are many to read from the store. */
@@ -84,6 +81,12 @@ record Inputs(Store store, Replicas replicas) {
                                         relation -> Objects.requireNonNull(recent.get(relation.id()))
                                                 .changes(after, through))
                                 .map(changes -> new Stretch(byTime(changes), through, recent))));
+    }
+
+    private static Optional<Map<Long, Contents>> inMemory(Map<Long, Recent> recent, long time) {
+        Map<Long, Contents> contents = new HashMap<>();
+        recent.forEach((id, each) -> each.at(time).ifPresent(found -> contents.put(id, found)));
+        return Optional.of(contents).filter(found -> found.size() == recent.size());
     }
 
     private static NavigableMap<Long, Map<Long, Delta>> byTime(Map<Long, List<TimedDelta>> byRelation) {

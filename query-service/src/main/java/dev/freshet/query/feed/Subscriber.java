@@ -83,6 +83,7 @@ final class Subscriber {
         this.position = opening.update().time();
         this.meaning = opening.update().meaning();
         this.needed = meaning.ids();
+        this.cursor = new Cursor(topic, services.tools(), meaning, position, opening.contents());
         play(List.of(opening.update()), position);
     }
 
@@ -180,7 +181,7 @@ final class Subscriber {
     }
 
     private void stride() {
-        Cursor own = cursor == null ? new Cursor(topic, services.tools(), meaning, position) : cursor;
+        Cursor own = cursor == null ? new Cursor(topic, services.tools(), meaning, position, null) : cursor;
         cursor = own;
         await(
                 services.tools()

@@ -25,6 +25,9 @@ record Update(
 
     /** The same as bytes, or this if they would be more than {@code limit}. */
     Update encodedWithin(long limit) {
+        if (retainedBytes > limit) {
+            return this;
+        }
         List<byte[]> pieces = new ArrayList<>();
         long bytes = 0;
         for (Playback playback = new Playback(List.of(this)); !playback.isOver(); ) {
