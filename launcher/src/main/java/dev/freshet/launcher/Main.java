@@ -4,6 +4,7 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.embedded.EmbeddedPostgresException;
 import dev.freshet.launcher.client.SqlCommand;
 import dev.freshet.launcher.client.StatusCommand;
+import dev.freshet.launcher.client.WatchCommand;
 import dev.freshet.launcher.console.ErrorText;
 import dev.freshet.launcher.console.Terminal;
 import dev.freshet.launcher.demo.DemoCommand;
@@ -48,6 +49,7 @@ public final class Main {
                 .addSubcommand(serve)
                 .addSubcommand(new SqlCommand(terminal))
                 .addSubcommand(new StatusCommand(terminal))
+                .addSubcommand(new WatchCommand(terminal))
                 .setOut(terminal.out())
                 .setErr(terminal.err())
                 .setExpandAtFiles(false)

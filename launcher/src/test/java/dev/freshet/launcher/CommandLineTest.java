@@ -3,6 +3,7 @@ package dev.freshet.launcher;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.launcher.console.Terminal;
+import dev.freshet.launcher.harness.Api;
 import dev.freshet.launcher.harness.SharedServer;
 import dev.freshet.launcher.harness.Workspace;
 import dev.freshet.testkit.TestDatabase;
@@ -39,6 +40,8 @@ class CommandLineTest {
                 INSERT INTO item VALUES (1, 'Té', 12.50), (20, NULL, 3);
                 CREATE TABLE counter (id int PRIMARY KEY, n int);
                 INSERT INTO counter VALUES (1, 1);
+                CREATE TABLE stock (id int PRIMARY KEY, name text, after int);
+                INSERT INTO stock VALUES (1, E'Té\\npa', 1), (2, E'Té\\npa', 1), (3, 'left out', 2);
                 """);
     }
 
@@ -120,6 +123,38 @@ class CommandLineTest {
         assertThat(run("status", "--json").json().propertyNames()).containsExactly("sources", "relations");
     }
 
+    @Test
+    void watchShowsRowsAndChangesUnderTheirColumns() {
+        Api api = SharedServer.api();
+        api.sql("CREATE MATERIALIZED VIEW cli.\"le stock\" AS SELECT name, after FROM cli.stock");
+        long start = api.caughtUp("cli.\"le stock\"");
+        upstream.execute("UPDATE cli.stock SET after = after + 10");
+        api.caughtUp("cli.\"le stock\"");
+        api.sql("CREATE OR REPLACE MATERIALIZED VIEW cli.\"le stock\" AS SELECT id, after FROM cli.stock");
+        long end = api.caughtUp("cli.\"le stock\"");
+
+        Outcome outcome = run("watch", "cli.le stock", "after=in.(1,11)", "--as-of=" + start, "--until=" + end);
+
+        assertThat(outcome.err).isEmpty();
+        assertThat(outcome.status).isZero();
+        assertThat(outcome.out.replaceAll("\\S+Z", "T".repeat(27))).isEqualTo("""
+                 time                        | diff | name   | after
+                -----------------------------+------+--------+-------
+                 TTTTTTTTTTTTTTTTTTTTTTTTTTT |   +2 | Té\\npa |     1
+                 TTTTTTTTTTTTTTTTTTTTTTTTTTT |   -2 | Té\\npa |     1
+                 TTTTTTTTTTTTTTTTTTTTTTTTTTT |   +2 | Té\\npa |    11
+                 TTTTTTTTTTTTTTTTTTTTTTTTTTT |   -2 | Té\\npa |    11
+
+                 time                        | diff | id | after
+                -----------------------------+------+----+-------
+                 TTTTTTTTTTTTTTTTTTTTTTTTTTT |   +1 |  1 |    11
+                 TTTTTTTTTTTTTTTTTTTTTTTTTTT |   +1 |  2 |    11
+                """);
+        String shownTime = outcome.out.lines().toList().get(3).substring(1, 28);
+        assertThat(run("watch", "cli.le stock", "--after=" + shownTime, "--until=" + shownTime).out)
+                .hasLineCount(2);
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             status --url=127.0.0.1:CLOSED     | 1 | no server answers at http://127.0.0.1:
@@ -128,6 +163,14 @@ class CommandLineTest {
             sql -f missing.sql                | 1 | missing.sql does not exist
             sql -f missing.sql select         | 1 | not both
             sql --timeout=soon                | 2 | freshet sql --help
+            watch a --url=127.0.0.1:CLOSED    | 1 | no server answers
+            watch cli.missing                 | 1 | cli.missing
+            watch cli.item paid               | 1 | COLUMN=OPERATOR.VALUE
+            watch cli.item nmae=eq.1          | 1 | nmae
+            watch cli.item --key-range=80-40  | 1 | is empty
+            watch cli.item --until=soon       | 1 | ISO 8601
+            watch cli.item --as-of=1 --after=2 | 1 | not both
+            watch                             | 2 | RELATION
             serve --prot=1                    | 2 | Unknown option: '--prot'
             sevre                             | 2 | sevre
             """)

@@ -12,13 +12,7 @@ public record Answer(Table table, List<String> notices) {
             Pattern.compile("smallint|integer|bigint|real|double precision|numeric(\\(.*\\))?");
 
     static Answer of(Json body) {
-        List<Table.Heading> headings = new ArrayList<>();
-        for (Json column : body.get("columns").elements()) {
-            String type = String.valueOf(column.get("type").text());
-            headings.add(new Table.Heading(
-                    String.valueOf(column.get("name").text()),
-                    NUMERIC.matcher(type).matches()));
-        }
+        List<Table.Heading> headings = headings(body);
         List<List<@Nullable String>> rows = new ArrayList<>();
         for (Json row : body.get("rows").elements()) {
             List<@Nullable String> values = new ArrayList<>(headings.size());
@@ -29,5 +23,15 @@ public record Answer(Table table, List<String> notices) {
                 .map(notice -> String.valueOf(notice.text()))
                 .toList();
         return new Answer(new Table(headings, rows), notices);
+    }
+
+    /** The headings for the {@code columns} of an answer, or of a feed's line. */
+    static List<Table.Heading> headings(Json body) {
+        return body.get("columns").elements().stream()
+                .map(column -> new Table.Heading(
+                        String.valueOf(column.get("name").text()),
+                        NUMERIC.matcher(String.valueOf(column.get("type").text()))
+                                .matches()))
+                .toList();
     }
 }

@@ -2,29 +2,35 @@ package dev.freshet.launcher.client;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.io.Reader;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
-/** Sends SQL to a server. Every failure is a {@link FreshetException}, and no request is ever sent twice. */
+/** Talks to a server. Every failure is a {@link FreshetException}, and no SQL is ever sent twice. */
 public final class Client {
     private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
 
     private final String url;
-    private final URI endpoint;
 
     public Client(String url) {
         this.url = (url.contains("://") ? url : "http://" + url).replaceFirst("/+$", "");
+        URI endpoint;
         try {
-            this.endpoint = new URI(this.url + "/v1/sql");
+            endpoint = new URI(this.url);
         } catch (URISyntaxException e) {
             throw badUrl();
         }
@@ -47,46 +53,91 @@ public final class Client {
         return post(sql, options, "json").strip();
     }
 
+    /** Opens a stream of JSON lines. It counts as lost once it has been silent for {@code patience}. */
+    Lines stream(String path, Duration patience) {
+        HttpURLConnection connection = connect(path, get -> {
+            get.setRequestProperty("Accept", "application/x-ndjson");
+            get.setReadTimeout((int) Math.min(patience.toMillis(), Integer.MAX_VALUE));
+        });
+        try {
+            return new Lines(connection, new InputStreamReader(answer(connection), StandardCharsets.UTF_8));
+        } catch (IOException e) {
+            throw lost(e);
+        }
+    }
+
+    /** An answer that is read as it comes. */
+    final class Lines implements AutoCloseable {
+        private final HttpURLConnection connection;
+        private final BufferedReader reader;
+
+        private Lines(HttpURLConnection connection, Reader body) {
+            this.connection = connection;
+            this.reader = new BufferedReader(body);
+        }
+
+        /** Null if the server has ended the answer in good order. */
+        @Nullable
+        String next() {
+            try {
+                return reader.readLine();
+            } catch (IOException e) {
+                throw lost(e);
+            }
+        }
+
+        @Override
+        public void close() {
+            connection.disconnect();
+        }
+    }
+
     private String post(String sql, Map<String, Object> options, String format) {
         Map<String, Object> request = new HashMap<>(options);
         request.put("sql", sql);
         request.put("format", format);
         byte[] body = Json.write(request);
-        HttpURLConnection connection = connect(body.length);
+        HttpURLConnection connection = connect("/v1/sql", post -> {
+            post.setRequestProperty("Content-Type", "application/json");
+            post.setRequestProperty("Accept", "application/json");
+            post.setDoOutput(true);
+            // Streaming also turns off this class's silent second attempt.
+            post.setFixedLengthStreamingMode(body.length);
+        });
         try {
             try (OutputStream out = connection.getOutputStream()) {
                 out.write(body);
             }
-            int status = connection.getResponseCode();
-            if (!String.valueOf(connection.getContentType()).contains("json")) {
-                throw notFreshet();
-            }
-            try (InputStream in = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
-                String answer = in == null ? "" : new String(in.readAllBytes(), StandardCharsets.UTF_8);
-                if (status != HttpURLConnection.HTTP_OK) {
-                    throw refusal(parse(answer));
-                }
-                return answer;
+            try (InputStream in = answer(connection)) {
+                return new String(in.readAllBytes(), StandardCharsets.UTF_8);
             }
         } catch (IOException e) {
-            throw new FreshetException(
-                    ErrorCode.SERVICE_UNAVAILABLE,
-                    "the connection to " + url + " was lost before the whole answer came",
-                    e);
+            throw lost(e);
         }
     }
 
-    private HttpURLConnection connect(int bodyBytes) {
+    /** The body of a success. */
+    private InputStream answer(HttpURLConnection connection) throws IOException {
+        int status = connection.getResponseCode();
+        if (!String.valueOf(connection.getContentType()).contains("json")) {
+            throw notFreshet();
+        }
+        if (status == HttpURLConnection.HTTP_OK) {
+            return connection.getInputStream();
+        }
+        try (InputStream in = connection.getErrorStream()) {
+            throw refusal(parse(in == null ? "" : new String(in.readAllBytes(), StandardCharsets.UTF_8)));
+        }
+    }
+
+    private HttpURLConnection connect(String path, Consumer<HttpURLConnection> setUp) {
         try {
             // java.net.http would spend a third of a second setting up TLS that is seldom used.
-            HttpURLConnection connection = (HttpURLConnection) endpoint.toURL().openConnection();
+            HttpURLConnection connection =
+                    (HttpURLConnection) URI.create(url + path).toURL().openConnection();
             connection.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
             connection.setInstanceFollowRedirects(false);
-            connection.setRequestProperty("Content-Type", "application/json");
-            connection.setRequestProperty("Accept", "application/json");
-            connection.setDoOutput(true);
-            // Streaming also turns off this class's silent second attempt.
-            connection.setFixedLengthStreamingMode(bodyBytes);
+            setUp.accept(connection);
             connection.connect();
             return connection;
         } catch (IOException e) {
@@ -97,7 +148,7 @@ public final class Client {
         }
     }
 
-    private Json parse(String answer) {
+    Json parse(String answer) {
         try {
             return Json.parse(answer);
         } catch (JacksonException e) {
@@ -105,7 +156,7 @@ public final class Client {
         }
     }
 
-    private FreshetException refusal(Json problem) {
+    FreshetException refusal(Json problem) {
         String code = problem.get("code").text();
         String detail = problem.get("detail").text();
         String hint = problem.get("hint").text();
@@ -116,6 +167,13 @@ public final class Client {
         FreshetException refusal = new FreshetException(ErrorCode.fromWireName(code), detail);
         refusal = hint == null ? refusal : refusal.withHint(hint);
         return position == null ? refusal : refusal.at(Integer.parseInt(position));
+    }
+
+    private FreshetException lost(IOException cause) {
+        return new FreshetException(
+                ErrorCode.SERVICE_UNAVAILABLE,
+                "the connection to " + url + " was lost before the whole answer came",
+                cause);
     }
 
     private FreshetException notFreshet() {

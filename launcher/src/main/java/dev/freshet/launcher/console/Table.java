@@ -10,7 +10,13 @@ public record Table(List<Heading> headings, List<List<@Nullable String>> rows) {
     /** A column's name; a numeric one is aligned to the right. */
     public record Heading(String name, boolean numeric) {}
 
+    /** The headings, a rule and the rows. */
     public List<String> lines() {
+        return lines(new int[headings.size()]);
+    }
+
+    /** Lays the table out with columns of at least these widths, and raises those that are too small. */
+    List<String> lines(int[] widths) {
         List<List<String>> cells = new ArrayList<>();
         cells.add(headings.stream().map(each -> Cells.printable(each.name)).toList());
         for (List<@Nullable String> row : rows) {
@@ -21,7 +27,6 @@ public record Table(List<Heading> headings, List<List<@Nullable String>> rows) {
             cells.add(shown);
         }
 
-        int[] widths = new int[headings.size()];
         StringJoiner rule = new StringJoiner("+");
         for (int column = 0; column < widths.length; column++) {
             for (List<String> row : cells) {

@@ -127,6 +127,7 @@ record Demo(Terminal terminal, Lifetime lifetime) {
 
                   curl '%1$s/v1/relations/spending/rows?order=spent.desc&limit=3'
                   ./freshet sql%2$s 'SELECT country, sum(spent) FROM spending GROUP BY country'
+                  ./freshet watch%2$s revenue
                   ./freshet status%2$s
                   psql %3$s \\
                     -c "UPDATE products SET price = price * 10 WHERE category = 'Tea'"

@@ -45,6 +45,18 @@ public final class Api {
         }
     }
 
+    public int port() {
+        return port;
+    }
+
+    /** A time at which a relation has all that upstream has committed. */
+    public long caughtUp(String relation) {
+        return post("SELECT count(*) FROM " + relation, Map.of("consistency", "upstream"))
+                .ok()
+                .get("time")
+                .asLong();
+    }
+
     public String url() {
         return "http://127.0.0.1:" + port;
     }

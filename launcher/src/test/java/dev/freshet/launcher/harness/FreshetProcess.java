@@ -18,7 +18,7 @@ public final class FreshetProcess implements AutoCloseable {
     /** Only a hang takes this long. */
     public static final Duration PATIENCE = Duration.ofMinutes(5);
 
-    static final String JAVA =
+    public static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     private final ProcessBuilder builder;
