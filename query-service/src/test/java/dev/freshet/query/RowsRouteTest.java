@@ -10,8 +10,11 @@ import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Type;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.query.ServedStore.Response;
+import dev.freshet.query.rows.CursorHolds;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,13 +102,34 @@ class RowsRouteTest {
         String second = page.json().get("next").asString();
         List<List<String>> seen = new ArrayList<>(page.rows());
         insert(table, "VALUES (0, 0), (13, 0)");
+        String holds =
+                "SELECT time FROM freshet.live_reader_hold WHERE reader = 'cursor' AND collection_id = " + table.id();
+        assertThat(DATABASE.value(holds)).isEqualTo(page.json().get("time").asString());
         while (!page.json().get("next").isNull()) {
             page = get(path + "&cursor=" + page.json().get("next").asString());
             assertThat(page.rows()).hasSize(4);
             seen.addAll(page.rows());
         }
 
+        assertThat(DATABASE.rows(holds)).isEmpty();
         assertThat(seen).isEqualTo(DATABASE.rows("SELECT third FROM (" + rows + ") r ORDER BY " + sqlOrder));
         assertThat(get(path + "&id=gt.1&cursor=" + second).body()).contains("another request");
+    }
+
+    @Test
+    void aHoldThatTwoCursorsShareOutlastsOneAndEndsWhenTheOtherIsAbandoned() {
+        Subsource table = newSubsource("abandoned", new Field("id", Type.INTEGER));
+        long time = insert(table, "VALUES (1)");
+        List<Long> ids = List.of(table.id());
+        String holds = "SELECT time FROM freshet.live_reader_hold WHERE collection_id = " + table.id();
+        CursorHolds cursors = new CursorHolds(ServedStore.STORE.readerHolds(), Duration.ofSeconds(2));
+
+        cursors.afterPage(ids, time, true, false)
+                .then(cursors.afterPage(ids, time, true, false))
+                .block();
+        cursors.afterPage(ids, time, false, true).block();
+
+        assertThat(DATABASE.value(holds)).isEqualTo("" + time);
+        Awaitility.await().until(() -> DATABASE.rows(holds).isEmpty());
     }
 }

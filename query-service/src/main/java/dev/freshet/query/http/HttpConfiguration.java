@@ -2,8 +2,10 @@ package dev.freshet.query.http;
 
 import dev.freshet.query.feed.Feeds;
 import dev.freshet.query.read.Reads;
+import dev.freshet.query.rows.CursorHolds;
 import dev.freshet.query.verify.Verifier;
 import dev.freshet.service.api.CatalogApi;
+import dev.freshet.store.Store;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.info.Info;
 import io.swagger.v3.oas.models.servers.Server;
@@ -19,8 +21,8 @@ public class HttpConfiguration {
     }
 
     @Bean
-    RowsController rowsController(Reads reads) {
-        return new RowsController(reads);
+    RowsController rowsController(Reads reads, Store store) {
+        return new RowsController(reads, new CursorHolds(store.readerHolds(), CursorHolds.LIFETIME));
     }
 
     @Bean

@@ -34,6 +34,7 @@ final class JsonBody {
     private final List<ByteBuffer> pieces = new ArrayList<>();
     private BytesColumn.Builder out = new BytesColumn.Builder(1);
     private long length;
+    private boolean more;
 
     private JsonBody() {
         out.reserveBytes(FIRST_BYTES);
@@ -61,9 +62,14 @@ final class JsonBody {
     static JsonBody page(Answer answer, ValueFormat format, int limit, String next) {
         JsonBody body = new JsonBody();
         body.out.write((byte) '{');
-        boolean more = body.writeRows(answer, RowJson.object(answer.columns(), format), "{}", limit);
-        body.out.writeAscii(more ? ",\"next\":\"" + next + "\"" : ",\"next\":null");
+        body.more = body.writeRows(answer, RowJson.object(answer.columns(), format), "{}", limit);
+        body.out.writeAscii(body.more ? ",\"next\":\"" + next + "\"" : ",\"next\":null");
         return body.finish(answer);
+    }
+
+    /** Whether this is a page that another follows. */
+    boolean hasNext() {
+        return more;
     }
 
     List<ByteBuffer> pieces() {

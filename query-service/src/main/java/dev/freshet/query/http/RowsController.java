@@ -4,6 +4,7 @@ import static io.swagger.v3.oas.annotations.enums.ParameterIn.QUERY;
 
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.query.read.Reads;
+import dev.freshet.query.rows.CursorHolds;
 import dev.freshet.query.rows.PageRequest;
 import dev.freshet.query.rows.ValueFormat;
 import dev.freshet.service.problem.ProblemResponse;
@@ -27,8 +28,10 @@ import reactor.core.publisher.Mono;
 @Tag(name = "relations")
 final class RowsController {
     private final Reads reads;
+    private final CursorHolds cursors;
 
-    RowsController(Reads reads) {
+    RowsController(Reads reads, CursorHolds cursors) {
+        this.cursors = cursors;
         this.reads = reads;
     }
 
@@ -52,7 +55,7 @@ final class RowsController {
     @Parameter(
             in = QUERY,
             name = "cursor",
-            description = "The next of the page before.",
+            description = "The next of the page before. Its time is held for a minute.",
             schema = @Schema(type = "string"))
     @Parameter(in = QUERY, name = "keyRange", description = RowsParameters.KEY_RANGE, schema = @Schema(type = "string"))
     @Parameter(
@@ -81,7 +84,9 @@ final class RowsController {
         return reads.read(
                         page::question,
                         page.options(parameters.options()),
-                        answer -> JsonBody.page(answer, format, page.limit(), page.next(answer.time())))
+                        answer -> JsonBody.page(answer, format, page.limit(), page.next(answer.time())),
+                        (body, relationIds, time) ->
+                                cursors.afterPage(relationIds, time, page.isFirst(), !body.hasNext()))
                 .onErrorMap(FreshetException.class, RowsController::withoutPosition)
                 .flatMap(body -> body.send(response));
     }

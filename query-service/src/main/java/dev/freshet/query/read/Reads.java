@@ -14,6 +14,7 @@ import dev.freshet.service.health.Copied;
 import dev.freshet.service.work.Workers;
 import dev.freshet.sql.bind.Names;
 import dev.freshet.store.Store;
+import dev.freshet.store.hold.Reader;
 import dev.freshet.store.timeline.Frontiers;
 import java.util.Collections;
 import java.util.List;
@@ -65,12 +66,17 @@ public final class Reads {
      * @param writer takes the rows, off the event loops. Like {@code asker}, it may be called again, and the last call counts.
      */
     public <T> Mono<T> read(Function<Names, Question> asker, ReadOptions options, Function<Answer, T> writer) {
-        return Mono.defer(() -> new Reading<>(asker, options, writer, true).run());
+        return read(asker, options, writer, Sequel.none());
+    }
+
+    public <T> Mono<T> read(
+            Function<Names, Question> asker, ReadOptions options, Function<Answer, T> writer, Sequel<T> sequel) {
+        return Mono.defer(() -> new Reading<>(asker, options, writer, sequel, true).run());
     }
 
     /** Waits as {@link #read} does, and gives the time at which that would read. */
     public Mono<Long> timeOf(Function<Names, Question> asker, ReadOptions options) {
-        return Mono.defer(() -> new Reading<>(asker, options, Answer::time, false).run());
+        return Mono.defer(() -> new Reading<>(asker, options, Answer::time, Sequel.none(), false).run());
     }
 
     /** A question with its plan. */
@@ -81,6 +87,7 @@ public final class Reads {
         private final Function<Names, Question> asker;
         private final ReadOptions options;
         private final Function<Answer, T> writer;
+        private final Sequel<T> sequel;
         private final boolean wantsRows;
         private final Progress progress;
         private final long startedAt = System.nanoTime();
@@ -89,7 +96,13 @@ public final class Reads {
         /** The notices for the last attempt, which explain a timeout. */
         private volatile Mono<List<String>> troubles = Mono.empty();
 
-        Reading(Function<Names, Question> asker, ReadOptions options, Function<Answer, T> writer, boolean wantsRows) {
+        Reading(
+                Function<Names, Question> asker,
+                ReadOptions options,
+                Function<Answer, T> writer,
+                Sequel<T> sequel,
+                boolean wantsRows) {
+            this.sequel = sequel;
             this.asker = asker;
             this.wantsRows = wantsRows;
             this.options = options;
@@ -218,6 +231,17 @@ public final class Reads {
         }
 
         private Mono<T> answer(Prepared query, List<Expression.Literal> parameters, Frontiers frontiers, long time) {
+            List<Long> ids =
+                    query.inputs().stream().map(input -> input.relation().id()).toList();
+            return Mono.using(
+                    () -> store.readerHolds().open(Reader.READ, ids, time),
+                    hold -> compute(query, parameters, frontiers, time)
+                            .flatMap(written -> sequel.follow(written, ids, time)
+                                    .thenReturn(written)
+                                    .onErrorComplete(Reads::isOvertaken)));
+        }
+
+        private Mono<T> compute(Prepared query, List<Expression.Literal> parameters, Frontiers frontiers, long time) {
             progress.waitingFor("the query's relations to be read from the store");
             return freshness
                     .notices(query.sources(), frontiers, options.maxStaleness())

@@ -38,6 +38,10 @@ public final class PageRequest {
         return limit;
     }
 
+    public boolean isFirst() {
+        return cursor == null;
+    }
+
     /** The options for this page: a later one is read at the time of the first. */
     public ReadOptions options(ReadOptions requested) {
         return cursor == null ? requested : requested.resumedAt(cursor.time());

@@ -23,6 +23,9 @@ import reactor.core.publisher.Mono;
 
 /** Writes one view's collection, for as long as its lease lasts. */
 final class ViewOwner {
+    private static final long FAR_BEHIND_MICROS = 5_000_000;
+    private static final long PIECE_UPDATES = 500_000;
+
     private final Store store;
     private final Replicas replicas;
     private final Workers workers;
@@ -185,6 +188,18 @@ final class ViewOwner {
         if (own == null || through < upper) {
             return Mono.empty();
         }
+        long reached = Math.max(upper, own.upper()) - 1;
+        if (through - reached < FAR_BEHIND_MICROS) {
+            return advance(computation, frontiers, own, through);
+        }
+        // A backlog is taken in pieces, since all of a piece is in memory at once. Each commit wakes the next.
+        return Flux.fromIterable(view.inputs())
+                .concatMap(id -> store.collections().stretch(id, reached, PIECE_UPDATES))
+                .reduce(through, Math::min)
+                .flatMap(end -> advance(computation, frontiers, own, end));
+    }
+
+    private Mono<Append> advance(Computation computation, Frontiers frontiers, CollectionFrontier own, long through) {
         // The store moves a view on by itself until one of its inputs changes, or its wake time comes.
         boolean idle = own.upper() > through;
         if (idle && frontiers.clock() - tidiedAt < Replicas.IDLE_MICROS) {

@@ -29,7 +29,7 @@ final class BatchReader {
     private static final int PAGE_BATCHES = 1024;
     private static final long PAGE_BYTES = 8 << 20;
 
-    /** A page never ends before exact_from, so the next can tell whether a fold has come between. */
+    /** A page must not end before exact_from, or the next would take that for a fold. Two batches at most are so early. */
     private static final String PAGE = """
             SELECT c.exact_from, b.id, b.last_time, b.update_count, b.byte_count, b.error_frames, b.blobs, b.inline
             FROM collection c LEFT JOIN LATERAL (
@@ -37,8 +37,8 @@ final class BatchReader {
                 FROM batch
                 WHERE collection_id = c.id AND last_time > $2 AND first_time <= $3 AND c.exact_from <= $4
                   AND (error_frames > 0 OR NOT $5)
-                ORDER BY last_time LIMIT %d) b ON b.bytes_before < %d OR b.last_time <= c.exact_from
-            WHERE c.id = $1 ORDER BY b.last_time""".formatted(PAGE_BATCHES, PAGE_BYTES);
+                ORDER BY last_time LIMIT $6) b ON b.bytes_before < %d OR b.last_time <= c.exact_from
+            WHERE c.id = $1 ORDER BY b.last_time""".formatted(PAGE_BYTES);
 
     private static final String CHECKPOINT = """
             SELECT last_time, update_count, byte_count, error_frames, blobs, inline
@@ -54,12 +54,14 @@ final class BatchReader {
     private final Stored collection;
     private final RowOrder order;
     private final boolean errorsOnly;
+    private final int pageBatches;
 
     BatchReader(Database database, Payloads payloads, Stored collection) {
-        this(database, payloads, collection, false);
+        this(database, payloads, collection, false, PAGE_BATCHES);
     }
 
-    private BatchReader(Database database, Payloads payloads, Stored collection, boolean errorsOnly) {
+    BatchReader(Database database, Payloads payloads, Stored collection, boolean errorsOnly, int pageBatches) {
+        this.pageBatches = pageBatches;
         this.errorsOnly = errorsOnly;
         this.database = database;
         this.payloads = payloads;
@@ -96,7 +98,7 @@ final class BatchReader {
 
     /** The errors at a time, from only the frames that hold any. */
     Mono<Run> errors(long time) {
-        return new BatchReader(database, payloads, collection, true)
+        return new BatchReader(database, payloads, collection, true, pageBatches)
                 .contents(time)
                 .map(sum -> sum.total().errors());
     }
@@ -127,8 +129,9 @@ final class BatchReader {
         /** The time {@code exactAt} must not have been folded into a later one. */
         Flux<TimedDelta> deltas(long after, long through, long exactAt) {
             return page(after, through, exactAt)
-                    .expand(page ->
-                            page.isFull() && page.end() < through ? page(page.end(), through, exactAt) : Mono.empty())
+                    .expand(page -> page.isFull(pageBatches) && page.end() < through
+                            ? page(page.end(), through, exactAt)
+                            : Mono.empty())
                     .concatMap(page ->
                             Flux.fromIterable(page.batches()).concatMap(batch -> deltas(batch, page.after(), through)));
         }
@@ -147,8 +150,8 @@ final class BatchReader {
 
     /** The first batch may reach back before {@code after}, if it was joined since the page before. */
     private record Page(long after, List<Listed> batches) {
-        boolean isFull() {
-            return batches.size() == PAGE_BATCHES
+        boolean isFull(int mostBatches) {
+            return batches.size() == mostBatches
                     || batches.stream()
                                     .mapToLong(batch -> batch.payload().byteCount())
                                     .sum()
@@ -161,7 +164,8 @@ final class BatchReader {
     }
 
     private Mono<Page> page(long after, long through, long exactAt) {
-        return database.rows(PAGE, BatchReader::line, collection.id(), after, through, exactAt, errorsOnly)
+        return database.rows(PAGE, BatchReader::line, collection.id(), after, through, exactAt, errorsOnly, (long)
+                        pageBatches)
                 .map(lines -> new Page(after, batches(lines, after, exactAt)));
     }
 

@@ -6,10 +6,14 @@ import reactor.core.publisher.Mono;
 
 /** Keeps some collections' contents at a time, and every change after it, until it is closed. Any thread may use it. */
 public final class ReaderHold implements AutoCloseable {
+    private static final long BRIEF_NANOS = 250_000_000;
+
     private final ReaderHolds holds;
     private final Reader reader;
     private final List<Long> collectionIds;
     private final AtomicLong time;
+    private final long openedAtNanos = System.nanoTime();
+    private volatile boolean secured;
 
     ReaderHold(ReaderHolds holds, Reader reader, List<Long> collectionIds, long time) {
         this.holds = holds;
@@ -24,7 +28,10 @@ public final class ReaderHold implements AutoCloseable {
      * the time; the hold then still keeps what is left, until it is closed. A dropped collection is passed over.
      */
     public Mono<Void> secure() {
-        return Mono.defer(() -> holds.secure(this));
+        return Mono.defer(() -> {
+            secured = true;
+            return holds.secure(this);
+        });
     }
 
     /** Lets go of the times before {@code later}. It never moves back. */
@@ -35,6 +42,11 @@ public final class ReaderHold implements AutoCloseable {
     @Override
     public void close() {
         holds.close(this);
+    }
+
+    /** Whether it is a read that has only just begun. Most end soon, and then the store need never hear of them. */
+    boolean isBrief() {
+        return reader == Reader.READ && !secured && System.nanoTime() - openedAtNanos < BRIEF_NANOS;
     }
 
     Reader reader() {

@@ -70,7 +70,7 @@ public final class ReaderHolds implements AutoCloseable {
         return hold;
     }
 
-    /** Completes once the store has heard of every hold that was opened, advanced or closed before. */
+    /** Completes once the store has heard of every hold that was opened, advanced or closed before, but for a brief read. */
     public Mono<Void> flush() {
         return Mono.defer(writes::request).then();
     }
@@ -127,6 +127,9 @@ public final class ReaderHolds implements AutoCloseable {
     private Map<Key, Long> needed() {
         Map<Key, Long> least = new HashMap<>();
         for (ReaderHold hold : open) {
+            if (hold.isBrief()) {
+                continue;
+            }
             for (long id : hold.collectionIds()) {
                 least.merge(new Key(id, hold.reader()), hold.time(), Math::min);
             }

@@ -325,8 +325,8 @@ BEGIN
     ) THEN
         PERFORM conflict('a reader holds what is to be compacted');
     END IF;
-    UPDATE collection SET since = value::bigint FROM jsonb_each(p_compacted)
-    WHERE heir = key::bigint AND since < value::bigint;
+    UPDATE collection SET since = greatest(since, value::bigint), compacted_to = greatest(compacted_to, value::bigint)
+    FROM jsonb_each(p_compacted) WHERE heir = key::bigint AND since IS NOT NULL;
 END $$;
 
 -- The stored size of the changes after a time, in every generation of some relations.

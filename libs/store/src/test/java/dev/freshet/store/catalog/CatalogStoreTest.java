@@ -23,6 +23,7 @@ import dev.freshet.store.Shop;
 import dev.freshet.store.Store;
 import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.timeline.Frontiers;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -38,6 +39,29 @@ class CatalogStoreTest {
     @AfterEach
     void close() {
         shop.close();
+    }
+
+    @Test
+    void forgetsTheCatalogsThatNoReadCanNameButNotTheCommandLog() {
+        CatalogStore catalogs = shop.store.catalog();
+        shop.start(Shop.ORDERS, Shop.delta(1));
+        Catalog withView = shop.create(Shop.view(5, 4L));
+        Catalog swept = catalogs.commit(withView, withView.without(5), List.of(), "upkeep")
+                .block();
+        Catalog last = shop.create(Shop.subsource(6, "later"));
+        List<LoggedCommand> commands = catalogs.commands().block();
+        shop.database.execute("UPDATE freshet.clock SET time = time + 7200000000");
+
+        shop.store.collectGarbage().block();
+        assertThat(catalogs.at(withView.time()).block().entries()).isEqualTo(withView.entries());
+
+        shop.store.timeline().advanceSince(Duration.ZERO).block();
+        shop.store.collectGarbage().block();
+        assertThat(catalogs.at(swept.time()).block()).isSameAs(Catalog.EMPTY);
+        assertThat(catalogs.at(last.time() + 1).block().entries()).isEqualTo(last.entries());
+        assertThat(shop.count("catalog_record")).isEqualTo(last.entries().size());
+        assertThat(shop.count("catalog_transaction")).isEqualTo(commands.size());
+        assertThat(catalogs.commands().block()).isEqualTo(commands);
     }
 
     @Test

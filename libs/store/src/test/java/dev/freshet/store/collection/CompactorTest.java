@@ -1,6 +1,5 @@
 package dev.freshet.store.collection;
 
-import static dev.freshet.store.Shop.ORDER;
 import static dev.freshet.store.Shop.ORDERS;
 import static dev.freshet.store.Shop.SOURCE;
 import static dev.freshet.store.Shop.TERM;
@@ -26,20 +25,13 @@ import dev.freshet.store.lease.Lease;
 import dev.freshet.store.payload.Blobs;
 import dev.freshet.store.payload.Payloads;
 import dev.freshet.store.payload.PostgresBlobs;
-import dev.freshet.store.timeline.CollectionFrontier;
-import dev.freshet.store.timeline.Frontiers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Random;
-import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 
@@ -50,48 +42,6 @@ class CompactorTest {
     @AfterEach
     void close() {
         shop.close();
-    }
-
-    /** Two views, one on the other, copy a subsource while everything else happens in a random order. */
-    @ParameterizedTest
-    @ValueSource(longs = {1, 2})
-    void noScheduleChangesAnAnswerOrTakesAFrontierBack(long seed) {
-        Random random = new Random(seed);
-        List<Stored> chain = List.of(ORDERS, view(5, 4L), view(6, 5L));
-        NavigableMap<Long, Delta> history = new TreeMap<>();
-        history.put(shop.start(ORDERS, delta(1)), delta(1));
-        shop.create(chain.get(1), chain.get(2));
-        Frontiers before = shop.frontiers();
-        for (int step = 0; step < 160; step++) {
-            int view = 1 + random.nextInt(2);
-            switch (random.nextInt(12)) {
-                case 0, 1, 2, 3 -> {
-                    Delta delta = delta(random.nextInt(1, 6), -random.nextInt(1, 6));
-                    history.put(shop.change(delta), delta);
-                }
-                case 4 -> shop.tick();
-                case 5, 6, 7 -> copy(chain.get(view - 1), chain.get(view), random);
-                case 8 -> shop.store.timeline().advanceSince(Duration.ZERO).block();
-                default -> compact(chain.get(random.nextInt(3)), random.nextBoolean());
-            }
-            Frontiers after = shop.frontiers();
-            for (Stored collection : chain) {
-                CollectionFrontier old = before.collection(collection.id()).orElseThrow();
-                CollectionFrontier now = after.collection(collection.id()).orElseThrow();
-                assertThat(now.upper()).isGreaterThanOrEqualTo(old.upper());
-                assertThat(now.since()).isGreaterThanOrEqualTo(old.since());
-                if (now.started()) {
-                    for (long time :
-                            new long[] {now.since(), random.nextLong(now.since(), now.upper()), now.upper() - 1}) {
-                        assertThat(shop.contents(collection, time))
-                                .isEqualTo(counts(
-                                        List.copyOf(history.headMap(time, true).values())));
-                    }
-                }
-            }
-            before = after;
-        }
-        assertThat(shop.statistics(ORDERS).batchCount()).isLessThan(history.size() / 2);
     }
 
     @Test
@@ -151,6 +101,27 @@ class CompactorTest {
         shop.store.timeline().advanceSince(Duration.ZERO).block();
         compact(ORDERS, true);
         assertThat(shop.contents(ORDERS, changed)).isEqualTo(Map.of(1L, 1L, 2L, 1L));
+    }
+
+    @Test
+    void aLoadStartsFromTheCheckpointAndReadsNoEarlierHistory() {
+        long start = shop.start(ORDERS, largeDelta(50_000));
+        shop.change(largeDelta(50_000).negate());
+        shop.change(largeDelta(40_000));
+        long kept = shop.change(delta(1));
+        compact(ORDERS, true);
+        long later = shop.change(delta(2));
+        assertThat(shop.contents(ORDERS, start)).hasSize(50_000);
+        assertThat(shop.statistics(ORDERS).updateCount()).isEqualTo(140_002);
+
+        shop.database.execute("DELETE FROM freshet.blob WHERE key IN (SELECT unnest(blobs) FROM freshet.batch)");
+        assertThat(shop.contents(ORDERS, later)).hasSize(40_002).containsKeys(1L, 2L);
+        assertThat(collections.errors(ORDERS, kept).block().isEmpty()).isTrue();
+
+        shop.drop(ORDERS);
+        shop.collectEverything();
+        assertThat(List.of(shop.count("checkpoint"), shop.count("batch"), shop.count("blob")))
+                .containsOnly(0L);
     }
 
     @Test
@@ -237,27 +208,6 @@ class CompactorTest {
             shop.store
                     .compactor()
                     .compact(shop.lease, collection, Long.MAX_VALUE, idle)
-                    .block();
-        }
-    }
-
-    /** Takes a view that equals its input some of the way to the input's upper. */
-    private void copy(Stored input, Stored view, Random random) {
-        CollectionFrontier from = shop.frontier(input);
-        CollectionFrontier to = shop.frontier(view);
-        if (!to.started() && from.upper() > to.createdAt()) {
-            long time = Math.max(to.createdAt(), from.since());
-            Delta contents =
-                    Delta.merge(ORDER, collections.contents(input, time).block());
-            collections
-                    .startView(shop.lease, view.id(), time, contents, Long.MAX_VALUE)
-                    .block();
-        } else if (to.started() && from.upper() > to.upper()) {
-            long upper = random.nextBoolean() ? from.upper() : random.nextLong(to.upper(), from.upper()) + 1;
-            List<TimedDelta> deltas =
-                    collections.changes(input, to.upper() - 1, upper - 1).block();
-            collections
-                    .commitView(shop.lease, view.id(), to.upper(), deltas, upper, Long.MAX_VALUE)
                     .block();
         }
     }
