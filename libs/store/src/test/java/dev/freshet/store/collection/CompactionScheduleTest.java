@@ -178,15 +178,14 @@ class CompactionScheduleTest {
     }
 
     private void hold(Stored collection, long time) {
-        int kind = random.nextInt(Reader.values().length + 1);
-        if (kind == Reader.values().length) {
+        if (random.nextInt(4) == 0) {
             long id = shop.store.catalog().current().block().nextId();
             Hold named = new Hold(id, "hold" + id, time, List.of(collection.id()), List.of(collection.id()));
             shop.create(named);
             held.add(new Held(collection, time, true, () -> shop.drop(named)));
             return;
         }
-        Reader reader = Reader.values()[kind];
+        Reader reader = List.of(Reader.values()).get(random.nextInt(Reader.values().length));
         ReaderHold hold = shop.store.readerHolds().open(reader, List.of(collection.id()), time);
         hold.secure().block();
         held.add(new Held(collection, time, reader == Reader.CURSOR || reader == Reader.LAGGING_FEED, () -> {
