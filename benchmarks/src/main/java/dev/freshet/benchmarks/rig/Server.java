@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.freshet.embedded.Folders;
 import dev.freshet.testkit.TestDatabase;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -34,10 +35,12 @@ public final class Server implements AutoCloseable {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final Path folder = Folders.createTemporary("freshet-benchmark-");
     private final Map<String, Process> processes = new LinkedHashMap<>();
+    private final Map<String, ProcessBuilder> commands = new LinkedHashMap<>();
     private final int port = freePort();
 
-    public Server() throws IOException {
-        start("all", port, List.of());
+    /** All services in one process, with any further options of {@code serve}. */
+    public Server(String... options) throws IOException {
+        start("all", port, List.of(options));
         awaitReady("all", port);
     }
 
@@ -68,6 +71,30 @@ public final class Server implements AutoCloseable {
                         .orElseThrow()
                         .toNanos()
                 / 1e9;
+    }
+
+    /** The bytes of the objects that a full collection leaves in the heap of the one process. */
+    public long liveHeapBytes() throws IOException {
+        Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+        Process histogram = new ProcessBuilder(jcmd.toString(), "" + whole().pid(), "GC.class_histogram").start();
+        try (BufferedReader lines = histogram.inputReader()) {
+            String total = lines.lines()
+                    .filter(line -> line.startsWith("Total"))
+                    .findAny()
+                    .orElseThrow();
+            return Long.parseLong(total.substring(total.lastIndexOf(' ') + 1));
+        }
+    }
+
+    /** Ends the one process as a crash would. */
+    public void kill() {
+        whole().destroyForcibly().onExit().join();
+    }
+
+    /** Starts it again after {@link #kill}, and waits until it is ready. */
+    public void restart() throws IOException {
+        processes.put("all", Objects.requireNonNull(commands.get("all")).start());
+        awaitReady("all", port);
     }
 
     /** Waits until a relation can be read, without reading it. */
@@ -113,6 +140,10 @@ public final class Server implements AutoCloseable {
         Folders.delete(folder);
     }
 
+    private Process whole() {
+        return Objects.requireNonNull(processes.get("all"));
+    }
+
     private void start(String role, int rolePort, List<String> options) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 System.getenv().getOrDefault("FRESHET", "./freshet"),
@@ -124,12 +155,11 @@ public final class Server implements AutoCloseable {
                 "--port",
                 "" + rolePort));
         command.addAll(options);
-        processes.put(
-                role,
-                new ProcessBuilder(command)
-                        .redirectErrorStream(true)
-                        .redirectOutput(folder.resolve(role + ".log").toFile())
-                        .start());
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve(role + ".log").toFile());
+        commands.put(role, builder);
+        processes.put(role, builder.start());
     }
 
     private void awaitReady(String role, int rolePort) {
