@@ -24,9 +24,12 @@ record Backlog(
 
     /** Whether one who has everything up to a position can go on from here, and stop at {@code until}. */
     boolean serves(long position, long until) {
-        return floor <= position
-                && (failure == null || position <= through)
-                && later(position).stream().noneMatch(update -> update.skips(position) || update.skips(until));
+        for (Update update : later(position)) {
+            if (update.skips(position) || update.skips(until)) {
+                return false;
+            }
+        }
+        return floor <= position && (failure == null || position <= through);
     }
 
     /** About one piece's worth of the updates in {@code (position, until]}, for a position that it serves. */

@@ -45,8 +45,7 @@ final class ChangesController {
             summary = "Stream a relation's rows, and then its changes",
             description =
                     "Each line is of the type columns, change, progress or error. Any other parameter is a filter, as for rows.")
-    @Parameter(in = QUERY, name = "select", description = RowsParameters.SELECT, schema = @Schema(type = "string"))
-    @Parameter(in = QUERY, name = "keyRange", description = RowsParameters.KEY_RANGE, schema = @Schema(type = "string"))
+    @SelectionParameters
     @Parameter(
             in = QUERY,
             name = "asOf",
@@ -58,18 +57,6 @@ final class ChangesController {
             description = "Send only the changes after this time, as of a progress line.",
             schema = @Schema(type = "string"))
     @Parameter(in = QUERY, name = "until", description = "End after this time.", schema = @Schema(type = "string"))
-    @Parameter(in = QUERY, name = "format", description = ReadFields.FORMAT, schema = @Schema(type = "string"))
-    @Parameter(
-            in = QUERY,
-            name = "consistency",
-            description = ReadFields.CONSISTENCY,
-            schema = @Schema(type = "string"))
-    @Parameter(in = QUERY, name = "minTime", description = ReadFields.MIN_TIME, schema = @Schema(type = "string"))
-    @Parameter(
-            in = QUERY,
-            name = "maxStalenessSeconds",
-            description = ReadFields.MAX_STALENESS,
-            schema = @Schema(type = "number"))
     @Parameter(
             in = QUERY,
             name = "timeoutSeconds",

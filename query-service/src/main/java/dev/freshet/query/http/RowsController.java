@@ -41,7 +41,7 @@ final class RowsController {
             description =
                     "Any other parameter filters the column of its name, as in total=gte.10, with eq, neq, lt, lte, gt,"
                             + " gte, like, ilike, in or is, and not. before any of them. Write where.limit for a column named limit.")
-    @Parameter(in = QUERY, name = "select", description = RowsParameters.SELECT, schema = @Schema(type = "string"))
+    @SelectionParameters
     @Parameter(
             in = QUERY,
             name = "order",
@@ -57,20 +57,7 @@ final class RowsController {
             name = "cursor",
             description = "The next of the page before. Its time is held for a minute.",
             schema = @Schema(type = "string"))
-    @Parameter(in = QUERY, name = "keyRange", description = RowsParameters.KEY_RANGE, schema = @Schema(type = "string"))
-    @Parameter(
-            in = QUERY,
-            name = "consistency",
-            description = ReadFields.CONSISTENCY,
-            schema = @Schema(type = "string"))
     @Parameter(in = QUERY, name = "asOf", description = ReadFields.AS_OF, schema = @Schema(type = "string"))
-    @Parameter(in = QUERY, name = "minTime", description = ReadFields.MIN_TIME, schema = @Schema(type = "string"))
-    @Parameter(
-            in = QUERY,
-            name = "maxStalenessSeconds",
-            description = ReadFields.MAX_STALENESS,
-            schema = @Schema(type = "number"))
-    @Parameter(in = QUERY, name = "format", description = ReadFields.FORMAT, schema = @Schema(type = "string"))
     @Parameter(in = QUERY, name = "timeoutSeconds", description = ReadFields.TIMEOUT, schema = @Schema(type = "number"))
     @ApiResponse(
             responseCode = "200",

@@ -18,10 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The query string of the rows or the changes route: the parameters that the route knows by name, and the rest, which are filters. */
 record RowsParameters(Map<String, List<String>> all) implements ReadFields {
-    static final String SELECT = "The columns, as in id,total.";
-    static final String KEY_RANGE =
-            "Only a subsource's rows whose keyspace id is in this range, as in 40-80, -40 or c0-.";
-
     private static final Set<String> SHARED = Set.of(
             "select", "keyRange", "consistency", "asOf", "minTime", "maxStalenessSeconds", "format", "timeoutSeconds");
 
