@@ -26,7 +26,7 @@ class AliasChangesTest {
         api.assertSame(upstream, "TABLE wider.top", "SELECT max(price) AS price FROM wider.items");
         assertThat(api.rows("SELECT price FROM wider.items WHERE id = 2", Map.of("asOf", first)))
                 .containsExactly(List.of("20"));
-        assertThat(api.post("TABLE wider.v1", Map.of("asOf", first)).body()).contains("does not exist");
+        assertThat(api.post("TABLE wider.v1", Map.of("asOf", first)).body()).contains("wider.v1", "its since is");
         assertThat(api.post("VERIFY SUBSOURCE wider.items", Map.of()).body()).contains("is an alias", "wider.v1");
 
         api.sql("""

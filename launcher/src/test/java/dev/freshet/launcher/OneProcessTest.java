@@ -14,6 +14,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class OneProcessTest {
+    private static final String ORDERED = "SELECT * FROM revenue ORDER BY 1";
+
     @AutoClose
     private final Workspace workspace = new Workspace();
 
@@ -25,6 +27,12 @@ class OneProcessTest {
         Migrations migrations = new Migrations(server.api(), "migrated");
         long timeBefore = server.api().sql("SELECT * FROM revenue").get("time").asLong();
 
+        List<List<String>> past = server.api().rows(ORDERED, Map.of("asOf", timeBefore));
+        server.api()
+                .sql(
+                        "COMPACT revenue TO %1$d; CREATE HOLD audit ON revenue AT %1$d; ALTER MATERIALIZED VIEW revenue SET (retain = '0')"
+                                .formatted(timeBefore));
+
         shop.whileChanging(server.process()::kill);
         shop.change();
         migrations.runAll();
@@ -35,6 +43,9 @@ class OneProcessTest {
                 .isGreaterThanOrEqualTo(timeBefore);
         shop.assertSame();
         migrations.assertAllFollowed();
+        assertThat(server.api().rows(ORDERED, Map.of("asOf", timeBefore))).isEqualTo(past);
+        assertThat(server.api().post(ORDERED, Map.of("asOf", timeBefore - 1)).body())
+                .contains("since is " + timeBefore);
         server.api().sql("DROP SOURCE migrated CASCADE");
 
         FreshetProcess second = workspace.serve(Workspace.freePort(), Map.of()).process();

@@ -263,7 +263,8 @@ class SqlRouteTest {
     void describesItsRoutes() {
         JsonNode paths = get("/v1/openapi.json").json().get("paths");
 
-        assertThat(paths.propertyNames()).containsExactlyInAnyOrder("/v1/sql", "/v1/relations/{name}/rows");
+        assertThat(paths.propertyNames())
+                .containsExactlyInAnyOrder("/v1/sql", "/v1/relations/{name}/rows", "/v1/relations/{name}/changes");
         assertThat(paths.at("/~1v1~1sql/post/responses").toString()).contains("SqlResult", "Problem");
     }
 

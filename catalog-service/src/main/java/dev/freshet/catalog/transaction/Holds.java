@@ -2,7 +2,9 @@ package dev.freshet.catalog.transaction;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Hold;
+import dev.freshet.model.catalog.Phase;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.command.Command;
@@ -96,6 +98,28 @@ final class Holds {
         return !on.isEmpty();
     }
 
+    /** Earlier generations go with their source, which nothing live need depend on any more. A hold refuses that. */
+    static void requireGenerations(Catalog before, Catalog after) {
+        for (Hold hold : after.all(Hold.class)) {
+            for (Catalog.Entry entry : before.entries()) {
+                if (entry.phase() instanceof Phase.Retired
+                        && entry.changedAt() > hold.time()
+                        && after.find(Relation.class, entry.id()).isEmpty()
+                        && before.heir(entry.id())
+                                .flatMap(heir -> after.heir(heir.id()))
+                                .filter(heir -> hold.keeps().contains(heir.id()))
+                                .isPresent()) {
+                    throw new FreshetException(
+                                    ErrorCode.HELD,
+                                    ObjectNames.of(hold) + " keeps an earlier definition of "
+                                            + ObjectNames.of(entry.object())
+                                            + ", which would be dropped with its source")
+                            .withHint("First advance the hold to time " + entry.changedAt() + " or later, or drop it.");
+                }
+            }
+        }
+    }
+
     private static Hold followed(Draft draft, Hold hold) {
         List<Long> on = hold.on().stream().map(draft::latest).toList();
         Stream<Long> members = on.stream()
@@ -167,7 +191,8 @@ final class Holds {
         return Stream.concat(
                         past.names().spans(id, time).stream(),
                         draft.catalog().nameOf(id).stream().flatMap(name -> past.names().spans(name, time).stream()))
-                .flatMap(span -> heir(span).stream())
+                .flatMap(span -> past.catalog().heir(span.relationId()).stream())
+                .map(heir -> draft.latest(heir.id()))
                 .filter(hold.keeps()::contains)
                 .toList();
     }

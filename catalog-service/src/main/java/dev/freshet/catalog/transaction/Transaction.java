@@ -89,6 +89,9 @@ public final class Transaction {
     private void settle() {
         drops.requireNoneInUse();
         Rebinding.require(draft);
+        if (!draft().all(Hold.class).isEmpty()) {
+            Holds.requireGenerations(whole, outcome());
+        }
     }
 
     /** Points a failure that has no position at the statement on which {@link #advance} stopped. */
