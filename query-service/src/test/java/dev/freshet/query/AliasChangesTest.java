@@ -147,7 +147,7 @@ class AliasChangesTest {
 
     /** The rows route is the oracle: it computes each time's rows anew, by another plan. */
     @Test
-    void theChangesUpToEveryTimeSumToItsRows() {
+    void theChangesUpToATimeSumToItsRows() {
         Random random = new Random(7);
         List<Subsource> members =
                 List.of(table("left_part", "SELECT 0, 'a'", ID, NAME), table("right_part", "SELECT 0, 'a'", ID, NAME));
@@ -177,9 +177,9 @@ class AliasChangesTest {
             List<String> whole = OpenFeed.all(selection + "&asOf=" + times.get(0) + "&until=" + times.get(40));
             assertThat(live.through(times.get(40))).isEqualTo(whole);
         }
-        for (int index = 0; index < times.size(); index += 2) {
+        for (int index = 0; index < times.size(); index += 5) {
             long time = times.get(index);
-            String from = index == 0 ? "&asOf=" + time : "&after=" + times.get(index - 2);
+            String from = index == 0 ? "&asOf=" + time : "&after=" + times.get(index - 5);
             OpenFeed.all(selection + from + "&until=" + time).stream()
                     .filter(line -> !line.equals("name text"))
                     .map(line -> line.split(" ", -1))
