@@ -36,6 +36,7 @@ final class BatchReader {
                 SELECT *, sum(byte_count) OVER (ORDER BY last_time ROWS UNBOUNDED PRECEDING) - byte_count AS bytes_before
                 FROM batch
                 WHERE collection_id = c.id AND last_time > $2 AND first_time <= $3 AND c.exact_from <= $4
+                  AND last_time <= (SELECT coalesce(min(last_time), $3) FROM batch WHERE collection_id = $1 AND last_time >= $3)
                   AND (error_frames > 0 OR NOT $5)
                 ORDER BY last_time LIMIT $6) b ON b.bytes_before < %d OR b.last_time <= c.exact_from
             WHERE c.id = $1 ORDER BY b.last_time""".formatted(PAGE_BYTES);

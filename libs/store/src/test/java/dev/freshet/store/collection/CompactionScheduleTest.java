@@ -37,7 +37,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import reactor.core.publisher.Mono;
 
 /**
- * Two views, one on the other, copy a subsource while joins, folds, checkpoints, holds and {@code COMPACT} happen in a
+ * Two views, one on the other, copy a subsource while joins, folds, checkpoints, holds, crashes and {@code COMPACT} happen in a
  * random order. A longer run is {@code -Dschedules=200}.
  */
 class CompactionScheduleTest {
@@ -84,7 +84,8 @@ class CompactionScheduleTest {
         copy(2, true);
         shop.store.timeline().advanceSince(Duration.ZERO).block();
         for (Stored collection : CHAIN) {
-            compact(collection, true).block();
+            // The first may lose to a rewrite that was cut off.
+            compact(collection, true).repeat(1).blockLast();
             assertThat(shop.statistics(collection).updateCount())
                     .isEqualTo(expected(Long.MAX_VALUE).size());
         }
@@ -115,6 +116,11 @@ class CompactionScheduleTest {
                 }
             }
             case 14 -> checkpoint(collection, time);
+            // As in a crash, it stops anywhere, and a statement that was on its way may still land.
+            case 15 ->
+                compact(collection, true)
+                        .take(Duration.ofMillis(random.nextInt(8)))
+                        .block();
             default -> readWhileCompacting(collection, time);
         }
     }
