@@ -1,6 +1,7 @@
 package dev.freshet.benchmarks;
 
 import dev.freshet.benchmarks.alias.AliasCost;
+import dev.freshet.benchmarks.feed.FanOut;
 import dev.freshet.benchmarks.history.Churn;
 import dev.freshet.benchmarks.pipeline.Backlog;
 import dev.freshet.benchmarks.pipeline.ChangeCost;
@@ -13,8 +14,8 @@ import java.util.List;
 
 /** The command behind {@code benchmarks/run}. */
 public final class Main {
-    private static final List<Benchmark> ALL =
-            List.of(new ChangeCost(), new Backlog(), new SharedCasts(), new Fill(), new AliasCost(), new Churn());
+    private static final List<Benchmark> ALL = List.of(
+            new ChangeCost(), new Backlog(), new SharedCasts(), new Fill(), new AliasCost(), new FanOut(), new Churn());
 
     private Main() {}
 

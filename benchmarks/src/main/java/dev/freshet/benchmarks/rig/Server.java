@@ -63,6 +63,10 @@ public final class Server implements AutoCloseable {
         ports.forEach(this::awaitReady);
     }
 
+    public int port() {
+        return port;
+    }
+
     /** All that a role's process has used so far, with its garbage collector and compiler. */
     public double cpuSeconds(String role) {
         return Objects.requireNonNull(processes.get(role))

@@ -1,0 +1,159 @@
+package dev.freshet.benchmarks.feed;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.benchmarks.rig.Benchmark;
+import dev.freshet.benchmarks.rig.Report;
+import dev.freshet.benchmarks.rig.Samples;
+import dev.freshet.benchmarks.rig.Server;
+import dev.freshet.benchmarks.rig.Shop;
+import dev.freshet.testkit.TestPostgres;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * The time from an upstream commit until a subscriber has it, with a progress line that covers it. Periods with one
+ * subscriber and with a thousand take turns. Commits keep to their schedule whether or not Freshet keeps up, so a stall
+ * counts against every commit that it delays.
+ */
+public final class FanOut implements Benchmark {
+    private static final int MANY = 1_000;
+    private static final int PERIOD_SECONDS = 5;
+    private static final int ROUNDS = 6;
+    private static final int WARM_UP_ROUNDS = 3;
+    private static final List<Load> LOADS = List.of(new Load(50, 1), new Load(10, 1), new Load(10, 20));
+
+    /** Each commit updates so many orders, which no other commit of its period touches. */
+    private record Load(int commitsPerSecond, int rows) {
+        int commits() {
+            return commitsPerSecond * PERIOD_SECONDS;
+        }
+
+        int orders() {
+            return commits() * rows;
+        }
+    }
+
+    @Override
+    public String name() {
+        return "fan-out";
+    }
+
+    @Override
+    public void run(Report report) throws Exception {
+        try (TestPostgres upstream = Shop.startServer();
+                Server freshet = new Server()) {
+            Shop shop = Shop.create(upstream, "shop", 100_000);
+            shop.followCustomers(freshet);
+            shop.export(freshet, "orders", "*");
+            Trial trial = new Trial(shop, freshet, new Random(1));
+            for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+                trial.period(LOADS.get(0), MANY, new Samples());
+            }
+            for (Load load : LOADS) {
+                Samples one = new Samples();
+                Samples many = new Samples();
+                for (int round = 0; round < ROUNDS; round++) {
+                    trial.period(load, 1, one);
+                    trial.period(load, MANY, many);
+                }
+                double manyP99 = many.quantile(0.99);
+                double oneP99 = one.quantile(0.99);
+                report.atMost(
+                        "p99 delivery to 1,000 subscribers against one, at %d commits/s of %d %s"
+                                .formatted(load.commitsPerSecond, load.rows, load.rows == 1 ? "row" : "rows"),
+                        String.format(
+                                Locale.ROOT,
+                                "%.1f ms against %.1f ms (medians %.1f and %.1f)",
+                                manyP99,
+                                oneP99,
+                                many.median(),
+                                one.median()),
+                        manyP99 / oneP99,
+                        3);
+            }
+        }
+    }
+
+    private record Trial(Shop shop, Server freshet, Random random) {
+        /** Adds the milliseconds that each commit took to each subscriber. */
+        void period(Load load, int subscriberCount, Samples into) throws Exception {
+            List<String> transcript = new ArrayList<>();
+            List<Subscriber> subscribers = IntStream.range(0, subscriberCount)
+                    .mapToObj(index -> new Subscriber(2 * load.orders(), index == 0 ? transcript : null))
+                    .toList();
+            List<String> expected = changeLines(load, -1);
+            String path = "/v1/relations/shop.orders/changes?format=text&after=" + Instant.now();
+            long[] committedNanos;
+            try (Audience audience = new Audience(freshet.port(), path, subscribers)) {
+                audience.awaitAll(Subscriber::hasStarted);
+                Samples.rest(Duration.ofSeconds(1));
+                committedNanos = commit(load);
+                audience.awaitAll(Subscriber::hasEverything);
+            }
+            expected.addAll(changeLines(load, 1));
+            List<JsonNode> changes =
+                    transcript.stream().map(JsonMapper.shared()::readTree).toList();
+            assertThat(changes.stream().map(Trial::describe).sorted())
+                    .isEqualTo(expected.stream().sorted().toList());
+            assertThat(subscribers)
+                    .extracting(Subscriber::digest)
+                    .containsOnly(subscribers.get(0).digest());
+
+            // Changes come in the order of their times, so each subscriber has a commit's at the same places.
+            int[] lastChange = new int[load.commits()];
+            for (int index = 0; index < changes.size(); index++) {
+                lastChange[(changes.get(index).at("/row/id").asInt() - 1) / load.rows] = index;
+            }
+            for (Subscriber subscriber : subscribers) {
+                for (int commit = 0; commit < lastChange.length; commit++) {
+                    into.add((subscriber.arrivalNanos(lastChange[commit]) - committedNanos[commit]) / 1e6);
+                }
+            }
+        }
+
+        /** Commits at random moments of the period, and says when each commit returned. */
+        private long[] commit(Load load) throws SQLException {
+            long[] dueNanos = random.longs(load.commits(), 0, TimeUnit.SECONDS.toNanos(PERIOD_SECONDS))
+                    .sorted()
+                    .toArray();
+            long[] committedNanos = new long[dueNanos.length];
+            try (Connection upstream = shop.database().connect();
+                    Statement statement = upstream.createStatement()) {
+                long began = System.nanoTime();
+                for (int commit = 0; commit < dueNanos.length; commit++) {
+                    LockSupport.parkNanos(began + dueNanos[commit] - System.nanoTime());
+                    statement.execute("UPDATE shop.orders SET total = total + 1 WHERE id BETWEEN %d AND %d"
+                            .formatted(commit * load.rows + 1, (commit + 1) * load.rows));
+                    committedNanos[commit] = System.nanoTime();
+                }
+            }
+            return committedNanos;
+        }
+
+        /** PostgreSQL's rows that the load updates, as {@link #describe} gives a change. */
+        private List<String> changeLines(Load load, int diff) {
+            return shop.database().rows("SELECT * FROM shop.orders WHERE id <= " + load.orders()).stream()
+                    .map(row -> diff + " " + row)
+                    .collect(Collectors.toCollection(ArrayList::new));
+        }
+
+        private static String describe(JsonNode change) {
+            return change.get("diff") + " "
+                    + change.get("row").valueStream().map(JsonNode::asString).toList();
+        }
+    }
+}
