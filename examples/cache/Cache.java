@@ -19,7 +19,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** A copy of a relation in memory. Whatever befalls its connection, it holds exactly the rows of one time. */
 public final class Cache {
     private static final JsonMapper JSON = JsonMapper.shared();
-    private static final int GONE = 410;
+    private static final int TOO_SLOW = 429;
     /** A feed speaks every second, so a connection that is silent for this long is dead. */
     private static final int SILENCE_MILLIS = 10_000;
 
@@ -131,8 +131,10 @@ public final class Cache {
     }
 
     private IOException failure(JsonNode problem) {
-        // The changes that were missed are compacted. The old rows serve until all the new ones are here.
-        reload |= problem.path("status").asInt() == GONE;
+        // Only a busy or absent server is sure to go on from the same time. The old rows serve until all the new ones
+        // are here.
+        int status = problem.path("status").asInt();
+        reload |= status != TOO_SLOW && status < 500;
         return new IOException(problem.path("detail").asString());
     }
 

@@ -147,7 +147,7 @@ class FeedClientsTest {
     }
 
     @Test
-    void theExampleCacheIsExactThroughCutsCompactionAndNewColumns() throws IOException {
+    void theExampleCacheIsExactThroughCutsCompactionNewColumnsAndALostName() throws IOException {
         String narrow = "SELECT kind FROM clients.item";
         API.sql("CREATE MATERIALIZED VIEW clients.cached AS " + ITEMS);
         API.caughtUp("clients.cached");
@@ -168,6 +168,11 @@ class FeedClientsTest {
             assertThat(cache.reach(API.caughtUp("clients.cached")).get("columns"))
                     .hasToString("[\"kind\"]");
             assertThat(cache.seen).last().isEqualTo(churn.answer(narrow));
+
+            API.sql("ALTER MATERIALIZED VIEW clients.cached RENAME TO set_aside");
+            API.sql("CREATE MATERIALIZED VIEW clients.cached AS " + ITEMS);
+            cache.reach(API.caughtUp("clients.cached"));
+            assertThat(cache.seen).last().isEqualTo(churn.answer(ITEMS));
         }
     }
 

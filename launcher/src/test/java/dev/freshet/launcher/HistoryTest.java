@@ -9,12 +9,14 @@ import dev.freshet.launcher.harness.SharedServer;
 import dev.freshet.testkit.TestDatabase;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** Reads of the past, and what retention, holds and COMPACT do to them. Each test has tables of its own. */
 class HistoryTest {
@@ -25,7 +27,7 @@ class HistoryTest {
     static void follow() {
         upstream = SharedServer.follow(
                 "past",
-                Stream.of("a", "b", "c", "d", "e", "f", "g", "h")
+                Stream.of("a", "b", "c", "d", "e", "f", "g", "h", "i")
                         .map(table -> "CREATE TABLE %1$s (id int PRIMARY KEY, n int); INSERT INTO %1$s VALUES (1, 0);"
                                 .formatted(table))
                         .collect(Collectors.joining()));
@@ -128,6 +130,22 @@ class HistoryTest {
         assertRefused(API.get("/v1/relations/past.f/rows?asOf=" + before), 410, "since is " + since("f"));
         assertRefused(API.post("CREATE HOLD past_f ON past.f AT " + before, Map.of()), 410, "since is " + since("f"));
         assertThat(at(since("f"), "SELECT n FROM past.f")).isEqualTo("2");
+    }
+
+    @Test
+    void aPageCursorIsListedAndRefusesCompactUntilItsLastPage() {
+        String holds = "SELECT name, kind, time FROM freshet.holds WHERE relations = 'past.i' AND kind = 'cursor'";
+        upstream.execute("INSERT INTO past.i VALUES (2, 0)");
+        String rows = "/v1/relations/past.i/rows?limit=1";
+        JsonNode page = API.get(rows + "&consistency=upstream").ok();
+
+        assertThat(API.rows(holds, Map.of()))
+                .containsExactly(Arrays.asList(null, "cursor", page.get("time").asString()));
+        assertRefused(API.post("COMPACT past.i", Map.of()), 409, "held by a cursor");
+
+        API.get(rows + "&cursor=" + page.get("next").asString()).ok();
+        assertThat(API.rows(holds, Map.of())).isEmpty();
+        API.sql("COMPACT past.i");
     }
 
     @Test

@@ -17,6 +17,7 @@ import dev.freshet.model.catalog.Phase;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.Target;
+import dev.freshet.model.catalog.View;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -128,6 +129,29 @@ class AliasChangesTest {
             assertThat(feed.through(time)).containsExactly("id integer", "-1 1", "+1 3");
         }
         assertThat(get(OpenFeed.path("inherited?after=" + start)).status()).isEqualTo(410);
+    }
+
+    @Test
+    void aFeedResumesPastAnErrorThatASwapHasLeftBehind() {
+        Subsource table = table("divided", "VALUES (1), (2)", ID);
+        Subsource next = table("undivided", "VALUES (6), (7)", ID);
+        QualifiedName view = new QualifiedName("public", "quotients");
+        transact(base -> base.with(new View(
+                base.nextId(),
+                view,
+                List.of(),
+                "SELECT 12 / id AS id FROM divided",
+                List.of(ID),
+                List.of(),
+                List.of(new View.Binding(table.name(), List.of(table.id()))))));
+        assertThat(get("/v1/relations/quotients/rows").rows()).hasSize(2);
+        long start = point("mended", Target.one(view), 0);
+        insert(table, "VALUES (0), (3)");
+        long swapped = point("mended", Target.one(next.name()), 0);
+
+        assertThat(OpenFeed.all("mended?after=" + start + "&until=" + swapped))
+                .filteredOn(line -> !line.equals("id integer"))
+                .containsExactly("-1 12", "+1 7");
     }
 
     @Test

@@ -103,6 +103,7 @@ class ChangesRouteTest {
             nothing                                        | 404 | does not exist
             freshet.relations                              | 400 | system relation
             teas?after=1                                   | 410 | since is
+            teas?asOf=1960-01-01                           | 410 | since is
             teas?after=1&asOf=1                            | 400 | not both
             teas?until=soon                                | 400 | ISO 8601
             teas?until=1                                   | 400 | before the feed's start
@@ -144,7 +145,7 @@ class ChangesRouteTest {
     }
 
     @Test
-    void aViewsErrorEndsItsFeedJustBeforeIt() {
+    void aViewsErrorEndsItsFeedJustBeforeItAndIsPassedOverOnceMended() {
         Subsource table = newSubsource("divisors", ID);
         insert(table, "SELECT 1");
         transact(base -> base.with(new View(
@@ -167,6 +168,14 @@ class ChangesRouteTest {
             assertThat(error.at("/problem/code").asString()).isEqualTo("division_by_zero");
             assertThat(get(OpenFeed.path("shares")).status()).isEqualTo(422);
             assertThat(get(OpenFeed.path("shares?after=" + failed)).status()).isEqualTo(422);
+
+            long still = change(table, "SELECT 3", "SELECT 2");
+            long mended = change(table, "SELECT 0", "SELECT 5");
+            String resumed = "shares?after=" + (failed - 1);
+            assertThat(OpenFeed.all(resumed + "&until=" + mended)).containsExactly("id integer", "-1 4", "+1 6");
+            try (OpenFeed within = new OpenFeed(resumed + "&until=" + still)) {
+                assertThat(within.error(new ArrayList<>()).get("time").asLong()).isEqualTo(failed - 1);
+            }
         }
     }
 

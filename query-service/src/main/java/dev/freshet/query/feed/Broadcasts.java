@@ -19,10 +19,12 @@ final class Broadcasts {
         this.sharedBytes = sharedBytes;
     }
 
-    /** Joins the topic's broadcast, if there is one that serves a position. */
+    /** Joins the topic's broadcast, if there is one that serves a position. The cause of a failed one may be mended by now. */
     synchronized @Nullable Broadcast join(Topic topic, Subscriber listener, long position) {
         Broadcast broadcast = running.get(topic);
-        if (broadcast == null || !broadcast.backlog().serves(position, listener.until())) {
+        if (broadcast == null
+                || broadcast.backlog().failure() != null
+                || !broadcast.backlog().serves(position, listener.until())) {
             return null;
         }
         broadcast.add(listener);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.sort.Delta;
+import dev.freshet.columns.sort.Run;
 import dev.freshet.dataflow.run.Contents;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.query.memory.MemoryBudget;
@@ -13,6 +14,7 @@ import dev.freshet.store.timeline.Frontiers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -45,9 +47,16 @@ final class Cursor {
     private Workers workers;
     private final MemoryBudget.Account memory;
 
+    /** How far updates have been made. */
     private long time;
+
     private Meaning meaning;
     private @Nullable Stepper stepper;
+
+    /** How far changes have been taken. That is past {@link #time} only in a gap. */
+    private long stepped;
+
+    private @Nullable Gap gap;
 
     /** The time of the last catalog that was consulted, and when by that the meaning ends. */
     private long catalogTime;
@@ -66,6 +75,7 @@ final class Cursor {
         this.memory = tools.memory().newAccount();
         this.meaning = meaning;
         this.time = time;
+        this.stepped = time;
         this.contents = contents;
     }
 
@@ -108,13 +118,13 @@ final class Cursor {
         boolean ends = end != NEVER && end <= limit;
         boolean dropped = meaning.relations().stream()
                 .anyMatch(input -> frontiers.collection(input.id()).isEmpty());
-        if (ends && (dropped || time == end - 1)) {
+        if (ends && (dropped || stepped == end - 1)) {
             return swap(frontiers, present);
         }
         long through = Math.min(Inputs.completeThrough(meaning, frontiers), Math.min(end - 1, limit));
-        if (through > time) {
+        if (through > stepped) {
             return ready(frontiers)
-                    .then(tools.inputs().changes(meaning, frontiers, time, through))
+                    .then(tools.inputs().changes(meaning, frontiers, stepped, through))
                     .flatMap(stretch -> stretch.changes().isEmpty()
                             ? Mono.just(step(stretch, through, ends))
                             : compute(() -> step(stretch, through, ends)));
@@ -136,7 +146,8 @@ final class Cursor {
         List<Update> made = new ArrayList<>();
         long bytes = 0;
         long reached = stretch.through();
-        FreshetException failure = null;
+        // The cursor moves only at the end, so that a stride which throws is no part of the place to resume.
+        long readable = time;
         for (Map.Entry<Long, Map<Long, Delta>> changes : stretch.changes().entrySet()) {
             long at = changes.getKey();
             if (bytes >= STRIDE_BYTES) {
@@ -144,23 +155,34 @@ final class Cursor {
                 break;
             }
             Delta change = requireNonNull(stepper).step(changes.getValue(), at);
-            if (!change.errors().isEmpty()) {
-                failure = meaning.explain(change.errors(), at);
-                reached = at - 1;
-                break;
+            if (gap == null) {
+                readable = at - 1;
+                if (!change.errors().isEmpty()) {
+                    gap = new Gap(meaning);
+                    contents = stretch.at(readable).orElse(null);
+                }
             }
-            if (!change.rows().isEmpty()) {
-                made.add(updates.change(meaning, change.rows(), at));
-                bytes += change.rows().retainedBytes();
+            Optional<Run> rows = gap == null ? Optional.of(change.rows()) : gap.add(change, at, memory);
+            // Even with no rows, an update says which times a gap has passed over.
+            if (rows.isPresent() && (gap != null || !rows.get().isEmpty())) {
+                made.add(updates.change(meaning, rows.get(), at).from(readable));
+                bytes += rows.get().retainedBytes();
+                gap = null;
             }
+        }
+        stepped = reached;
+        boolean caughtUp = reached == goal && !ends;
+        if (gap != null) {
+            time = readable;
+            return stride(made, caughtUp, caughtUp ? gap.failure() : null);
         }
         time = reached;
         contents = stretch.at(reached).orElse(null);
-        return stride(made, reached == goal && !ends, failure);
+        return stride(made, caughtUp, null);
     }
 
     /**
-     * Goes to the next meaning. If the old one's inputs were dropped or stopped before its end, whatever changed in them
+     * Goes to the next meaning. If the old one's inputs were dropped, stopped or in error before its end, whatever changed in them
      * since {@link #time} is part of the difference.
      */
     private Mono<Stride> swap(Frontiers frontiers, Catalog present) {
@@ -199,6 +221,8 @@ final class Cursor {
     private void adopt(Meaning next, @Nullable Map<Long, Contents> itsContents) {
         meaning = next;
         stepper = null;
+        stepped = time;
+        gap = null;
         contents = itsContents;
     }
 

@@ -129,14 +129,15 @@ record Meaning(
     /** Fails if there are errors at a time. */
     void refuse(Run errors, long time) {
         if (!errors.isEmpty()) {
-            throw explain(errors, time);
+            throw explain(errors, time)
+                    .withHint(
+                            "A feed cannot start or switch at that time. Once the cause is mended, start one without after.");
         }
     }
 
     FreshetException explain(Run errors, long time) {
         FreshetException first = RowError.read(errors.batches().get(0), 0).toException();
         return new FreshetException(
-                        first.code(), "\"" + name + "\" cannot be read at time " + time + ": " + first.detail())
-                .withHint("A feed cannot pass that time. Once the cause is mended, start a new one without after.");
+                first.code(), "\"" + name + "\" cannot be read at time " + time + ": " + first.detail());
     }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * What a feed says of one time. Any number of subscribers can play it, each at its own pace.
  *
- * @param after the time whose rows it changes: the one before, unless it stands for times that can no longer be read
+ * @param after the time whose rows it changes: the one before, unless it stands for times that cannot be read
  * @param meaning what the name means then
  * @param parts its lines, of which the last is the time's progress line
  * @param encoded whether the parts are bytes already. If not, playing them is a computation.

@@ -17,7 +17,7 @@ public final class Times {
 
     private Times() {}
 
-    /** Microseconds since 1970, from an integer or from ISO 8601, which without an offset is in UTC. */
+    /** Microseconds since 1970, from an integer or from ISO 8601, which without an offset is in UTC. Anything earlier is 0. */
     public static Optional<Long> parse(String text) {
         try {
             if (text.matches("\\d+")) {
@@ -25,7 +25,8 @@ public final class Times {
             }
             return Optional.of(((LongColumn) ISO.parse(text)).get(0))
                     .filter(DateTimes::isFinite)
-                    .map(timestamp -> Math.addExact(timestamp, DateTimes.UNIX_EPOCH_DAYS * DateTimes.MICROS_PER_DAY));
+                    .map(timestamp -> Math.addExact(timestamp, DateTimes.UNIX_EPOCH_DAYS * DateTimes.MICROS_PER_DAY))
+                    .map(micros -> Math.max(0, micros));
         } catch (FreshetException | NumberFormatException | ArithmeticException malformed) {
             return Optional.empty();
         }

@@ -315,7 +315,7 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
                 .orElseThrow(() -> Refusals.invalid(
                                 "the time after " + Trees.upper(keyword.getSymbol()) + " must be " + Times.FORMS,
                                 position(keyword.getSymbol()))
-                        .withHint("Put ISO 8601 in single quotes. Leave the clause out for now."));
+                        .withHint("Put ISO 8601 in single quotes. To mean the present, leave the clause out."));
     }
 
     @Override
