@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.freshet.launcher.faults.Replicated.Replica;
 import dev.freshet.launcher.harness.Api;
+import dev.freshet.launcher.harness.FeedCopy;
 import dev.freshet.launcher.harness.FreshetProcess;
 import dev.freshet.testkit.TestDatabase;
 import dev.freshet.testkit.TestPostgres;
@@ -55,6 +56,9 @@ class SwapTest {
     void noReadIsTornOrStaleAfterAnAcknowledgedSwap() throws Exception {
         freshet.start();
         define();
+        long start = freshet.gateway().caughtUp("totals");
+        FeedCopy resumed = new FeedCopy();
+        follow(freshet.gateway(), resumed, "asOf=" + start, start);
         Replica first = freshet.replicas().get(0);
         Replica second = freshet.replicas().get(1);
         Map<Integer, Runnable> faults =
@@ -80,17 +84,34 @@ class SwapTest {
                         read(replica.service().api(), QUERIES.get(number % QUERIES.size()), replica);
                     }
                 }
+                List<Replica> up =
+                        freshet.replicas().stream().filter(Replica::isUp).toList();
+                follow(
+                        up.get(number % up.size()).service().api(),
+                        resumed,
+                        "after=" + resumed.time(),
+                        acknowledged.time());
+                assertThat(resumed.rows()).singleElement().asString().startsWith("[" + number % VERSIONS + ",");
                 for (Loop loop : List.of(writer, viaGateway, viaFirst, viaSecond)) {
                     loop.check();
                 }
             }
         }
+        FeedCopy unbroken = new FeedCopy();
+        follow(freshet.gateway(), unbroken, "asOf=" + start, resumed.time());
+        assertThat(resumed.states()).as("a feed that moved between replicas").isEqualTo(unbroken.states());
         assertThat(answers).as("reads beside the swaps").hasValueGreaterThan(SWAPS / 2);
         freshet.gateway()
                 .assertSame(
                         upstream,
                         "SELECT * FROM totals",
                         "SELECT %d AS version, sum(amount) AS total FROM entry".formatted(SWAPS % VERSIONS));
+    }
+
+    private static void follow(Api api, FeedCopy copy, String start, long until) {
+        Api.Response feed = api.get("/v1/relations/totals/changes?" + start + "&until=" + until);
+        assertThat(feed.status()).as(feed.body()).isEqualTo(200);
+        feed.body().lines().forEach(copy::take);
     }
 
     private static int swapAt(int percent) {
