@@ -139,7 +139,7 @@ public final class Reads {
             Mono<Catalog> present = store.catalog().at(frontiers.catalogTime());
             Mono<Catalog> then = catalogTime == frontiers.catalogTime()
                     ? present
-                    : store.catalog().at(catalogTime).zipWith(present, Catalog::typedAs);
+                    : store.catalog().asOf(catalogTime).zipWith(present, Catalog::typedAs);
             return then.flatMap(catalog -> {
                 Question question = asker.apply(preparer.names(catalog));
                 return preparer.prepare(question.sql(), catalog, frontiers).map(query -> new Bound(query, question));

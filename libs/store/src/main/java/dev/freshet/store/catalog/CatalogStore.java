@@ -2,6 +2,7 @@ package dev.freshet.store.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Phase;
@@ -72,6 +73,11 @@ public final class CatalogStore {
             Catalog known = newest();
             return known.time() == time ? Mono.just(known) : load(time).doOnNext(this::remember);
         });
+    }
+
+    /** As {@link #at}, for a time that a user gives. It fails with {@code COMPACTED} if that catalog has been forgotten. */
+    public Mono<Catalog> asOf(long time) {
+        return at(time).delayUntil(found -> found == Catalog.EMPTY ? requireRemembered(time) : Mono.empty());
     }
 
     /** The time of the first catalog transaction after a time. It is empty if there has been none. */
@@ -174,6 +180,14 @@ public final class CatalogStore {
     /** Deletes the old versions of objects that no read can name any more. The command log stays. */
     public Mono<Void> collectGarbage() {
         return database.run("SELECT prune_catalog()");
+    }
+
+    private Mono<Void> requireRemembered(long time) {
+        return database.row("SELECT catalog_from FROM clock", row -> row.number("catalog_from"))
+                .filter(since -> time < since)
+                .flatMap(since -> Mono.error(new FreshetException(
+                        ErrorCode.COMPACTED,
+                        "the catalog cannot be read at time " + time + ": its since is " + since)));
     }
 
     private Mono<Catalog> load(long time) {

@@ -58,7 +58,8 @@ class CatalogStoreTest {
         shop.store.timeline().advanceSince(Duration.ZERO).block();
         shop.store.collectGarbage().block();
         assertThat(catalogs.at(swept.time()).block()).isSameAs(Catalog.EMPTY);
-        assertThat(catalogs.at(last.time() + 1).block().entries()).isEqualTo(last.entries());
+        assertThatThrownBy(() -> catalogs.asOf(swept.time()).block()).hasMessageContaining("since is " + last.time());
+        assertThat(catalogs.asOf(last.time() + 1).block().entries()).isEqualTo(last.entries());
         assertThat(shop.count("catalog_record")).isEqualTo(last.entries().size());
         assertThat(shop.count("catalog_transaction")).isEqualTo(commands.size());
         assertThat(catalogs.commands().block()).isEqualTo(commands);
