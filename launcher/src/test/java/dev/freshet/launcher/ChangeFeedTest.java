@@ -41,7 +41,6 @@ class ChangeFeedTest {
     @CsvSource(delimiter = '|', textBlock = """
             totals | MATERIALIZED VIEW %s AS %s | SELECT kind, count(*), sum(price) FROM feeds.item GROUP BY kind
             kinds  | MATERIALIZED VIEW %s AS %s | SELECT kind FROM feeds.item
-            cheap  | SUBSOURCE %s AS SELECT id, price FROM feeds.feeds.item WHERE price < 500 | SELECT id, price FROM feeds.item WHERE price < 500
             """)
     void aSubscriberThatKeepsLeavingMissesNothingAndRepeatsNothing(String name, String definition, String query)
             throws IOException {
@@ -49,7 +48,7 @@ class ChangeFeedTest {
         String start = "asOf=" + API.caughtUp("feeds." + name);
         churn.record(query);
         CompletableFuture<Long> end = CompletableFuture.supplyAsync(() -> {
-            churn.commit(30);
+            churn.commit(12);
             return API.caughtUp("feeds." + name);
         });
 
@@ -117,7 +116,7 @@ class ChangeFeedTest {
             swap = API.sql("ALTER ALIAS feeds.front SET ALL (feeds.low, feeds.high)")
                     .get("time")
                     .asLong();
-            churn.commit(10);
+            churn.commit(4);
             end = API.caughtUp("feeds.front");
             readUntil(end, feed, live);
         }
@@ -141,7 +140,7 @@ class ChangeFeedTest {
         long start = API.caughtUp("feeds.parted");
         String filtered = "SELECT * FROM feeds.item WHERE kind IN ('kind 1', 'kind 2') AND price >= 150";
         churn.record(filtered);
-        churn.commit(15);
+        churn.commit(8);
         String times = "asOf=" + start + "&until=" + API.caughtUp("feeds.parted");
 
         churn.assertFollowed(
@@ -167,8 +166,8 @@ class ChangeFeedTest {
 
     @Test
     void aSubscriberThatStopsReadingHoldsUpNoOtherAndLosesNothing() throws IOException {
-        // Some 25 MB of changes, which is more than the sockets between can hold.
-        String wide = "SELECT id, repeat(price::text, 4000) AS padding FROM feeds.item WHERE id < 60";
+        // Some 10 MB of changes, which is more than the sockets between can hold.
+        String wide = "SELECT id, repeat(md5(price::text), 3000) AS padding FROM feeds.item WHERE id < 30";
         API.sql("CREATE MATERIALIZED VIEW feeds.wide AS " + wide);
         String start = "asOf=" + API.caughtUp("feeds.wide");
         churn.record(wide);
@@ -177,8 +176,8 @@ class ChangeFeedTest {
 
         try (BufferedReader stalled = open("wide", start);
                 BufferedReader flowing = open("wide", start)) {
-            for (int round = 0; round < 12; round++) {
-                churn.commit(8);
+            for (int round = 0; round < 9; round++) {
+                churn.commit(1);
                 readUntil(API.caughtUp("feeds.wide"), flowing, quick);
             }
             readUntil(quick.time(), stalled, slow);

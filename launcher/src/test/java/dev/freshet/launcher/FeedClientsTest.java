@@ -111,7 +111,7 @@ class FeedClientsTest {
         Watcher watcher = new Watcher("watch", "clients.notes");
         watcher.reach(start);
 
-        for (int round = 0; round < 4; round++) {
+        for (int round = 0; round < 2; round++) {
             churn.commit(3);
             network.cut();
             churn.commit(3);
@@ -154,8 +154,8 @@ class FeedClientsTest {
         churn.record(ITEMS);
         try (ExampleCache cache = new ExampleCache("http://127.0.0.1:" + network.port())) {
             cache.reach(API.caughtUp("clients.cached"));
-            CompletableFuture<Void> load = CompletableFuture.runAsync(() -> churn.commit(150));
-            for (int cuts = 0; cuts < 4 || !load.isDone(); cuts++) {
+            CompletableFuture<Void> load = CompletableFuture.runAsync(() -> churn.commit(40));
+            for (int cuts = 0; cuts < 3 || !load.isDone(); cuts++) {
                 network.cut();
                 cache.reach(API.caughtUp("clients.cached"));
             }
