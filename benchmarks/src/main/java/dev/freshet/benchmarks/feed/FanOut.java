@@ -11,7 +11,6 @@ import dev.freshet.testkit.TestPostgres;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,20 +19,18 @@ import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * The time from an upstream commit until a subscriber has it, with a progress line that covers it. Periods with one
- * subscriber and with a thousand take turns. Commits keep to their schedule whether or not Freshet keeps up, so a stall
+ * The time from an upstream commit until a subscriber has it, with a progress line that covers it. A thousand subscribers
+ * stay connected through every load, and then one does. Commits keep to their schedule whether or not Freshet keeps up, so a stall
  * counts against every commit that it delays.
  */
 public final class FanOut implements Benchmark {
     private static final int MANY = 1_000;
-    private static final int PERIOD_SECONDS = 5;
-    private static final int ROUNDS = 6;
-    private static final int WARM_UP_ROUNDS = 3;
+    private static final int PERIOD_SECONDS = 30;
     private static final List<Load> LOADS = List.of(new Load(50, 1), new Load(10, 1), new Load(10, 20));
 
     /** Each commit updates so many orders, which no other commit of its period touches. */
@@ -60,16 +57,12 @@ public final class FanOut implements Benchmark {
             shop.followCustomers(freshet);
             shop.export(freshet, "orders", "*");
             Trial trial = new Trial(shop, freshet, new Random(1));
-            for (int round = 0; round < WARM_UP_ROUNDS; round++) {
-                trial.period(LOADS.get(0), MANY, new Samples());
-            }
-            for (Load load : LOADS) {
-                Samples one = new Samples();
-                Samples many = new Samples();
-                for (int round = 0; round < ROUNDS; round++) {
-                    trial.period(load, 1, one);
-                    trial.period(load, MANY, many);
-                }
+            List<Samples> ofMany = trial.hold(MANY);
+            List<Samples> ofOne = trial.hold(1);
+            for (int index = 0; index < LOADS.size(); index++) {
+                Load load = LOADS.get(index);
+                Samples many = ofMany.get(index);
+                Samples one = ofOne.get(index);
                 double manyP99 = many.quantile(0.99);
                 double oneP99 = one.quantile(0.99);
                 report.atMost(
@@ -89,21 +82,33 @@ public final class FanOut implements Benchmark {
     }
 
     private record Trial(Shop shop, Server freshet, Random random) {
-        /** Adds the milliseconds that each commit took to each subscriber. */
-        void period(Load load, int subscriberCount, Samples into) throws Exception {
-            List<String> transcript = new ArrayList<>();
-            List<Subscriber> subscribers = IntStream.range(0, subscriberCount)
-                    .mapToObj(index -> new Subscriber(2 * load.orders(), index == 0 ? transcript : null))
-                    .toList();
-            List<String> expected = changeLines(load, -1);
+        /** Connects subscribers, warms up with the first load, and gives the delays under each. */
+        List<Samples> hold(int subscriberCount) throws Exception {
+            List<Subscriber> subscribers =
+                    Stream.generate(Subscriber::new).limit(subscriberCount).toList();
             String path = "/v1/relations/shop.orders/changes?format=text&after=" + Instant.now();
-            long[] committedNanos;
             try (Audience audience = new Audience(freshet.port(), path, subscribers)) {
                 audience.awaitAll(Subscriber::hasStarted);
-                Samples.rest(Duration.ofSeconds(1));
-                committedNanos = commit(load);
-                audience.awaitAll(Subscriber::hasEverything);
+                period(LOADS.get(0), audience, subscribers);
+                List<Samples> delays = new ArrayList<>();
+                for (Load load : LOADS) {
+                    delays.add(period(load, audience, subscribers));
+                }
+                return delays;
             }
+        }
+
+        /** The milliseconds that each commit took to each subscriber. */
+        private Samples period(Load load, Audience audience, List<Subscriber> subscribers) throws Exception {
+            List<String> transcript = new ArrayList<>();
+            for (Subscriber subscriber : subscribers) {
+                subscriber.expect(2 * load.orders(), subscriber.equals(subscribers.get(0)) ? transcript : null);
+            }
+            List<String> expected = changeLines(load, -1);
+            // Or the clients' own collector would copy their tallies while they are being timed.
+            System.gc();
+            long[] committedNanos = commit(load);
+            audience.awaitAll(Subscriber::hasEverything);
             expected.addAll(changeLines(load, 1));
             List<JsonNode> changes =
                     transcript.stream().map(JsonMapper.shared()::readTree).toList();
@@ -118,11 +123,13 @@ public final class FanOut implements Benchmark {
             for (int index = 0; index < changes.size(); index++) {
                 lastChange[(changes.get(index).at("/row/id").asInt() - 1) / load.rows] = index;
             }
+            Samples delays = new Samples();
             for (Subscriber subscriber : subscribers) {
                 for (int commit = 0; commit < lastChange.length; commit++) {
-                    into.add((subscriber.arrivalNanos(lastChange[commit]) - committedNanos[commit]) / 1e6);
+                    delays.add((subscriber.arrivalNanos(lastChange[commit]) - committedNanos[commit]) / 1e6);
                 }
             }
+            return delays;
         }
 
         /** Commits at random moments of the period, and says when each commit returned. */

@@ -18,7 +18,7 @@ final class Subscriber {
     private static final byte[] COLUMNS = "{\"type\":\"columns\"".getBytes(StandardCharsets.US_ASCII);
 
     private final CRC32C checksum = new CRC32C();
-    private final @Nullable List<String> transcript;
+    private @Nullable List<String> transcript;
     private final byte[] line = new byte[4096];
     private int lineLength;
     private final StringBuilder head = new StringBuilder();
@@ -31,16 +31,19 @@ final class Subscriber {
     private int changes;
     private volatile int covered;
     /** For each change in turn, when the progress line that covers it came. */
-    private final long[] arrivalNanos;
+    private long[] arrivalNanos = {};
 
-    /** If there is a transcript, each change line is added to it. */
-    Subscriber(int expectedChanges, @Nullable List<String> transcript) {
-        this.arrivalNanos = new long[expectedChanges];
-        this.transcript = transcript;
+    /** Starts its tally anew. If there is a transcript, each change line is added to it. */
+    synchronized void expect(int expectedChanges, @Nullable List<String> newTranscript) {
+        arrivalNanos = new long[expectedChanges];
+        transcript = newTranscript;
+        digest = 0;
+        changes = 0;
+        covered = 0;
     }
 
     /** Takes the next bytes of a chunked HTTP response. */
-    void receive(byte[] bytes, int length, long nanos) {
+    synchronized void receive(byte[] bytes, int length, long nanos) {
         for (int at = 0; at < length; ) {
             if (!inBody) {
                 receiveHead(bytes[at++]);
