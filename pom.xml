@@ -48,6 +48,7 @@
     <!-- Columns are arrays by design, so records may hold them. -->
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.* -Xep:ArrayRecordComponent:OFF</errorprone.options>
     <test.jvm.options/>
+    <excludedGroups>long</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -246,6 +247,13 @@
       <modules>
         <module>benchmarks</module>
       </modules>
+    </profile>
+    <!-- Also runs the tests that take minutes. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
     </profile>
     <!-- On unless -Dquick is given, as ./freshet does when it builds. -->
     <profile>

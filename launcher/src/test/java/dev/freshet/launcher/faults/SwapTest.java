@@ -22,10 +22,12 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** Swaps two aliases together under readers and writers, while query replicas and the catalog are killed. */
+@Tag("long")
 class SwapTest {
     private static final int SWAPS = Integer.getInteger("swaps", 20);
     /** Swap n moves both aliases to version n modulo this, so that an old meaning does not pass for a new one. */
