@@ -27,10 +27,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
@@ -77,6 +80,25 @@ class SubscribersTest {
     }
 
     @Test
+    void aCrowdOfSeveralGroupsMissesNothingWhileSomeLeave() {
+        Subsource table = newSubsource("crowded_feed", ID);
+        long start = insert(table, "SELECT 0");
+        Feeds feeds = feeds(PATIENT, 1 << 20);
+        List<Client> crowd = new ArrayList<>(List.of(new Client(feeds, table, start)));
+        long first = insert(table, "SELECT 1");
+        crowd.get(0).awaitProgress(first);
+        Stream.generate(() -> new Client(feeds, table, first)).limit(300).forEach(crowd::add);
+
+        for (int id = 2; id <= 10; id++) {
+            crowd.remove(0).feed.dispose();
+            insert(table, "SELECT " + id);
+        }
+
+        eventually(() -> crowd.stream().allMatch(client -> client.changes().size() == 9));
+        assertThat(crowd).extracting(Client::changes).containsOnly(crowd.get(0).changes());
+    }
+
+    @Test
     void oneThatPausesDelaysNobodyHoldsItsPlaceAndCatchesUpFromTheStore() {
         Subsource table = newSubsource("paused_feed", ID);
         long start = insert(table, "SELECT 0");
@@ -101,7 +123,7 @@ class SubscribersTest {
         slow.resume();
         slow.awaitProgress(last);
         assertThat(slow.changes()).hasSize(2 + 19_901 + 70).isEqualTo(quick.changes());
-        assertThat(slow.pieces).allMatch(piece -> piece.length < 128 << 10);
+        assertThat(slow.pieces).allMatch(piece -> Client.text(piece).length() < 128 << 10);
 
         slow.awaitProgress(insert(table, "SELECT -3"));
         eventually(() -> holds(table).equals(List.of("feed")));
@@ -176,7 +198,7 @@ class SubscribersTest {
     }
 
     private static final class Client implements Outlet {
-        final List<byte[]> pieces = new CopyOnWriteArrayList<>();
+        final List<List<byte[]>> pieces = new CopyOnWriteArrayList<>();
         final List<Runnable> untaken = new CopyOnWriteArrayList<>();
         final Disposable feed;
         private final AtomicInteger appetite;
@@ -196,18 +218,18 @@ class SubscribersTest {
         }
 
         @Override
-        public void execute(Runnable task) {
-            LOOP.execute(task);
+        public Executor loop() {
+            return LOOP;
         }
 
         @Override
-        public void write(byte[] bytes, Runnable taken) {
+        public boolean write(List<byte[]> bytes, Runnable taken) {
             pieces.add(bytes);
             if (appetite.getAndDecrement() > 0) {
-                execute(taken);
-            } else {
-                untaken.add(taken);
+                return true;
             }
+            untaken.add(taken);
+            return false;
         }
 
         void pause() {
@@ -216,7 +238,7 @@ class SubscribersTest {
 
         void resume() {
             appetite.set(Integer.MAX_VALUE);
-            untaken.forEach(this::execute);
+            untaken.forEach(LOOP::execute);
         }
 
         void awaitProgress(long time) {
@@ -227,6 +249,7 @@ class SubscribersTest {
 
         byte[] pieceWith(String text) {
             return pieces.stream()
+                    .flatMap(List::stream)
                     .filter(piece -> new String(piece, UTF_8).contains(text))
                     .findFirst()
                     .orElseThrow();
@@ -234,13 +257,17 @@ class SubscribersTest {
 
         List<String> changes() {
             return pieces.stream()
-                    .flatMap(piece -> new String(piece, UTF_8).lines())
+                    .flatMap(piece -> text(piece).lines())
                     .filter(line -> line.contains("\"change\""))
                     .toList();
         }
 
+        static String text(List<byte[]> piece) {
+            return piece.stream().map(part -> new String(part, UTF_8)).collect(Collectors.joining());
+        }
+
         JsonNode lastLine() {
-            String piece = new String(pieces.get(pieces.size() - 1), UTF_8).strip();
+            String piece = text(pieces.get(pieces.size() - 1)).strip();
             return JsonMapper.shared().readTree(piece.substring(piece.lastIndexOf('\n') + 1));
         }
     }

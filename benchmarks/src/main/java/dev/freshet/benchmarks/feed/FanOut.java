@@ -31,6 +31,10 @@ import tools.jackson.databind.json.JsonMapper;
 public final class FanOut implements Benchmark {
     private static final int MANY = 1_000;
     private static final int PERIOD_SECONDS = 30;
+
+    /** Until then the JIT compiler takes a share of the cores, from whoever is measured first. */
+    private static final int WARMING_PERIODS = 6;
+
     private static final List<Load> LOADS = List.of(new Load(50, 1), new Load(10, 1), new Load(10, 20));
 
     /** Each commit updates so many orders, which no other commit of its period touches. */
@@ -57,8 +61,8 @@ public final class FanOut implements Benchmark {
             shop.followCustomers(freshet);
             shop.export(freshet, "orders", "*");
             Trial trial = new Trial(shop, freshet, new Random(1));
-            List<Samples> ofMany = trial.hold(MANY);
-            List<Samples> ofOne = trial.hold(1);
+            List<Samples> ofMany = trial.hold(MANY, WARMING_PERIODS);
+            List<Samples> ofOne = trial.hold(1, 1);
             for (int index = 0; index < LOADS.size(); index++) {
                 Load load = LOADS.get(index);
                 Samples many = ofMany.get(index);
@@ -83,13 +87,15 @@ public final class FanOut implements Benchmark {
 
     private record Trial(Shop shop, Server freshet, Random random) {
         /** Connects subscribers, warms up with the first load, and gives the delays under each. */
-        List<Samples> hold(int subscriberCount) throws Exception {
+        List<Samples> hold(int subscriberCount, int warmingPeriods) throws Exception {
             List<Subscriber> subscribers =
                     Stream.generate(Subscriber::new).limit(subscriberCount).toList();
             String path = "/v1/relations/shop.orders/changes?format=text&after=" + Instant.now();
             try (Audience audience = new Audience(freshet.port(), path, subscribers)) {
                 audience.awaitAll(Subscriber::hasStarted);
-                period(LOADS.get(0), audience, subscribers);
+                for (int warmed = 0; warmed < warmingPeriods; warmed++) {
+                    period(LOADS.get(0), audience, subscribers);
+                }
                 List<Samples> delays = new ArrayList<>();
                 for (Load load : LOADS) {
                     delays.add(period(load, audience, subscribers));

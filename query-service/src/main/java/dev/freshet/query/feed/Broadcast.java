@@ -5,8 +5,6 @@ import dev.freshet.service.work.Workers;
 import dev.freshet.store.hold.Reader;
 import dev.freshet.store.timeline.Frontiers;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
@@ -20,7 +18,7 @@ final class Broadcast {
     private final Claim claim;
     private final Workers workers;
     private final LongSupplier maxBytes;
-    private final Set<Subscriber> listeners = ConcurrentHashMap.newKeySet();
+    private final Rounds listeners = new Rounds();
     private final Disposable.Swap running = Disposables.swap();
     private volatile Backlog backlog;
 
@@ -49,8 +47,7 @@ final class Broadcast {
 
     /** Returns whether that was the last, with whom it has stopped. */
     boolean remove(Subscriber listener) {
-        listeners.remove(listener);
-        if (!listeners.isEmpty()) {
+        if (!listeners.remove(listener)) {
             return false;
         }
         running.dispose();
@@ -82,11 +79,14 @@ final class Broadcast {
     private void publish(List<Update> updates, long through, @Nullable Throwable failure) {
         backlog = backlog.plus(
                 updates, through, failure == null ? null : Failures.explain(failure), maxBytes.getAsLong());
-        boolean news = !updates.isEmpty() || failure != null;
-        for (Subscriber listener : listeners) {
-            if (news || listener.until() <= through) {
-                listener.wake();
-            }
+        if (!updates.isEmpty() || failure != null) {
+            listeners.request();
+        } else {
+            listeners.forEach(listener -> {
+                if (listener.until() <= through) {
+                    listener.wake();
+                }
+            });
         }
     }
 }

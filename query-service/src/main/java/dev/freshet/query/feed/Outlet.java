@@ -1,9 +1,16 @@
 package dev.freshet.query.feed;
 
+import java.util.List;
 import java.util.concurrent.Executor;
 
-/** One client's connection. Its tasks run one at a time, and only they write to it. */
-public interface Outlet extends Executor {
-    /** Sends bytes after all earlier ones, without changing them. Runs {@code taken} as a task once the network has them. */
-    void write(byte[] bytes, Runnable taken);
+/** One client's connection. */
+public interface Outlet {
+    /** Runs tasks one at a time, and only they may write. Many outlets share a loop. */
+    Executor loop();
+
+    /**
+     * Sends bytes after all earlier ones, without changing them. Returns whether the network took them at once. If not,
+     * {@code taken} runs as a task once it has.
+     */
+    boolean write(List<byte[]> bytes, Runnable taken);
 }

@@ -13,7 +13,14 @@ final class Playback {
     static final int PIECE_BYTES = 64 << 10;
 
     /** Bytes, and the last update whose progress line is among them. */
-    record Piece(byte[] bytes, @Nullable Update completes) {}
+    record Piece(List<byte[]> chunks, @Nullable Update completes) {
+        byte[] joined() {
+            ByteBuffer joined = ByteBuffer.allocate(
+                    chunks.stream().mapToInt(chunk -> chunk.length).sum());
+            chunks.forEach(joined::put);
+            return joined.array();
+        }
+    }
 
     private record Part(Iterable<byte[]> chunks, @Nullable Update completes) {}
 
@@ -61,11 +68,6 @@ final class Playback {
                 chunks = null;
             }
         }
-        if (taken.size() == 1) {
-            return new Piece(taken.get(0), completes);
-        }
-        ByteBuffer joined = ByteBuffer.allocate(size);
-        taken.forEach(joined::put);
-        return new Piece(joined.array(), completes);
+        return new Piece(taken, completes);
     }
 }

@@ -9,6 +9,7 @@ import dev.freshet.store.hold.Reader;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -20,7 +21,7 @@ import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
 /**
- * One client's feed. All that it does happens in its outlet's tasks, so it takes no lock.
+ * One client's feed. All that it does happens on its outlet's loop, so it takes no lock.
  *
  * <p>Invariant: the outlet has been given every change up to {@link #position}, and of later ones only part of the next time's.
  */
@@ -60,6 +61,10 @@ final class Subscriber {
     private @Nullable Throwable failure;
     private @Nullable Broadcast broadcast;
     private @Nullable Cursor cursor;
+
+    /** Whether the last fetch left nothing to do until the broadcast has news. */
+    private boolean sated;
+
     private boolean working;
     private boolean writing;
     private boolean ended;
@@ -91,6 +96,10 @@ final class Subscriber {
         return until;
     }
 
+    Executor loop() {
+        return outlet.loop();
+    }
+
     /** Completes once the last line has been given to the outlet. */
     Mono<Void> over() {
         return over.asMono();
@@ -99,7 +108,7 @@ final class Subscriber {
     /** Has it see whether there is something to do. Any thread may call it. */
     void wake() {
         if (!woken.getAndSet(true)) {
-            outlet.execute(() -> {
+            loop().execute(() -> {
                 woken.set(false);
                 proceed();
             });
@@ -114,10 +123,11 @@ final class Subscriber {
 
     /** Ends it from any thread, with a last line if there is a reason to give. */
     void stop(@Nullable FreshetException reason) {
-        outlet.execute(() -> end(reason));
+        loop().execute(() -> end(reason));
     }
 
-    private void proceed() {
+    /** Does what there is to do. Only its loop may call it. */
+    void proceed() {
         if (ended) {
             return;
         }
@@ -141,6 +151,7 @@ final class Subscriber {
 
     /** Finds the next updates, or starts the work that will, or ends the feed. */
     private void fetch(long now) {
+        sated = false;
         if (position < until && failure == null) {
             if (hasLostGround(now)) {
                 end(tooSlow("reads more slowly than the relation changes"));
@@ -156,11 +167,12 @@ final class Subscriber {
             if (page.through() >= backlog.through()) {
                 level(now);
                 failure = backlog.failure();
+                sated = failure == null && page.through() < until;
             }
         }
         if (playback == null && (position >= until || failure != null)) {
             if (announced < position) {
-                outlet.write(topic.framing().progress(position), () -> {});
+                outlet.write(List.of(topic.framing().progress(position)), () -> {});
             }
             end(position >= until ? null : failure);
         }
@@ -233,34 +245,36 @@ final class Subscriber {
             playback = null;
             position = playedThrough;
         }
-        write(piece.bytes());
+        write(piece.chunks());
     }
 
     private void announce() {
         announced = position;
-        write(topic.framing().progress(position));
+        write(List.of(topic.framing().progress(position)));
     }
 
-    private void write(byte[] bytes) {
-        writing = true;
+    private void write(List<byte[]> bytes) {
         wroteAtNanos = System.nanoTime();
-        outlet.write(bytes, () -> {
+        writing = !outlet.write(bytes, () -> {
             writing = false;
             proceed();
         });
+        if (!writing && (playback != null || !sated)) {
+            wake();
+        }
     }
 
     private <T> void await(Mono<T> result, Consumer<T> then) {
         working = true;
         work.replace(result.subscribe(
-                value -> outlet.execute(() -> {
+                value -> loop().execute(() -> {
                     working = false;
                     if (!ended) {
                         then.accept(value);
                         proceed();
                     }
                 }),
-                fault -> outlet.execute(() -> end(fault))));
+                fault -> loop().execute(() -> end(fault))));
     }
 
     private void level(long now) {
@@ -300,7 +314,8 @@ final class Subscriber {
         cursor = null;
         if (reason != null) {
             outlet.write(
-                    topic.framing().error(resumable ? position : null, advise(Failures.explain(reason))), () -> {});
+                    List.of(topic.framing().error(resumable ? position : null, advise(Failures.explain(reason)))),
+                    () -> {});
         }
         over.tryEmitEmpty();
     }

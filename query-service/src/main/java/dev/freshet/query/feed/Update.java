@@ -31,7 +31,7 @@ record Update(
         List<byte[]> pieces = new ArrayList<>();
         long bytes = 0;
         for (Playback playback = new Playback(List.of(this)); !playback.isOver(); ) {
-            byte[] piece = playback.next().bytes();
+            byte[] piece = playback.next().joined();
             pieces.add(piece);
             bytes += piece.length;
             if (bytes > limit) {
