@@ -49,7 +49,7 @@ import tools.jackson.databind.json.JsonMapper;
 class SubscribersTest {
     private static final Field ID = new Field("id", Type.INTEGER);
     private static final Duration PATIENT = Duration.ofMinutes(1);
-    private static final Workers WORKERS = new Workers("test", 2, 100);
+    private static final Workers WORKERS = new Workers("test", 2, 1000);
     private static final ExecutorService LOOP = Executors.newSingleThreadExecutor(task -> {
         Thread thread = new Thread(task);
         thread.setDaemon(true);

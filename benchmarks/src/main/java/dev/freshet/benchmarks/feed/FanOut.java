@@ -86,15 +86,17 @@ public final class FanOut implements Benchmark {
     }
 
     private record Trial(Shop shop, Server freshet, Random random) {
-        /** Connects subscribers, warms up with the first load, and gives the delays under each. */
+        /** Connects subscribers, warms up with the first load and the last by turns, and gives the delays under each. */
         List<Samples> hold(int subscriberCount, int warmingPeriods) throws Exception {
-            List<Subscriber> subscribers =
-                    Stream.generate(Subscriber::new).limit(subscriberCount).toList();
+            Chunk.Parser parser = new Chunk.Parser();
+            List<Subscriber> subscribers = Stream.generate(() -> new Subscriber(parser))
+                    .limit(subscriberCount)
+                    .toList();
             String path = "/v1/relations/shop.orders/changes?format=text&after=" + Instant.now();
             try (Audience audience = new Audience(freshet.port(), path, subscribers)) {
                 audience.awaitAll(Subscriber::hasStarted);
                 for (int warmed = 0; warmed < warmingPeriods; warmed++) {
-                    period(LOADS.get(0), audience, subscribers);
+                    period(LOADS.get(warmed % 2 == 0 ? 0 : LOADS.size() - 1), audience, subscribers);
                 }
                 List<Samples> delays = new ArrayList<>();
                 for (Load load : LOADS) {

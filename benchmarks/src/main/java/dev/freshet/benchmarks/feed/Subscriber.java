@@ -2,25 +2,17 @@ package dev.freshet.benchmarks.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.charset.StandardCharsets;
+import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.List;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What one connection to a feed has received, and when. It shares the machine with the server, so it does no more for a
- * change than add up its checksum. One thread feeds it.
- */
+/** What one connection to a feed has received, and when. One thread feeds it. */
 final class Subscriber {
-    private static final byte[] CHANGE = "{\"type\":\"change\"".getBytes(StandardCharsets.US_ASCII);
-    private static final byte[] PROGRESS = "{\"type\":\"progress\"".getBytes(StandardCharsets.US_ASCII);
-    private static final byte[] COLUMNS = "{\"type\":\"columns\"".getBytes(StandardCharsets.US_ASCII);
-
-    private final CRC32C checksum = new CRC32C();
+    private final Chunk.Parser parser;
+    private final ByteArrayOutputStream partial = new ByteArrayOutputStream();
     private @Nullable List<String> transcript;
-    private final byte[] line = new byte[4096];
-    private int lineLength;
+
     private final StringBuilder head = new StringBuilder();
     private boolean inBody;
     private int chunkSize;
@@ -32,6 +24,10 @@ final class Subscriber {
     private volatile int covered;
     /** For each change in turn, when the progress line that covers it came. */
     private long[] arrivalNanos = {};
+
+    Subscriber(Chunk.Parser parser) {
+        this.parser = parser;
+    }
 
     /** Starts its tally anew. If there is a transcript, each change line is added to it. */
     synchronized void expect(int expectedChanges, @Nullable List<String> newTranscript) {
@@ -51,8 +47,8 @@ final class Subscriber {
                 receiveChunkSize(bytes[at++]);
             } else {
                 int end = Math.min(length, at + chunkLeft);
-                receiveBody(bytes, at, end, nanos);
                 chunkLeft -= end - at;
+                receiveBody(bytes, at, end, nanos);
                 at = end;
             }
         }
@@ -94,44 +90,27 @@ final class Subscriber {
     }
 
     private void receiveBody(byte[] bytes, int from, int to, long nanos) {
-        while (from < to) {
-            int end = from;
-            while (end < to && bytes[end] != '\n') {
-                end++;
-            }
-            System.arraycopy(bytes, from, line, lineLength, end - from);
-            lineLength += end - from;
-            if (end < to) {
-                endLine(nanos);
-            }
-            from = end + 1;
+        if (chunkLeft == 0 && partial.size() == 0) {
+            tally(parser.parse(bytes, from, to), nanos);
+            return;
+        }
+        partial.write(bytes, from, to - from);
+        if (chunkLeft == 0) {
+            tally(parser.parse(partial.toByteArray(), 0, partial.size()), nanos);
+            partial.reset();
         }
     }
 
-    private void endLine(long nanos) {
-        if (lineIs(CHANGE)) {
-            checksum.reset();
-            checksum.update(line, 0, lineLength);
-            digest += checksum.getValue();
-            changes++;
-            if (transcript != null) {
-                transcript.add(lineText());
-            }
-        } else if (lineIs(PROGRESS)) {
-            Arrays.fill(arrivalNanos, covered, changes, nanos);
-            covered = changes;
+    private void tally(Chunk chunk, long nanos) {
+        if (chunk.covered() >= 0) {
+            Arrays.fill(arrivalNanos, covered, changes + chunk.covered(), nanos);
+            covered = changes + chunk.covered();
             started = true;
-        } else if (!lineIs(COLUMNS)) {
-            throw new IllegalStateException("a subscriber was sent " + lineText());
         }
-        lineLength = 0;
-    }
-
-    private boolean lineIs(byte[] start) {
-        return Arrays.equals(line, 0, Math.min(lineLength, start.length), start, 0, start.length);
-    }
-
-    private String lineText() {
-        return new String(line, 0, lineLength, StandardCharsets.UTF_8);
+        changes += chunk.changes().size();
+        digest += chunk.digest();
+        if (transcript != null) {
+            transcript.addAll(chunk.changes());
+        }
     }
 }
