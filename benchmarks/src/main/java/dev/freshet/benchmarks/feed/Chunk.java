@@ -3,8 +3,10 @@ package dev.freshet.benchmarks.feed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 
 /**
@@ -14,17 +16,26 @@ import java.util.List;
  * @param covered how many of the changes come before its last progress line; -1 if it has none
  */
 record Chunk(List<String> changes, long digest, int covered) {
-    /** Parses a chunk only if it differs from the last, as the clients take their CPU time from the server. */
+    /** Parses a chunk only if it is none of the last few, as the clients take their CPU time from the server. */
     static final class Parser {
-        private byte[] lastBytes = {};
-        private Chunk last = of("");
+        private static final int REMEMBERED = 16;
+
+        private record Parsed(byte[] bytes, Chunk chunk) {}
+
+        private final Deque<Parsed> newestFirst = new ArrayDeque<>();
 
         Chunk parse(byte[] bytes, int from, int to) {
-            if (!Arrays.equals(bytes, from, to, lastBytes, 0, lastBytes.length)) {
-                lastBytes = Arrays.copyOfRange(bytes, from, to);
-                last = of(new String(lastBytes, StandardCharsets.UTF_8));
+            for (Parsed known : newestFirst) {
+                if (Arrays.equals(bytes, from, to, known.bytes, 0, known.bytes.length)) {
+                    return known.chunk;
+                }
             }
-            return last;
+            if (newestFirst.size() == REMEMBERED) {
+                newestFirst.removeLast();
+            }
+            Chunk chunk = of(new String(bytes, from, to - from, StandardCharsets.UTF_8));
+            newestFirst.addFirst(new Parsed(Arrays.copyOfRange(bytes, from, to), chunk));
+            return chunk;
         }
     }
 

@@ -25,22 +25,23 @@ import tools.jackson.databind.json.JsonMapper;
 
 /**
  * The time from an upstream commit until a subscriber has it, with a progress line that covers it. A thousand subscribers
- * stay connected through every load, and then one does. Commits keep to their schedule whether or not Freshet keeps up, so a stall
- * counts against every commit that it delays.
+ * and one take turns, so that both meet the machine's changes of speed. Commits keep to their schedule whether or not Freshet
+ * keeps up, so a stall counts against every commit that it delays.
  */
 public final class FanOut implements Benchmark {
     private static final int MANY = 1_000;
-    private static final int PERIOD_SECONDS = 30;
+    private static final int ROUNDS = 3;
 
     /** Until then the JIT compiler takes a share of the cores, from whoever is measured first. */
-    private static final int WARMING_PERIODS = 6;
+    private static final int WARMING_ROUNDS = 2;
 
-    private static final List<Load> LOADS = List.of(new Load(50, 1), new Load(10, 1), new Load(10, 20));
+    private static final List<Load> LOADS = List.of(new Load(50, 1, 15), new Load(10, 1, 20), new Load(10, 20, 20));
+    private static final Load SETTLING = new Load(50, 1, 4);
 
     /** Each commit updates so many orders, which no other commit of its period touches. */
-    private record Load(int commitsPerSecond, int rows) {
+    private record Load(int commitsPerSecond, int rows, int seconds) {
         int commits() {
-            return commitsPerSecond * PERIOD_SECONDS;
+            return commitsPerSecond * seconds;
         }
 
         int orders() {
@@ -61,33 +62,47 @@ public final class FanOut implements Benchmark {
             shop.followCustomers(freshet);
             shop.export(freshet, "orders", "*");
             Trial trial = new Trial(shop, freshet, new Random(1));
-            List<Samples> ofMany = trial.hold(MANY, WARMING_PERIODS);
-            List<Samples> ofOne = trial.hold(1, 1);
+            for (int warmed = 0; warmed < WARMING_ROUNDS; warmed++) {
+                trial.hold(MANY, List.of(LOADS.get(0), LOADS.get(0), LOADS.get(2)));
+            }
+            List<List<Samples>> ofMany = new ArrayList<>();
+            List<List<Samples>> ofOne = new ArrayList<>();
+            for (int round = 0; round < ROUNDS; round++) {
+                ofOne.add(trial.hold(1, LOADS));
+                ofMany.add(trial.hold(MANY, LOADS));
+            }
             for (int index = 0; index < LOADS.size(); index++) {
                 Load load = LOADS.get(index);
-                Samples many = ofMany.get(index);
-                Samples one = ofOne.get(index);
-                double manyP99 = many.quantile(0.99);
-                double oneP99 = one.quantile(0.99);
+                Samples many = quantiles(ofMany, index, 0.99);
+                Samples one = quantiles(ofOne, index, 0.99);
                 report.atMost(
                         "p99 delivery to 1,000 subscribers against one, at %d commits/s of %d %s"
                                 .formatted(load.commitsPerSecond, load.rows, load.rows == 1 ? "row" : "rows"),
                         String.format(
                                 Locale.ROOT,
-                                "%.1f ms against %.1f ms (medians %.1f and %.1f)",
-                                manyP99,
-                                oneP99,
+                                "%.1f ms against %.1f ms (worst rounds %.1f and %.1f; medians %.1f and %.1f)",
                                 many.median(),
-                                one.median()),
-                        manyP99 / oneP99,
+                                one.median(),
+                                many.quantile(1),
+                                one.quantile(1),
+                                quantiles(ofMany, index, 0.5).median(),
+                                quantiles(ofOne, index, 0.5).median()),
+                        many.median() / one.median(),
                         3);
             }
         }
     }
 
+    /** One quantile of each round's delays under one load. */
+    private static Samples quantiles(List<List<Samples>> rounds, int load, double fraction) {
+        Samples quantiles = new Samples();
+        rounds.forEach(round -> quantiles.add(round.get(load).quantile(fraction)));
+        return quantiles;
+    }
+
     private record Trial(Shop shop, Server freshet, Random random) {
-        /** Connects subscribers, warms up with the first load and the last by turns, and gives the delays under each. */
-        List<Samples> hold(int subscriberCount, int warmingPeriods) throws Exception {
+        /** Connects subscribers, and gives the delays under each load. */
+        List<Samples> hold(int subscriberCount, List<Load> loads) throws Exception {
             Chunk.Parser parser = new Chunk.Parser();
             List<Subscriber> subscribers = Stream.generate(() -> new Subscriber(parser))
                     .limit(subscriberCount)
@@ -95,11 +110,10 @@ public final class FanOut implements Benchmark {
             String path = "/v1/relations/shop.orders/changes?format=text&after=" + Instant.now();
             try (Audience audience = new Audience(freshet.port(), path, subscribers)) {
                 audience.awaitAll(Subscriber::hasStarted);
-                for (int warmed = 0; warmed < warmingPeriods; warmed++) {
-                    period(LOADS.get(warmed % 2 == 0 ? 0 : LOADS.size() - 1), audience, subscribers);
-                }
+                // Opening or closing a thousand feeds leaves the server work that is no part of a delivery.
+                period(SETTLING, audience, subscribers);
                 List<Samples> delays = new ArrayList<>();
-                for (Load load : LOADS) {
+                for (Load load : loads) {
                     delays.add(period(load, audience, subscribers));
                 }
                 return delays;
@@ -142,7 +156,7 @@ public final class FanOut implements Benchmark {
 
         /** Commits at random moments of the period, and says when each commit returned. */
         private long[] commit(Load load) throws SQLException {
-            long[] dueNanos = random.longs(load.commits(), 0, TimeUnit.SECONDS.toNanos(PERIOD_SECONDS))
+            long[] dueNanos = random.longs(load.commits(), 0, TimeUnit.SECONDS.toNanos(load.seconds))
                     .sorted()
                     .toArray();
             long[] committedNanos = new long[dueNanos.length];

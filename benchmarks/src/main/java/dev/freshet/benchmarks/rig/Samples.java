@@ -32,7 +32,7 @@ public final class Samples {
     public double quantile(double fraction) {
         return values.stream()
                 .sorted()
-                .skip((long) (fraction * values.size()))
+                .skip(Math.min((long) (fraction * values.size()), values.size() - 1L))
                 .findFirst()
                 .orElseThrow();
     }
