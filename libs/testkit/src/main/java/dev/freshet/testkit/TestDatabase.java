@@ -4,7 +4,6 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
@@ -90,16 +89,12 @@ public final class TestDatabase implements AutoCloseable {
 
     /** A query's rows, each value as PostgreSQL's text or null. */
     public List<List<@Nullable String>> rows(String query) {
-        return read(connection -> rows(connection, query));
+        return read(connection -> Rows.of(connection, query));
     }
 
     /** The text of a query's only value, or null for NULL. */
     public @Nullable String value(String query) {
-        List<List<@Nullable String>> rows = rows(query);
-        if (rows.size() != 1 || rows.get(0).size() != 1) {
-            throw new IllegalStateException("expected one value from " + query + ", but got " + rows);
-        }
-        return rows.get(0).get(0);
+        return Rows.onlyValue(query, rows(query));
     }
 
     /** The names and types of a query's columns. The query is not run. */
@@ -109,7 +104,7 @@ public final class TestDatabase implements AutoCloseable {
             for (Field field : describe(connection, query)) {
                 String lookup =
                         "SELECT format_type(" + Integer.toUnsignedString(field.getOID()) + ", " + field.getMod() + ")";
-                String type = String.valueOf(rows(connection, lookup).get(0).get(0));
+                String type = String.valueOf(Rows.of(connection, lookup).get(0).get(0));
                 columns.add(new ResultColumn(field.getColumnLabel(), type));
             }
             return columns;
@@ -164,24 +159,6 @@ public final class TestDatabase implements AutoCloseable {
             return connection;
         } catch (SQLException e) {
             throw new UncheckedSqlException(e);
-        }
-    }
-
-    private static List<List<@Nullable String>> rows(Connection connection, String query) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.setEscapeProcessing(false);
-            try (ResultSet result = statement.executeQuery(query)) {
-                int width = result.getMetaData().getColumnCount();
-                List<List<@Nullable String>> rows = new ArrayList<>();
-                while (result.next()) {
-                    List<@Nullable String> row = new ArrayList<>(width);
-                    for (int column = 1; column <= width; column++) {
-                        row.add(result.getString(column));
-                    }
-                    rows.add(row);
-                }
-                return rows;
-            }
         }
     }
 

@@ -39,7 +39,7 @@ public final class TestPostgres implements AutoCloseable {
      */
     public static synchronized TestPostgres shared() {
         if (shared == null) {
-            Server server = LocalServer.PROGRAMS == null && ContainerServer.dockerAnswers()
+            Server server = LocalServer.PROGRAMS == null && Docker.answers()
                     ? new ContainerServer(SETTINGS)
                     : new LocalServer(SETTINGS);
             Runtime.getRuntime().addShutdownHook(new Thread(server::close, "stop-test-postgres"));

@@ -3,16 +3,16 @@ package dev.freshet.testkit;
 import java.sql.SQLException;
 import java.util.Objects;
 
-/** PostgreSQL refused a statement, or could not be reached. */
+/** The server refused a statement, or could not be reached. */
 public final class UncheckedSqlException extends RuntimeException {
     private final String sqlState;
 
-    UncheckedSqlException(SQLException cause) {
+    public UncheckedSqlException(SQLException cause) {
         super(cause.getMessage(), cause);
         this.sqlState = Objects.requireNonNullElse(cause.getSQLState(), "");
     }
 
-    /** PostgreSQL's five-character code, such as {@code 22012} for a division by zero. */
+    /** The five-character code, such as {@code 22012} for a division by zero. */
     public String sqlState() {
         return sqlState;
     }
