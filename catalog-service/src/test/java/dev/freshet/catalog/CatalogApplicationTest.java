@@ -149,7 +149,8 @@ class CatalogApplicationTest {
         assertThat(logged).isNotEmpty().noneMatch(line -> line.contains("hunter2"));
         assertThat(upstream.requests).isNotEmpty().allSatisfy(request -> {
             assertThat(request.toString()).doesNotContain("hunter2");
-            assertThat(service.getBean(SecretCipher.class).open(request.sealedPassword()))
+            assertThat(service.getBean(SecretCipher.class)
+                            .open(request.options().password()))
                     .isEqualTo("hunter2");
         });
     }

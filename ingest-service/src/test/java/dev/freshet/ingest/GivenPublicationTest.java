@@ -16,6 +16,7 @@ import dev.freshet.service.api.IngestApi.TableName;
 import dev.freshet.testkit.TestDatabase;
 import dev.freshet.testkit.TestPostgres;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -41,7 +42,10 @@ class GivenPublicationTest {
         upstream.execute("""
                 CREATE ROLE reader LOGIN REPLICATION PASSWORD 'secret';
                 REVOKE ALL ON DATABASE %1$s FROM PUBLIC; GRANT CONNECT ON DATABASE %1$s TO reader""".formatted(upstream.name()));
-        endpoint = new Endpoint(TestUpstreams.endpoint(upstream).url().replace("postgres@", "reader@"), "secret", NAME);
+        endpoint = new Endpoint(
+                TestUpstreams.endpoint(upstream).url().replace("postgres@", "reader@"),
+                "secret",
+                Map.of("publication", NAME));
     }
 
     @AfterAll

@@ -9,12 +9,14 @@ import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Secret;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.model.catalog.SourceOptions;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.api.IngestApi.AwaitRequest;
 import dev.freshet.service.api.IngestApi.DescribeRequest;
 import dev.freshet.service.api.IngestApi.RelocateRequest;
 import dev.freshet.service.api.IngestApi.Relocated;
+import dev.freshet.service.api.IngestApi.TableName;
 import dev.freshet.service.lease.LeaseTiming;
 import dev.freshet.service.secret.SecretCipher;
 import dev.freshet.store.Store;
@@ -27,6 +29,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -77,9 +80,29 @@ final class RunningIngest implements AutoCloseable {
     }
 
     Source createSource(Endpoint endpoint) {
-        Secret secret = create(id -> new Secret(id, "password_" + id, cipher.seal(endpoint.password())));
-        return create(id -> new Source(
-                id, "source_" + id, SourceKind.POSTGRES, endpoint.url(), secret.id(), false, endpoint.publication()));
+        return createSource(SourceKind.POSTGRES, endpoint);
+    }
+
+    Source createSource(SourceKind kind, Endpoint endpoint) {
+        String password = endpoint.password();
+        Long secretId = password == null
+                ? null
+                : create(id -> new Secret(id, "password_" + id, cipher.seal(password)))
+                        .id();
+        SourceOptions<Long> options = new SourceOptions<Long>(endpoint.options(), Map.of()).withPassword(secretId);
+        return create(id -> new Source(id, "source_" + id, kind, endpoint.url(), false, options));
+    }
+
+    Mirror follow(Source source, TableName table) {
+        UpstreamTable described =
+                api().describe(request(source, List.of(table))).block().tables().get(0);
+        return create(id -> new Mirror(id, source.id(), described));
+    }
+
+    private DescribeRequest request(Source source, List<TableName> tables) {
+        SourceOptions<String> sealed =
+                source.optionsIn(store.catalog().current().block()).map(Secret::sealed);
+        return new DescribeRequest(source.kind(), source.url(), sealed, tables, source.id());
     }
 
     Mirror follow(Source source, TestDatabase upstream, String table) {
@@ -102,9 +125,7 @@ final class RunningIngest implements AutoCloseable {
     Relocated relocate(Mirror mirror) {
         Catalog catalog = store.catalog().current().block();
         Source source = catalog.get(Source.class, mirror.sourceId());
-        String password = catalog.get(Secret.class, source.passwordSecretId()).sealed();
-        DescribeRequest upstream = new DescribeRequest(
-                source.kind(), source.url(), password, List.of(), source.id(), source.publication());
+        DescribeRequest upstream = request(source, List.of());
         return api().relocate(new RelocateRequest(upstream, List.of(mirror.table())))
                 .block()
                 .tables()
@@ -119,8 +140,7 @@ final class RunningIngest implements AutoCloseable {
     }
 
     void setPaused(Source source, boolean paused) {
-        change(catalog -> catalog.with(new Source(
-                source.id(), source.name(), source.kind(), source.url(), source.passwordSecretId(), paused)));
+        change(catalog -> catalog.with(source.withPaused(paused)));
     }
 
     void setPassword(Source source, String password) {
@@ -131,7 +151,10 @@ final class RunningIngest implements AutoCloseable {
     /** Drops a source with its mirrors and its secret. */
     void drop(Source source) {
         change(catalog -> {
-            Catalog draft = catalog.without(source.id()).without(source.passwordSecretId());
+            Catalog draft = catalog.without(source.id());
+            for (long secretId : source.dependencies()) {
+                draft = draft.without(secretId);
+            }
             for (Mirror mirror : catalog.dependents(Mirror.class, source.id())) {
                 draft = draft.without(mirror.id());
             }

@@ -8,6 +8,7 @@ import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
 import dev.freshet.model.command.SqlText;
 import dev.freshet.model.command.Times;
+import dev.freshet.model.upstream.UpstreamTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -64,6 +65,11 @@ final class Fields {
         return JsonNames.parse(text, defaultSchema).orElseThrow(() -> invalid(field, "must be a name, or schema.name"));
     }
 
+    /** An upstream table, whose schema is the source's to choose if it is left out. */
+    QualifiedName table(String field, String text) {
+        return qualified(field, text, UpstreamTable.NO_SCHEMA);
+    }
+
     ObjectName object(ObjectKind kind, String text) {
         return kind.inSchema() ? ObjectName.of(kind, qualified("name", text)) : ObjectName.of(kind, name("name", text));
     }
@@ -108,6 +114,10 @@ final class Fields {
         return text == null
                 ? usual
                 : oneOf(field, text, List.of(usual.getDeclaringClass().getEnumConstants()));
+    }
+
+    <E extends Enum<E>> @Nullable E optionalChoice(String field, @Nullable String text, Class<E> choices) {
+        return text == null ? null : oneOf(field, text, List.of(choices.getEnumConstants()));
     }
 
     <E extends Enum<E>> E oneOf(String field, String text, List<E> choices) {

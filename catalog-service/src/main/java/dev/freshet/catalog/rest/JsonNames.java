@@ -1,6 +1,7 @@
 package dev.freshet.catalog.rest;
 
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.SourceKind;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
 import java.util.List;
@@ -39,10 +40,23 @@ final class JsonNames {
     }
 
     static String format(QualifiedName name) {
+        return name.schema().equals(QualifiedName.DEFAULT_SCHEMA)
+                        && !name.name().contains(".")
+                ? name.name()
+                : inFull(name);
+    }
+
+    /** An upstream table. Only PostgreSQL's default schema is the same as ours, and a topic has none. */
+    static String formatTable(QualifiedName table, SourceKind kind) {
+        return switch (kind) {
+            case POSTGRES -> format(table);
+            case MYSQL -> inFull(table);
+            case KAFKA -> table.name();
+        };
+    }
+
+    private static String inFull(QualifiedName name) {
         String schema = name.schema();
-        if (schema.equals(QualifiedName.DEFAULT_SCHEMA) && !name.name().contains(".")) {
-            return name.name();
-        }
         boolean quoted = schema.contains(".") || schema.startsWith("\"");
         return (quoted ? "\"" + schema.replace("\"", "\"\"") + "\"" : schema) + "." + name.name();
     }

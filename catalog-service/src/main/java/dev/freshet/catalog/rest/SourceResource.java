@@ -5,14 +5,16 @@ import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Secret;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.model.catalog.SourceOptions;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.TableExport;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -26,19 +28,25 @@ import reactor.core.publisher.Mono;
 /** A source. Its tables are given once, and are then subsources of their own. */
 record SourceResource(
         @Required String name,
-        @Required @Schema(allowableValues = "postgres") String kind,
+
+        @Required @Schema(allowableValues = {"postgres", "mysql", "kafka"})
+        String kind,
 
         @Required
         @Schema(
-                description = "A password in it becomes the secret <name>_password, and is never shown.",
+                description =
+                        "A password in it becomes the secret <name>_password, and is never shown. For Kafka: host:port,...",
                 example = "postgresql://app@db/shop")
         String url,
 
         @Schema(description = "The secret that holds the password.") @Nullable
         String passwordSecret,
 
-        @Schema(description = "A publication that the upstream's owner keeps.") @Nullable
-        String publication,
+        @Schema(description = "The options of CREATE SOURCE that are given as text, such as publication.") @Nullable
+        Map<String, String> options,
+
+        @Schema(description = "The options other than the password that name a secret, such as ssl_key.") @Nullable
+        Map<String, String> secretOptions,
 
         @Schema(description = "If it is left out, a new source runs and an existing one stays as it is.") @Nullable
         Boolean paused,
@@ -66,12 +74,21 @@ record SourceResource(
         boolean all = Boolean.TRUE.equals(allTables);
         fields.onlyIf(!all, "tables", tables, "without allTables");
         String into = fields.optionalName("intoSchema", intoSchema);
+        SourceKind chosen = fields.choice("kind", kind, SourceKind.POSTGRES);
         Command create = new Command.CreateSource(
                 name,
-                fields.choice("kind", kind, SourceKind.POSTGRES),
+                chosen,
                 url,
-                passwordSecret,
-                fields.optionalName("publication", publication),
+                new SourceOptions<>(
+                                checked(fields, "options", options, chosen, SourceKind.Option::mayBePlain),
+                                checked(
+                                        fields,
+                                        "secretOptions",
+                                        secretOptions,
+                                        chosen,
+                                        option -> option.mayBeSecret()
+                                                && !option.name().equals(SourceOptions.PASSWORD)))
+                        .withPassword(passwordSecret),
                 all,
                 fields.each("tables", tables, (field, table) -> table.export(fields.within(field), into)),
                 into,
@@ -79,7 +96,32 @@ record SourceResource(
         return paused == null ? List.of(create) : List.of(create, new Command.SetSourcePaused(name, paused));
     }
 
+    private static Map<String, String> checked(
+            Fields fields,
+            String field,
+            @Nullable Map<String, String> given,
+            SourceKind kind,
+            Predicate<SourceKind.Option> belongs) {
+        List<String> known = kind.options().stream()
+                .filter(belongs)
+                .map(SourceKind.Option::name)
+                .toList();
+        Map<String, String> values = Objects.requireNonNullElse(given, Map.of());
+        values.forEach((option, value) -> {
+            if (!known.contains(option)) {
+                throw fields.within(field)
+                        .invalid(option, "is not supported")
+                        .withHint("For " + Fields.spell(kind) + ", " + field + " takes "
+                                + (known.isEmpty() ? "nothing" : String.join(", ", known)) + ".");
+            }
+            fields.within(field).name(option, value);
+        });
+        return values;
+    }
+
     SourceResource {
+        options = options == null || options.isEmpty() ? null : options;
+        secretOptions = secretOptions == null || secretOptions.isEmpty() ? null : secretOptions;
         tables = tables == null || tables.isEmpty() ? null : tables;
     }
 
@@ -89,18 +131,18 @@ record SourceResource(
     }
 
     record SourceTable(
-            @Required @Schema(description = "The upstream table, or schema.table.")
+            @Required @Schema(description = "The upstream table, schema.table or topic.")
             String table,
 
             @Schema(description = "The subsource's name. The default is the table's.") @Nullable
             String name) {
         TableExport export(Fields fields, @Nullable String into) {
-            QualifiedName upstream = fields.qualified("table", table);
-            return new TableExport(
-                    upstream,
-                    name == null
-                            ? new QualifiedName(Objects.requireNonNullElse(into, upstream.schema()), upstream.name())
-                            : fields.qualified(
+            QualifiedName upstream = fields.table("table", table);
+            return name == null
+                    ? TableExport.of(upstream, into)
+                    : new TableExport(
+                            upstream,
+                            fields.qualified(
                                     "name", name, Objects.requireNonNullElse(into, QualifiedName.DEFAULT_SCHEMA)));
         }
     }
@@ -114,12 +156,14 @@ record SourceResource(
 
         @Override
         SourceResource show(Source source, Catalog catalog) {
+            SourceOptions<String> options = source.optionsIn(catalog).map(Secret::name);
             return new SourceResource(
                     source.name(),
                     Fields.spell(source.kind()),
                     source.url(),
-                    password(source, catalog).map(Secret::name).orElse(null),
-                    source.publication(),
+                    options.password(),
+                    options.plain(),
+                    options.withPassword(null).secrets(),
                     source.paused(),
                     null,
                     null,
@@ -128,11 +172,8 @@ record SourceResource(
 
         @Override
         String sealed(Source source, Catalog catalog) {
-            return password(source, catalog).map(Secret::sealed).orElse("");
-        }
-
-        private static Optional<Secret> password(Source source, Catalog catalog) {
-            return Optional.ofNullable(source.passwordSecretId()).map(id -> catalog.get(Secret.class, id));
+            return String.join(
+                    " ", source.optionsIn(catalog).map(Secret::sealed).secrets().values());
         }
 
         @PostMapping("/{name}/pause")

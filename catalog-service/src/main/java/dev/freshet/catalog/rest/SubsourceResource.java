@@ -4,6 +4,7 @@ import dev.freshet.catalog.transaction.Recipes;
 import dev.freshet.columns.type.Field;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.OnError;
+import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.SubsourceOptions;
 import dev.freshet.model.command.ColumnExport;
@@ -11,6 +12,7 @@ import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.Transformation;
+import dev.freshet.model.upstream.Decoding;
 import dev.freshet.sql.parse.Fragments;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.ArrayList;
@@ -32,7 +34,7 @@ record SubsourceResource(
         @Required @Schema(description = QUALIFIED) String name,
         @Required String source,
 
-        @Required @Schema(description = "The upstream table, or schema.table.")
+        @Required @Schema(description = "The upstream table, schema.table or topic.")
         String table,
 
         @Schema(description = "The default is every column of today.") @Nullable
@@ -42,6 +44,24 @@ record SubsourceResource(
         String where,
 
         @Nullable SubsourceTransform transform,
+
+        @Schema(
+                description = "For a topic.",
+                allowableValues = {"append", "upsert", "debezium"})
+        @Nullable
+        String envelope,
+
+        @Schema(
+                description = "For a topic.",
+                allowableValues = {"json", "text", "bytes"})
+        @Nullable
+        String keyFormat,
+
+        @Schema(
+                description = "For a topic.",
+                allowableValues = {"json", "text", "bytes"})
+        @Nullable
+        String valueFormat,
 
         @Schema(allowableValues = {"fail", "skip"}) @Nullable
         String onError,
@@ -67,14 +87,18 @@ record SubsourceResource(
         }
         List<ColumnExport> exports =
                 fields.each("columns", columns, (field, column) -> column.export(fields.within(field)));
+        Decoding decoding = Decoding.stated(
+                fields.optionalChoice("envelope", envelope, Decoding.Envelope.class),
+                fields.optionalChoice("keyFormat", keyFormat, Decoding.Format.class),
+                fields.optionalChoice("valueFormat", valueFormat, Decoding.Format.class));
         return List.of(new Command.CreateSubsource(
                 fields.qualified("name", name),
                 source,
-                fields.qualified("table", table),
+                fields.table("table", table),
                 exports.isEmpty() ? List.of(ColumnExport.STAR) : exports,
                 where == null ? null : Fragments.expression(fields.sql("where", where)),
                 transform == null ? null : transform.call(fields.within("transform")),
-                new SubsourceOptions(fields.choice("onError", onError, OnError.FAIL), ranges, partitionBy),
+                new SubsourceOptions(fields.choice("onError", onError, OnError.FAIL), ranges, partitionBy, decoding),
                 fields.retention("retain", retain),
                 ifTaken));
     }
@@ -147,13 +171,19 @@ record SubsourceResource(
                 columns.add(new SubsourceColumn(
                         recipe.columns().get(columns.size()).value().sql(), column.name()));
             }
+            Decoding decoding = recipe.options().decoding();
             return new SubsourceResource(
                     JsonNames.format(recipe.name()),
                     recipe.source(),
-                    JsonNames.format(recipe.table()),
+                    JsonNames.formatTable(
+                            recipe.table(),
+                            catalog.get(Source.class, subsource.sourceId()).kind()),
                     columns,
                     recipe.where() == null ? null : recipe.where().sql(),
                     recipe.transformation() == null ? null : SubsourceTransform.of(recipe.transformation()),
+                    decoding == null ? null : Fields.spell(decoding.envelope()),
+                    decoding == null ? null : Fields.spell(decoding.key()),
+                    decoding == null ? null : Fields.spell(decoding.value()),
                     Fields.spell(recipe.options().onError()),
                     recipe.options().partitions(),
                     recipe.options().partitionBy(),

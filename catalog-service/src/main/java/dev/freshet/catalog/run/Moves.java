@@ -50,6 +50,6 @@ final class Moves {
                 .then(Mono.<String>empty())
                 .onErrorReturn(
                         "the upstream at " + move.from().url() + " could not be cleaned: if it is another server and"
-                                + " comes back, drop the source's replication slot and publication there, or it will keep its WAL");
+                                + " comes back, drop what the source made there, such as a replication slot, or it will keep its log");
     }
 }

@@ -59,7 +59,7 @@ final class Exports {
                                 plugin == null
                                         ? null
                                         : new PluginCall(plugin.plugin(), plugin.parameters(), bound.columns()),
-                                command.options(),
+                                command.options().decodedAs(table.decoding()),
                                 Retention.DEFAULT,
                                 null)
                         .retyped(pinned));
@@ -78,6 +78,6 @@ final class Exports {
     }
 
     static String describe(UpstreamTable table) {
-        return "upstream table \"" + table.schema() + "." + table.name() + "\"";
+        return "upstream table \"" + table.qualifiedName() + "\"";
     }
 }

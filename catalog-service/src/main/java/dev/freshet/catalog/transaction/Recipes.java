@@ -8,7 +8,6 @@ import dev.freshet.model.catalog.Hold;
 import dev.freshet.model.catalog.Index;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.PluginCall;
-import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Schema;
 import dev.freshet.model.catalog.Secret;
@@ -115,15 +114,11 @@ public final class Recipes {
     }
 
     private List<Command> source(Source source) {
-        Long secretId = source.passwordSecretId();
-        String secret =
-                secretId == null ? null : catalog.get(Secret.class, secretId).name();
         Command create = new Command.CreateSource(
                 source.name(),
                 source.kind(),
                 source.url(),
-                secret,
-                source.publication(),
+                source.optionsIn(catalog).map(Secret::name),
                 false,
                 List.of(),
                 null,
@@ -160,7 +155,7 @@ public final class Recipes {
         return new Command.CreateSubsource(
                 subsource.name(),
                 catalog.get(Source.class, subsource.sourceId()).name(),
-                new QualifiedName(table.schema(), table.name()),
+                TableNames.of(table),
                 columns,
                 selection.filter() == null ? null : respelled(selection.filter(), spellings),
                 call == null ? null : new Transformation(call.plugin(), call.parameters(), subsource.columns()),

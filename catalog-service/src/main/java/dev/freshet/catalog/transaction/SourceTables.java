@@ -3,7 +3,6 @@ package dev.freshet.catalog.transaction;
 import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Mirror;
-import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.command.TableExport;
@@ -25,22 +24,20 @@ final class SourceTables {
     boolean has(TableExport export) {
         Optional<CatalogObject> holder = draft.holder(export.subsource());
         return subsources().stream()
-                .filter(subsource -> tableOf(subsource).equals(export.table()))
+                .filter(subsource -> reads(subsource, export))
                 .anyMatch(subsource -> holder.filter(named -> named instanceof Alias || named.equals(subsource))
                         .isPresent());
     }
 
     /** Whether any subsource reads the table, under whatever name. */
     boolean has(UpstreamTable table) {
-        return subsources().stream()
-                .map(this::tableOf)
-                .anyMatch(new QualifiedName(table.schema(), table.name())::equals);
+        return subsources().stream().map(this::tableOf).map(TableNames::of).anyMatch(TableNames.of(table)::equals);
     }
 
     /** The subsources of tables that a list leaves out. */
     List<Subsource> beyond(List<TableExport> exports) {
         return subsources().stream()
-                .filter(subsource -> exports.stream().map(TableExport::table).noneMatch(tableOf(subsource)::equals))
+                .filter(subsource -> exports.stream().noneMatch(export -> reads(subsource, export)))
                 .toList();
     }
 
@@ -48,9 +45,11 @@ final class SourceTables {
         return draft.catalog().subsourcesOf(source.id());
     }
 
-    private QualifiedName tableOf(Subsource subsource) {
-        UpstreamTable table =
-                draft.catalog().get(Mirror.class, subsource.mirrorId()).table();
-        return new QualifiedName(table.schema(), table.name());
+    private boolean reads(Subsource subsource, TableExport export) {
+        return TableNames.matches(source, export.table(), tableOf(subsource));
+    }
+
+    private UpstreamTable tableOf(Subsource subsource) {
+        return draft.catalog().get(Mirror.class, subsource.mirrorId()).table();
     }
 }

@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.SourceKind;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,10 +23,38 @@ record SourceUrl(String withoutPassword, @Nullable String password) {
             + "(?:(?<user>[^:/?#]*)(?::(?<password>[^/?#]*))?@)?"
             + "(?<place>[^@?#\\s]*)(?:\\?(?<parameters>[^@#]*))?");
 
-    static SourceUrl parse(String url) {
+    private static final Pattern BROKER = Pattern.compile("(?:[\\w.-]+|\\[[\\p{XDigit}:.]+]):\\d{1,5}");
+
+    static SourceUrl parse(SourceKind kind, String url) {
+        return switch (kind) {
+            case POSTGRES -> ofDatabase("postgresql", url);
+            case MYSQL -> ofDatabase("mysql", url);
+            case KAFKA -> ofBrokers(url);
+        };
+    }
+
+    /** What follows the host. It is empty if nothing does. */
+    String database() {
+        Matcher parts = FORM.matcher(withoutPassword);
+        String[] hostAndPath = (parts.matches() ? parts.group("place") : "").split("/", 2);
+        return hostAndPath.length < 2 ? "" : decode(hostAndPath[1]);
+    }
+
+    private static SourceUrl ofBrokers(String url) {
+        List<String> brokers = Stream.of(url.split(",", -1)).map(String::strip).toList();
+        if (!brokers.stream().allMatch(BROKER.asMatchPredicate())) {
+            throw new FreshetException(
+                            ErrorCode.INVALID_STATEMENT,
+                            "the source's address does not have the form host:port[,host:port...]")
+                    .withHint("Give TLS and SASL settings as options, such as WITH (security_protocol = 'ssl').");
+        }
+        return new SourceUrl(String.join(",", brokers), null);
+    }
+
+    private static SourceUrl ofDatabase(String scheme, String url) {
         Matcher parts = FORM.matcher(url);
         if (!parts.matches()) {
-            throw invalid("the source's URL does not have the form postgresql://user:password@host:port/database");
+            throw invalid("the source's URL does not have the form " + scheme + "://user:password@host:port/database");
         }
         String password = parts.group("password");
         List<String> kept = new ArrayList<>();

@@ -8,6 +8,7 @@ import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Secret;
 import dev.freshet.model.catalog.Source;
+import dev.freshet.model.catalog.SourceOptions;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.ObjectKind;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -48,16 +50,16 @@ final class Sources {
         if (old != null) {
             requireSameStream(old, command);
         }
-        SourceUrl url = SourceUrl.parse(command.url());
+        SourceUrl url = SourceUrl.parse(command.kind(), command.url());
         Secret password = passwordOf(command, url, old);
+        SourceOptions<Secret> options = command.options().map(this::secret).withPassword(password);
         LongFunction<Source> wanted = id -> new Source(
                 id,
                 command.name(),
                 command.kind(),
                 url.withoutPassword(),
-                password == null ? null : password.id(),
                 old != null && old.paused(),
-                command.publication());
+                options.map(Secret::id));
         List<TableExport> exports = command.tables().stream()
                 .filter(export -> old == null || !new SourceTables(draft, old).has(export))
                 .toList();
@@ -71,17 +73,14 @@ final class Sources {
             noticeUnlisted(old, command);
             return Optional.empty();
         }
-        List<TableName> named = exports.stream()
-                .map(export -> tableName(export.table()))
-                .distinct()
-                .toList();
+        Function<TableExport, TableName> nameOf = export -> TableNames.resolve(command.kind(), export.table(), null);
+        List<TableName> named = exports.stream().map(nameOf).distinct().toList();
         DescribeRequest request = new DescribeRequest(
                 command.kind(),
                 url.withoutPassword(),
-                password == null ? null : password.sealed(),
+                options.map(Secret::sealed),
                 command.allTables() ? null : named,
-                old == null ? null : storedId(old),
-                command.publication());
+                old == null ? null : storedId(old));
         Description upstream = inputs.description(request).orElse(null);
         if (upstream == null) {
             return Optional.of(request);
@@ -103,12 +102,16 @@ final class Sources {
             for (UpstreamTable table : upstream.tables().stream()
                     .filter(each -> !followed.has(each))
                     .toList()) {
-                String schema = Objects.requireNonNullElse(command.intoSchema(), table.schema());
-                follow(source, table, new QualifiedName(schema, table.name()), false);
+                follow(
+                        source,
+                        table,
+                        TableExport.of(TableNames.of(table), command.intoSchema())
+                                .subsource(),
+                        false);
             }
         }
         for (TableExport export : exports) {
-            follow(source, upstream.tables().get(named.indexOf(tableName(export.table()))), export.subsource(), true);
+            follow(source, upstream.tables().get(named.indexOf(nameOf.apply(export))), export.subsource(), true);
         }
         if (old != null) {
             Drops.dropOwnSecret(draft, old);
@@ -118,7 +121,10 @@ final class Sources {
     }
 
     private static void requireSameStream(Source old, Command.CreateSource command) {
-        if (old.kind() != command.kind() || !Objects.equals(old.publication(), command.publication())) {
+        if (old.kind() != command.kind()
+                || !Objects.equals(
+                        old.options().plain().get(SourceOptions.PUBLICATION),
+                        command.options().plain().get(SourceOptions.PUBLICATION))) {
             throw new FreshetException(
                             ErrorCode.INVALID_STATEMENT,
                             ObjectNames.of(old) + " cannot change its "
@@ -141,8 +147,9 @@ final class Sources {
             return Optional.empty();
         }
         Source source = source(command.source());
-        DescribeRequest request =
-                upstreamOf(draft.catalog(), source, List.of(tableName(command.table())), storedId(source));
+        TableName table = TableNames.resolve(
+                source.kind(), command.table(), command.options().decoding());
+        DescribeRequest request = upstreamOf(draft.catalog(), source, List.of(table), storedId(source));
         Description upstream = inputs.description(request).orElse(null);
         if (upstream == null) {
             return Optional.of(request);
@@ -154,17 +161,22 @@ final class Sources {
 
     /** A command that has run, with the password of its URL replaced by the secret that took it. */
     Command asStored(Command.CreateSource command) {
-        SourceUrl url = SourceUrl.parse(command.url());
+        SourceUrl url = SourceUrl.parse(command.kind(), command.url());
         return new Command.CreateSource(
                 command.name(),
                 command.kind(),
                 url.withoutPassword(),
-                url.password() == null ? command.passwordSecret() : ObjectNames.passwordSecret(command.name()),
-                command.publication(),
+                url.password() == null
+                        ? command.options()
+                        : command.options().withPassword(ObjectNames.passwordSecret(command.name())),
                 command.allTables(),
                 command.tables(),
                 command.intoSchema(),
                 command.ifTaken());
+    }
+
+    Command asStored(Command.SetSourceUrl command) {
+        return new Command.SetSourceUrl(command.name(), source(command.name()).url());
     }
 
     void setPaused(Command.SetSourcePaused command) {
@@ -177,7 +189,7 @@ final class Sources {
     /** A URL with no password keeps the source's secret. One with a password puts it in the source's own secret. */
     Optional<DescribeRequest> setUrl(Command.SetSourceUrl command) {
         Source source = source(command.name());
-        SourceUrl url = SourceUrl.parse(command.url());
+        SourceUrl url = SourceUrl.parse(source.kind(), command.url());
         Secret secret = url.password() == null ? null : ownSecret(source, command, url.password());
         Source moved = source.at(
                 url.withoutPassword(), secret == null ? source.passwordSecretId() : Long.valueOf(secret.id()));
@@ -230,10 +242,8 @@ final class Sources {
 
     private static DescribeRequest upstreamOf(
             Catalog catalog, Source source, List<TableName> tables, @Nullable Long storedId) {
-        Long secretId = source.passwordSecretId();
-        String sealed =
-                secretId == null ? null : catalog.get(Secret.class, secretId).sealed();
-        return new DescribeRequest(source.kind(), source.url(), sealed, tables, storedId, source.publication());
+        return new DescribeRequest(
+                source.kind(), source.url(), source.optionsIn(catalog).map(Secret::sealed), tables, storedId);
     }
 
     private @Nullable Long storedId(Source source) {
@@ -256,12 +266,16 @@ final class Sources {
         return (Source) draft.require(ObjectName.of(ObjectKind.SOURCE, name));
     }
 
+    private Secret secret(String name) {
+        return (Secret) draft.require(ObjectName.of(ObjectKind.SECRET, name));
+    }
+
     /** The secret that the command names, or one for the URL's password, which may not be in the draft yet. */
     private @Nullable Secret passwordOf(Command.CreateSource command, SourceUrl url, @Nullable Source old) {
-        String named = command.passwordSecret();
+        String named = command.options().password();
         String password = url.password();
         if (password == null) {
-            return named == null ? null : (Secret) draft.require(ObjectName.of(ObjectKind.SECRET, named));
+            return named == null ? null : secret(named);
         }
         if (named != null) {
             throw new FreshetException(
@@ -300,14 +314,6 @@ final class Sources {
                             Exports.describe(table) + " cannot be named \"" + name + "\": " + owner + " has that name")
                     .withHint("Choose another schema with INTO, or another name with FOR TABLES (table AS name).");
         }
-        Exports.add(
-                draft,
-                source,
-                table,
-                Command.CreateSubsource.ofTable(name, source.name(), new QualifiedName(table.schema(), table.name())));
-    }
-
-    private static TableName tableName(QualifiedName table) {
-        return new TableName(table.schema(), table.name());
+        Exports.add(draft, source, table, Command.CreateSubsource.ofTable(name, source.name(), TableNames.of(table)));
     }
 }

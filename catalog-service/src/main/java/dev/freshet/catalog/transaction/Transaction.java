@@ -367,8 +367,7 @@ public final class Transaction {
     /** The log gets the URL that the catalog stores, so that there is one rule for what a password is. */
     private Command withoutPassword(Command command) {
         if (command instanceof Command.SetSourceUrl move) {
-            return new Command.SetSourceUrl(
-                    move.name(), SourceUrl.parse(move.url()).withoutPassword());
+            return sources.asStored(move);
         }
         return command instanceof Command.CreateSource source ? sources.asStored(source) : command;
     }

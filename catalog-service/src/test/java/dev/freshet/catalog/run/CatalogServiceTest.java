@@ -109,7 +109,7 @@ class CatalogServiceTest {
                                 result.time(), "ada", "CREATE SUBSOURCE ids AS SELECT id FROM shop.public.orders"));
         // Both statements need the same description, which is asked for once.
         assertThat(ingest.requests).singleElement().satisfies(request -> {
-            assertThat(cipher.open(request.sealedPassword())).isEqualTo("hunter2");
+            assertThat(cipher.open(request.options().password())).isEqualTo("hunter2");
             assertThat(request.sourceId()).isNull();
         });
 
@@ -180,7 +180,7 @@ class CatalogServiceTest {
         slow.join();
 
         assertThat(ingest.requests)
-                .map(request -> cipher.open(request.sealedPassword()))
+                .map(request -> cipher.open(request.options().password()))
                 .containsExactly("old", "new");
     }
 

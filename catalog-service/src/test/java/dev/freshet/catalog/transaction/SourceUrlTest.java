@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.SourceKind;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,7 +23,7 @@ class SourceUrlTest {
             postgresql://db/shop?user=a&Pass%77ord=p=w&x=1, postgresql://db/shop?user=a&x=1,      p=w
             """)
     void takesThePasswordOut(String url, String rest, String password) {
-        SourceUrl parsed = SourceUrl.parse(url);
+        SourceUrl parsed = SourceUrl.parse(SourceKind.POSTGRES, url);
 
         assertThat(parsed.withoutPassword()).isEqualTo(rest);
         assertThat(parsed.password()).isEqualTo(password);
@@ -43,7 +44,7 @@ class SourceUrlTest {
                 "postgresql://db/shop?sslpassword=hunter2"
             })
     void refusesWhatItCannotSplitSafelyWithoutQuotingIt(String url) {
-        assertThatThrownBy(() -> SourceUrl.parse(url))
+        assertThatThrownBy(() -> SourceUrl.parse(SourceKind.POSTGRES, url))
                 .isInstanceOf(FreshetException.class)
                 .hasNoCause()
                 .hasMessageNotContaining("hunter2");

@@ -1,5 +1,7 @@
 package dev.freshet.ingest.postgres;
 
+import static dev.freshet.model.catalog.SourceOptions.PUBLICATION;
+
 import dev.freshet.ingest.postgres.connection.Address;
 import dev.freshet.ingest.postgres.connection.Link;
 import dev.freshet.ingest.postgres.table.PublicationName;
@@ -23,13 +25,18 @@ public final class PostgresConnector implements Connector {
     }
 
     @Override
+    public boolean hasBelongings() {
+        return true;
+    }
+
+    @Override
     public Mono<Description> describe(Endpoint endpoint, @Nullable List<TableName> tables, @Nullable String name) {
         return Mono.fromSupplier(() -> new Address(endpoint))
                 .flatMap(address -> Mono.using(
                         () -> Link.prompt(address, "describe"),
                         link -> link.call(sql -> {
-                            ServerChecks.check(sql, address, name, endpoint.publication() == null);
-                            Access access = Access.read(sql, endpoint.publication());
+                            ServerChecks.check(sql, address, name, endpoint.option(PUBLICATION) == null);
+                            Access access = Access.read(sql, endpoint.option(PUBLICATION));
                             return tables == null
                                     ? TableFinder.describeAll(sql, access)
                                     : TableFinder.describe(sql, access, tables);
@@ -41,11 +48,13 @@ public final class PostgresConnector implements Connector {
         return Mono.fromSupplier(() -> new Address(endpoint))
                 .flatMap(address -> Mono.using(
                         () -> Link.prompt(address, "relocate"),
-                        link -> link.call(sql -> Relocator.relocate(sql, address, endpoint.publication(), tables))));
+                        link -> link.call(
+                                sql -> Relocator.relocate(sql, address, endpoint.option(PUBLICATION), tables))));
     }
 
     @Override
     public Upstream open(Endpoint endpoint, String name) {
-        return new PostgresUpstream(new Address(endpoint), name, PublicationName.of(name, endpoint.publication()));
+        return new PostgresUpstream(
+                new Address(endpoint), name, PublicationName.of(name, endpoint.option(PUBLICATION)));
     }
 }

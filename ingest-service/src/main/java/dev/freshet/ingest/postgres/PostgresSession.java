@@ -168,8 +168,7 @@ final class PostgresSession implements Session {
     }
 
     private Mono<Void> publish(Mirror mirror) {
-        String activity =
-                "publishing " + mirror.table().schema() + "." + mirror.table().name();
+        String activity = "publishing " + mirror.table().qualifiedName();
         return waits.call(activity, control, sql -> new Publication(sql, publication).publish(mirror))
                 .flatMap(table -> catalog.run(sql -> tables.add(table)))
                 .onErrorResume(

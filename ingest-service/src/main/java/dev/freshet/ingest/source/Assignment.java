@@ -3,20 +3,16 @@ package dev.freshet.ingest.source;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Secret;
 import dev.freshet.model.catalog.Source;
-import org.jspecify.annotations.Nullable;
+import dev.freshet.model.catalog.SourceOptions;
 
 /**
  * What the holder of a source's lease works from. When it changes, the work starts again.
  *
  * @param retired whether the source has been dropped, and only its clean-up is left
  */
-public record Assignment(Source source, @Nullable String sealedPassword, boolean retired) {
+public record Assignment(Source source, SourceOptions<String> sealedOptions, boolean retired) {
     static Assignment of(Catalog catalog, Source source) {
-        Long secretId = source.passwordSecretId();
-        return new Assignment(
-                source,
-                secretId == null ? null : catalog.get(Secret.class, secretId).sealed(),
-                false);
+        return new Assignment(source, source.optionsIn(catalog).map(Secret::sealed), false);
     }
 
     String resource() {

@@ -85,7 +85,7 @@ final class Capture {
         if (boundary == null) {
             return meters.appending(operations, log.appendPiece(operations)).then(Mono.empty());
         }
-        return meters.appending(operations, log.append(operations, boundary, verdict.state()))
+        return meters.appending(operations, log.append(operations, boundary, verdict.state(), verdict.history()))
                 .map(sequence -> {
                     session.acknowledge(boundary.position());
                     status.streaming();

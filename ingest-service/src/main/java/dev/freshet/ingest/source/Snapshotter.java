@@ -19,8 +19,8 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * Takes the snapshots that a session's mirrors need. Mirrors that become followed together share a round: one position,
- * and their tables read in turn. A round that fails is tried again without what it finished, and the stream goes on.
+ * Takes the snapshots that a session's mirrors need. Mirrors that become followed together share a round: one snapshot,
+ * with their tables read in turn. A round that fails is tried again without what it finished, and the stream goes on.
  */
 final class Snapshotter {
     /** A second round lets a table that is added later pass a long snapshot. */
@@ -102,10 +102,10 @@ final class Snapshotter {
     private Mono<Void> copy(Object round, List<Registered> tables) {
         return status.whileSnapshotting(Mono.using(
                 session::newSnapshot,
-                snapshot -> snapshot.begin()
-                        .doOnNext(position -> status.clear(round))
-                        .flatMapMany(position ->
-                                Flux.fromIterable(tables).concatMap(table -> copy(snapshot, position, table)))
+                snapshot -> Flux.fromIterable(tables)
+                        .concatMap(table -> snapshot.begin(table.mirror())
+                                .doOnNext(position -> status.clear(round))
+                                .flatMap(position -> copy(snapshot, position, table)))
                         .then()));
     }
 

@@ -59,8 +59,7 @@ public final class SourceWork {
                                         catalog.all(Source.class).stream()
                                                 .map(source -> Assignment.of(catalog, source)),
                                         retired.stream()
-                                                .map(each ->
-                                                        new Assignment(each.source(), each.sealedPassword(), true)))
+                                                .map(each -> new Assignment(each.source(), each.sealedOptions(), true)))
                                 .collect(Collectors.toMap(
                                         Assignment::resource, Function.identity(), (live, gone) -> gone))));
     }

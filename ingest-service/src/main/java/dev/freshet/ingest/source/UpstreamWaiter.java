@@ -7,6 +7,7 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.ingest.upstream.Marker;
 import dev.freshet.ingest.upstream.Upstream;
 import dev.freshet.model.catalog.Catalog;
+import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.store.Store;
 import dev.freshet.store.source.LogWriter;
@@ -72,8 +73,7 @@ public final class UpstreamWaiter implements AutoCloseable {
     /** A marker, and the upstream that it was written to. */
     private record Goal(Upstream upstream, Marker marker) {
         boolean isReachedAt(LogWriter.Resume logged) {
-            return logged.boundary().position() >= marker.position()
-                    && upstream.runOf(logged.state()).equals(marker.run());
+            return upstream.hasReached(marker, logged);
         }
     }
 
@@ -96,7 +96,8 @@ public final class UpstreamWaiter implements AutoCloseable {
                         Source source = catalog.find(Source.class, sourceId).orElseThrow(this::dropped);
                         name = source.name();
                         Upstream upstream = upstream(Assignment.of(catalog, source));
-                        return upstream.mark().map(marker -> new Goal(upstream, marker));
+                        return upstream.mark(catalog.dependents(Mirror.class, sourceId))
+                                .map(marker -> new Goal(upstream, marker));
                     }))
                     .doOnError(FreshetException.class, failure -> markFailure = failure)
                     .retryWhen(Backoff.upTo(LONGEST_RETRY_DELAY)
@@ -104,7 +105,6 @@ public final class UpstreamWaiter implements AutoCloseable {
                                     failure instanceof FreshetException known && known.code() != ErrorCode.NOT_FOUND));
         }
 
-        /** The position alone would not do: an upstream that was restored writes markers at positions long passed. */
         Mono<Long> untilLogged(Goal goal) {
             marked = true;
             markFailure = null;

@@ -7,21 +7,22 @@ import dev.freshet.ingest.upstream.Endpoint;
 import dev.freshet.ingest.upstream.Upstream;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.model.catalog.SourceOptions;
 import dev.freshet.service.api.IngestApi.DescribeRequest;
 import dev.freshet.service.api.IngestApi.Description;
 import dev.freshet.service.api.IngestApi.LeaveRequest;
 import dev.freshet.service.api.IngestApi.RelocateRequest;
 import dev.freshet.service.api.IngestApi.Relocation;
 import dev.freshet.service.secret.SecretCipher;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** Finds the connector for a source, and gives it the source's password and name. */
+/** Finds the connector for a source, and gives it the source's secrets and name. */
 public final class Upstreams {
     private final Map<SourceKind, Connector> connectors;
     private final SecretCipher cipher;
@@ -37,7 +38,7 @@ public final class Upstreams {
         Long sourceId = request.sourceId();
         return Mono.defer(() -> connector(request.kind())
                 .describe(
-                        endpoint(request.url(), request.sealedPassword(), request.publication()),
+                        endpoint(request.url(), request.options()),
                         request.tables(),
                         sourceId == null ? null : name(sourceId)));
     }
@@ -45,14 +46,15 @@ public final class Upstreams {
     public Mono<Relocation> relocate(RelocateRequest request) {
         DescribeRequest upstream = request.upstream();
         return Mono.defer(() -> connector(upstream.kind())
-                        .relocate(
-                                endpoint(upstream.url(), upstream.sealedPassword(), upstream.publication()),
-                                request.tables()))
+                        .relocate(endpoint(upstream.url(), upstream.options()), request.tables()))
                 .map(Relocation::new);
     }
 
     /** A marker's run tells one database of one running server, under whatever address it is reached. */
     public Mono<Void> leave(LeaveRequest request) {
+        if (!connector(request.from().kind()).hasBelongings()) {
+            return Mono.empty();
+        }
         return Mono.using(() -> open(request.to()), Upstream::mark)
                 .flatMap(here -> Mono.using(
                         () -> open(request.from()),
@@ -63,24 +65,24 @@ public final class Upstreams {
 
     private Upstream open(DescribeRequest upstream) {
         return connector(upstream.kind())
-                .open(
-                        endpoint(upstream.url(), upstream.sealedPassword(), upstream.publication()),
-                        name(requireNonNull(upstream.sourceId())));
+                .open(endpoint(upstream.url(), upstream.options()), name(requireNonNull(upstream.sourceId())));
     }
 
     /** A handle, which the caller closes. */
     Upstream open(Assignment assignment) {
         Source source = assignment.source();
-        return connector(source.kind())
-                .open(endpoint(source.url(), assignment.sealedPassword(), source.publication()), name(source.id()));
+        return connector(source.kind()).open(endpoint(source.url(), assignment.sealedOptions()), name(source.id()));
     }
 
     private Connector connector(SourceKind kind) {
         return requireNonNull(connectors.get(kind), () -> "no connector for " + kind);
     }
 
-    private Endpoint endpoint(String url, @Nullable String sealedPassword, @Nullable String publication) {
-        return new Endpoint(url, sealedPassword == null ? null : cipher.open(sealedPassword), publication);
+    private Endpoint endpoint(String url, SourceOptions<String> sealed) {
+        SourceOptions<String> opened = sealed.map(cipher::open);
+        Map<String, String> options = new HashMap<>(opened.plain());
+        options.putAll(opened.withPassword(null).secrets());
+        return new Endpoint(url, opened.password(), options);
     }
 
     private String name(long sourceId) {

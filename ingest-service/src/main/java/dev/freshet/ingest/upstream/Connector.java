@@ -21,6 +21,11 @@ public interface Connector {
      */
     Mono<Description> describe(Endpoint endpoint, @Nullable List<TableName> tables, @Nullable String name);
 
+    /** Whether a source makes anything upstream, which {@link Upstream#cleanUp} must remove. */
+    default boolean hasBelongings() {
+        return false;
+    }
+
     /** What tables that were described earlier are today, one answer for each. It changes nothing upstream. */
     Mono<List<Relocated>> relocate(Endpoint endpoint, List<UpstreamTable> tables);
 

@@ -1,17 +1,25 @@
 package dev.freshet.ingest.upstream;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where an upstream is, and how to log in.
  *
  * @param url never holds a password
- * @param publication one that the upstream's owner keeps; null if the source makes its own
+ * @param options the source's other options, with their secrets opened. Their names are those that its kind takes.
  */
-public record Endpoint(
-        String url, @Nullable String password, @Nullable String publication) {
+public record Endpoint(String url, @Nullable String password, Map<String, String> options) {
+    public Endpoint {
+        options = Map.copyOf(options);
+    }
+
     public Endpoint(String url, @Nullable String password) {
-        this(url, password, null);
+        this(url, password, Map.of());
+    }
+
+    public @Nullable String option(String name) {
+        return options.get(name);
     }
 
     @Override

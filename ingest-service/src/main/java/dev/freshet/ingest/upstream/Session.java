@@ -24,9 +24,9 @@ public interface Session extends AutoCloseable {
     /**
      * Goes on from {@code resume} if any of the mirrors was followed then. Otherwise nothing can be lost, and it begins a
      * new epoch at the upstream's present, making anew what it needs there. This, {@link #changes()} and
-     * {@link #verify()} fail with {@link StreamGap} when the epoch cannot go on.
+     * {@link #verify()} fail with {@link StreamGap} when the epoch cannot go on and copying the tables again mends that. Where it would lose rows, they fail with a {@code FreshetException} instead, until the user has the mirrors resynced or dropped.
      *
-     * @param resume the last stored boundary, with its {@link Verdict#state()}
+     * @param resume the last stored boundary, with its {@link Verdict#state()} and {@link Verdict#history()}
      * @param mirrors those that are not stale
      */
     Mono<Void> start(LogWriter.@Nullable Resume resume, List<Mirror> mirrors);
@@ -40,7 +40,7 @@ public interface Session extends AutoCloseable {
      */
     Flux<Changes> changes();
 
-    /** Looks for what the stream does not tell. The answer covers all the changes delivered before the call. */
+    /** Looks for what the stream does not tell. The answer covers all the changes delivered before the call. It is called once after each element of {@link #changes()}, before the next is asked for, and its state is stored with that element. */
     Mono<Verdict> verify();
 
     /** Lets the upstream forget what lies before a position that has been stored. */

@@ -93,7 +93,7 @@ final class Capture implements AutoCloseable {
         Contents contents = new Contents(mirror);
         long position;
         try (UpstreamSnapshot snapshot = session.newSnapshot()) {
-            position = snapshot.begin().block();
+            position = snapshot.begin(mirror).block();
             snapshot.rows(mirror).toIterable().forEach(contents::load);
         }
         changes.run();

@@ -182,7 +182,7 @@ class CaptureTest {
         database.execute("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1)");
         try (Capture capture = new Capture(database, "t").follow();
                 UpstreamSnapshot snapshot = capture.session.newSnapshot()) {
-            snapshot.begin().block();
+            snapshot.begin(capture.mirror).block();
             database.execute("ALTER TABLE t ADD filler float8 DEFAULT random()");
             assertThatThrownBy(() -> snapshot.rows(capture.mirror).blockLast()).hasMessageContaining("was rewritten");
         }
@@ -198,7 +198,7 @@ class CaptureTest {
             statement.execute("BEGIN; INSERT INTO t VALUES (1)");
             String process = database.value(
                     "SELECT pid FROM pg_stat_activity WHERE backend_xid IS NOT NULL AND datname = current_database()");
-            CompletableFuture<Long> begun = snapshot.begin().toFuture();
+            CompletableFuture<Long> begun = snapshot.begin(capture.mirror).toFuture();
             await().untilAsserted(() -> assertThat(capture.obstacles.values())
                     .anyMatch(obstacle -> obstacle.detail().contains("process " + process)));
 

@@ -31,7 +31,7 @@ class SnapshotTest {
             database.execute(LARGE + "; CREATE TABLE before AS SELECT *, tableoid AS member FROM t");
             try (Capture capture = new Capture(database, "t").follow();
                     UpstreamSnapshot snapshot = capture.session.newSnapshot()) {
-                snapshot.begin().block();
+                snapshot.begin(capture.mirror).block();
                 database.execute("UPDATE t SET id = -id WHERE id % 100 = 0; DELETE FROM t WHERE id % 7 = 0");
 
                 Iterator<Batch> rows =
@@ -53,7 +53,7 @@ class SnapshotTest {
             try (Capture capture = new Capture(database, "t").follow();
                     UpstreamSnapshot snapshot = capture.session.newSnapshot();
                     TestDatabase other = TestPostgres.shared().newDatabase()) {
-                snapshot.begin().block();
+                snapshot.begin(capture.mirror).block();
                 other.execute("ALTER DATABASE " + database.name() + " ALLOW_CONNECTIONS false");
                 Contents contents = new Contents(capture.mirror);
                 snapshot.rows(capture.mirror).toIterable().forEach(contents::load);

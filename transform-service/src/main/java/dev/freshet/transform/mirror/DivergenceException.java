@@ -25,8 +25,7 @@ public final class DivergenceException extends RuntimeException {
     }
 
     private static String describe(Mirror mirror, String change, @Nullable String key) {
-        return "upstream table \"" + mirror.table().schema() + "."
-                + mirror.table().name() + "\" no longer matches its copy: it " + change
+        return "upstream table \"" + mirror.table().qualifiedName() + "\" no longer matches its copy: it " + change
                 + (key == null ? "" : " (upstream key " + key + ")");
     }
 }

@@ -62,6 +62,7 @@ public final class PostgresSnapshot implements UpstreamSnapshot {
     private final Link reader;
     private final Waits waits;
     private final Mono<Map<Long, FollowedTable>> verified;
+    private final Mono<Long> position = Mono.defer(this::fixPosition).share();
     private final Disposable.Composite assistants = Disposables.composite();
 
     /** The name of the reader's own export, which lasts as long as its transaction. */
@@ -93,8 +94,13 @@ public final class PostgresSnapshot implements UpstreamSnapshot {
         sql.strings(END_READERS, Address.applicationName(purposeOf(sourceName)));
     }
 
+    /** All the tables share the position of the first. */
     @Override
-    public Mono<Long> begin() {
+    public Mono<Long> begin(Mirror mirror) {
+        return position;
+    }
+
+    private Mono<Long> fixPosition() {
         Mono<Export> exported = waits.call("taking a snapshot", exporter, sql -> {
             if (!publication.given()) {
                 refreshStream(sql);
@@ -233,16 +239,13 @@ public final class PostgresSnapshot implements UpstreamSnapshot {
 
     private static FreshetException inTable(Mirror mirror, FreshetException failure) {
         return new FreshetException(
-                        failure.code(),
-                        "cannot copy " + mirror.table().schema() + "."
-                                + mirror.table().name() + ": " + failure.detail())
+                        failure.code(), "cannot copy " + mirror.table().qualifiedName() + ": " + failure.detail())
                 .withHint(requireNonNull(failure.hint()));
     }
 
     private static FreshetException overtaken(Mirror mirror) {
         return new FreshetException(
                 ErrorCode.NOT_READY,
-                mirror.table().schema() + "." + mirror.table().name()
-                        + " was rewritten or altered upstream after its snapshot began");
+                mirror.table().qualifiedName() + " was rewritten or altered upstream after its snapshot began");
     }
 }

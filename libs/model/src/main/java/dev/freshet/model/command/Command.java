@@ -4,6 +4,7 @@ import dev.freshet.model.catalog.OnError;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Retention;
 import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.model.catalog.SourceOptions;
 import dev.freshet.model.catalog.SubsourceOptions;
 import dev.freshet.model.catalog.Target;
 import java.util.List;
@@ -27,8 +28,7 @@ public sealed interface Command {
      * Makes a source, and a subsource for each table that it asks for, which may be none.
      *
      * @param url as it was written, so it may hold a password
-     * @param passwordSecret the name of the secret that holds the password
-     * @param publication the name of a publication that the upstream's owner keeps
+     * @param options with the names of their secrets
      * @param allTables whether to follow every table of today; then {@code tables} is empty
      * @param intoSchema the schema to make if need be, in which {@code allTables} puts every subsource
      */
@@ -36,8 +36,7 @@ public sealed interface Command {
             String name,
             SourceKind kind,
             String url,
-            @Nullable String passwordSecret,
-            @Nullable String publication,
+            SourceOptions<String> options,
             boolean allTables,
             List<TableExport> tables,
             @Nullable String intoSchema,
@@ -80,6 +79,7 @@ public sealed interface Command {
     /**
      * Makes one more export of an upstream table.
      *
+     * @param table as a {@link TableExport} names it
      * @param retain absent to keep that of the subsource that it replaces, if any
      */
     record CreateSubsource(

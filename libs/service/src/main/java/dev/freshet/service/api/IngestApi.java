@@ -1,6 +1,8 @@
 package dev.freshet.service.api;
 
 import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.model.catalog.SourceOptions;
+import dev.freshet.model.upstream.Decoding;
 import dev.freshet.model.upstream.UpstreamTable;
 import java.time.Duration;
 import java.util.List;
@@ -36,8 +38,14 @@ public interface IngestApi {
      * A table as a statement names it, exactly as spelled.
      *
      * @param schema null for the upstream's default
+     * @param decoding for a topic, and for nothing else
      */
-    record TableName(@Nullable String schema, String name) {
+    record TableName(
+            @Nullable String schema, String name, @Nullable Decoding decoding) {
+        public TableName(@Nullable String schema, String name) {
+            this(schema, name, null);
+        }
+
         @Override
         public String toString() {
             return schema == null ? name : schema + "." + name;
@@ -48,28 +56,17 @@ public interface IngestApi {
      * An upstream to look at.
      *
      * @param url never holds a password
-     * @param sealedPassword as {@code SecretCipher} sealed it
+     * @param options with their secrets as {@code SecretCipher} sealed them
      * @param tables the tables to describe, each of which must be usable; null for all that are, with a notice for each
      *     that is not; empty to check only the connection and the server
-     * @param sourceId the source that already follows this upstream, and so has its slot; null for a new one
-     * @param publication the publication that the source is given; null if it keeps its own
+     * @param sourceId the source that already follows this upstream; null for a new one
      */
     record DescribeRequest(
             SourceKind kind,
             String url,
-            @Nullable String sealedPassword,
+            SourceOptions<String> options,
             @Nullable List<TableName> tables,
-            @Nullable Long sourceId,
-            @Nullable String publication) {
-        public DescribeRequest(
-                SourceKind kind,
-                String url,
-                @Nullable String sealedPassword,
-                @Nullable List<TableName> tables,
-                @Nullable Long sourceId) {
-            this(kind, url, sealedPassword, tables, sourceId, null);
-        }
-    }
+            @Nullable Long sourceId) {}
 
     /**
      * Tables to find again.

@@ -6,6 +6,7 @@ import dev.freshet.dataflow.expression.Expressions;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.PluginCall;
+import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.SubsourceOptions;
 import dev.freshet.model.upstream.UpstreamTable;
@@ -51,7 +52,7 @@ public final class SubsourceExplanation {
     private void describe(UpstreamTable table, Subsource subsource) {
         table.columns().forEach(column -> names.add(Quoting.identifier(column.name())));
         add(
-                "Decode: " + Quoting.identifier(table.schema()) + "." + Quoting.identifier(table.name()) + " ("
+                "Decode: " + Quoting.fullName(new QualifiedName(table.schema(), table.name())) + " ("
                         + String.join(", ", names) + ")",
                 sibling -> true);
         ExportPlan plan = ExportPlan.of(table, subsource);

@@ -87,8 +87,7 @@ public final class SelectionBinder {
             table.readable()
                     .forEach(column -> obstacle(column)
                             .ifPresentOrElse(
-                                    why -> notices.add(
-                                            "Left out of " + table.schema() + "." + table.name() + ": " + why + "."),
+                                    why -> notices.add("Left out of " + table.qualifiedName() + ": " + why + "."),
                                     () -> show(column, column.name(), column.type())));
             return;
         }
@@ -161,8 +160,8 @@ public final class SelectionBinder {
                 .findAny()
                 .orElseThrow(() -> new FreshetException(
                                 ErrorCode.UNKNOWN_NAME,
-                                "column \"" + name.name() + "\" does not exist in upstream table \"" + table.schema()
-                                        + "." + table.name() + "\"")
+                                "column \"" + name.name() + "\" does not exist in upstream table \""
+                                        + table.qualifiedName() + "\"")
                         .at(name.position()));
         obstacle(found).ifPresent(why -> {
             throw new FreshetException(ErrorCode.UNSUPPORTED, why)

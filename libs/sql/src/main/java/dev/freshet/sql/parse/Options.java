@@ -4,6 +4,8 @@ import static dev.freshet.sql.parse.Trees.position;
 
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Retention;
+import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.model.catalog.SourceOptions;
 import dev.freshet.model.command.Durations;
 import dev.freshet.sql.parse.SqlParser.OptionContext;
 import dev.freshet.sql.parse.SqlParser.OptionListContext;
@@ -48,15 +50,27 @@ final class Options {
         return new Options(options);
     }
 
-    /** The name of a secret. */
-    Optional<String> secret(String name) {
-        return find(name).map(option -> {
-            if (option.SECRET() == null) {
-                throw invalid(option, "must name a secret")
-                        .withHint("Run CREATE SECRET name AS '...', then write " + name + " = SECRET name.");
-            }
-            return option.name().getText();
-        });
+    /** The {@code WITH} list of a source, which may be absent. */
+    static SourceOptions<String> ofSource(@Nullable OptionListContext list, SourceKind kind) {
+        Options options = of(list, kind.optionNames().toArray(String[]::new));
+        Map<String, String> plain = new HashMap<>();
+        Map<String, String> secrets = new HashMap<>();
+        for (SourceKind.Option known : kind.options()) {
+            String name = known.name();
+            options.find(name).ifPresent(option -> {
+                if (option.SECRET() != null && known.mayBeSecret()) {
+                    secrets.put(name, option.name().getText());
+                } else if (!known.mayBePlain()) {
+                    throw invalid(option, "must name a secret")
+                            .withHint("Run CREATE SECRET name AS '...', then write " + name + " = SECRET name.");
+                } else if (text(option).isEmpty() || option.STRING() == null) {
+                    throw invalid(option, "must be some text in single quotes");
+                } else {
+                    plain.put(name, text(option));
+                }
+            });
+        }
+        return new SourceOptions<>(plain, secrets);
     }
 
     /** The name of something, written as a string. */

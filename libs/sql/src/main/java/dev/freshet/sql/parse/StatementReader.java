@@ -14,6 +14,7 @@ import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
 import dev.freshet.model.command.TableExport;
 import dev.freshet.model.command.Times;
+import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.sql.parse.SqlParser.AlterSourceContext;
 import dev.freshet.sql.parse.SqlParser.CreateIndexContext;
 import dev.freshet.sql.parse.SqlParser.CreateSchemaContext;
@@ -85,16 +86,15 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitCreateSource(CreateSourceContext tree) {
-        Options options = Options.of(tree.optionList(), "password", "publication");
+        SourceKind kind = sourceKind(tree.kind);
         String into = tree.schema == null ? null : tree.schema.getText();
         return change(
                 tree,
                 new Command.CreateSource(
                         tree.source.getText(),
-                        sourceKind(tree.kind),
+                        kind,
                         tree.STRING().getText(),
-                        options.secret("password").orElse(null),
-                        options.name("publication").orElse(null),
+                        Options.ofSource(tree.optionList(), kind),
                         tree.ALL() != null,
                         tree.tableExport().stream()
                                 .map(export -> tableExport(export, into))
@@ -113,9 +113,9 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
     }
 
     private static TableExport tableExport(TableExportContext export, @Nullable String into) {
-        QualifiedName table = qualified(export.table, QualifiedName.DEFAULT_SCHEMA);
+        QualifiedName table = qualified(export.table, UpstreamTable.NO_SCHEMA);
         if (export.subsource == null) {
-            return new TableExport(table, into == null ? table : new QualifiedName(into, table.name()));
+            return TableExport.of(table, into);
         }
         return new TableExport(table, qualified(export.subsource, into == null ? QualifiedName.DEFAULT_SCHEMA : into));
     }

@@ -10,6 +10,8 @@ import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.SqlText;
 import dev.freshet.model.command.Transformation;
+import dev.freshet.model.upstream.Decoding;
+import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.sql.syntax.FromItem;
 import dev.freshet.sql.syntax.Query;
 import dev.freshet.sql.syntax.Select;
@@ -19,7 +21,7 @@ import java.util.List;
 /** Reads a subsource's definition from its query, which is a select list and a condition over one table. */
 final class SubsourceReader {
     private static final String FORM =
-            "The form is CREATE SUBSOURCE name AS SELECT expression [AS name], ... FROM source.schema.table [WHERE condition].";
+            "The form is CREATE SUBSOURCE name AS SELECT expression [AS name], ... FROM source.[schema.]table [WHERE condition].";
 
     private final Characters text;
 
@@ -44,11 +46,12 @@ final class SubsourceReader {
         if (query.items().isEmpty()
                 || query.from().size() != 1
                 || !(query.from().get(0) instanceof FromItem.Named from)
-                || from.name().size() != 3) {
+                || from.name().size() < 2
+                || from.name().size() > 3) {
             int position = query.from().isEmpty()
                     ? whole.position()
                     : query.from().get(0).position();
-            throw Refusals.invalid("a subsource selects columns from one source.schema.table", position)
+            throw Refusals.invalid("a subsource selects columns from one source.table or source.schema.table", position)
                     .withHint(FORM);
         }
         if (!(tree.queryBody() instanceof SqlParser.SelectContext select)) {
@@ -63,11 +66,21 @@ final class SubsourceReader {
                                     written(item.expression()),
                                     query.items().get(columns.size()).alias()));
         }
-        Options options = Options.of(statement.optionList(), "on_error", "partitions", "partition_by", "retain");
+        Options options = Options.of(
+                statement.optionList(),
+                "on_error",
+                "partitions",
+                "partition_by",
+                "retain",
+                "envelope",
+                "key_format",
+                "value_format");
+        List<String> parts = from.name();
         return new Command.CreateSubsource(
                 name,
-                from.name().get(0),
-                new QualifiedName(from.name().get(1), from.name().get(2)),
+                parts.get(0),
+                new QualifiedName(
+                        parts.size() == 3 ? parts.get(1) : UpstreamTable.NO_SCHEMA, parts.get(parts.size() - 1)),
                 columns,
                 select.where == null ? null : written(select.where),
                 statement.transformation() == null ? null : transformation(statement.transformation()),
@@ -81,7 +94,11 @@ final class SubsourceReader {
                 options.choice("on_error", OnError.class).orElse(OnError.FAIL),
                 options.integer("partitions", 1, SubsourceOptions.MAX_PARTITIONS)
                         .orElse(1),
-                options.name("partition_by").orElse(null));
+                options.name("partition_by").orElse(null),
+                Decoding.stated(
+                        options.choice("envelope", Decoding.Envelope.class).orElse(null),
+                        options.choice("key_format", Decoding.Format.class).orElse(null),
+                        options.choice("value_format", Decoding.Format.class).orElse(null)));
     }
 
     private static Transformation transformation(SqlParser.TransformationContext tree) {

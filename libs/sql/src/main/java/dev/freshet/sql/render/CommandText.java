@@ -12,6 +12,7 @@ import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectName;
 import dev.freshet.model.command.TableExport;
 import dev.freshet.model.command.Transformation;
+import dev.freshet.model.upstream.Decoding;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -63,7 +64,7 @@ public final class CommandText {
             return alterSubsource(rebuild.name(), "REBUILD");
         }
         if (command instanceof Command.SetSubsourceOptions set) {
-            return alterSubsource(set.name(), options("SET", onError(set.onError()), retain(set.retain())));
+            return alterSubsource(set.name(), options("SET", choice("on_error", set.onError()), retain(set.retain())));
         }
         if (command instanceof Command.SetViewOptions set) {
             return "ALTER MATERIALIZED VIEW " + Quoting.name(set.name()) + " " + options("SET", retain(set.retain()));
@@ -144,10 +145,10 @@ public final class CommandText {
         return retain == null ? "" : "retain = " + Quoting.literal(retain.toString());
     }
 
-    private static String onError(@Nullable OnError choice) {
+    private static String choice(String option, @Nullable Enum<?> choice) {
         return choice == null
                 ? ""
-                : "on_error = " + Quoting.literal(choice.name().toLowerCase(Locale.ROOT));
+                : option + " = " + Quoting.literal(choice.name().toLowerCase(Locale.ROOT));
     }
 
     /** Takes too much rather than too little, since the URL may be malformed and its password not escaped. */
@@ -173,12 +174,8 @@ public final class CommandText {
         sql.add(create("SOURCE", source.ifTaken()) + identifier(source.name()));
         sql.add("FROM " + source.kind() + " " + Quoting.literal(url));
         StringJoiner options = new StringJoiner(", ", "WITH (", ")").setEmptyValue("");
-        if (source.passwordSecret() != null) {
-            options.add("password = SECRET " + identifier(source.passwordSecret()));
-        }
-        if (source.publication() != null) {
-            options.add("publication = " + Quoting.literal(source.publication()));
-        }
+        source.options().secrets().forEach((name, secret) -> options.add(name + " = SECRET " + identifier(secret)));
+        source.options().plain().forEach((name, value) -> options.add(name + " = " + Quoting.literal(value)));
         if (options.length() > 0) {
             sql.add(options.toString());
         }
@@ -196,11 +193,11 @@ public final class CommandText {
     private static String table(TableExport export, @Nullable String into) {
         QualifiedName table = export.table();
         QualifiedName subsource = export.subsource();
-        if (subsource.equals(into == null ? table : new QualifiedName(into, table.name()))) {
-            return Quoting.name(table);
+        if (export.equals(TableExport.of(table, into))) {
+            return Quoting.fullName(table);
         }
         boolean schemaImplied = subsource.schema().equals(into == null ? QualifiedName.DEFAULT_SCHEMA : into);
-        return Quoting.name(table) + " AS "
+        return Quoting.fullName(table) + " AS "
                 + (schemaImplied ? identifier(subsource.name()) : Quoting.fullName(subsource));
     }
 
@@ -216,9 +213,13 @@ public final class CommandText {
     }
 
     private static String options(SubsourceOptions options, @Nullable Retention retain) {
+        Decoding decoding = options.decoding();
         return options(
                 " WITH",
-                options.onError() == OnError.SKIP ? onError(options.onError()) : "",
+                decoding == null ? "" : choice("envelope", decoding.envelope()),
+                decoding == null ? "" : choice("key_format", decoding.key()),
+                decoding == null ? "" : choice("value_format", decoding.value()),
+                options.onError() == OnError.SKIP ? choice("on_error", options.onError()) : "",
                 options.partitions() > 1 ? "partitions = " + options.partitions() : "",
                 options.partitionBy() == null ? "" : "partition_by = " + Quoting.literal(options.partitionBy()),
                 retain(retain));

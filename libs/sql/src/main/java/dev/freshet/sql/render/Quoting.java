@@ -1,6 +1,7 @@
 package dev.freshet.sql.render;
 
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.sql.parse.Keywords;
 import java.util.regex.Pattern;
 
@@ -26,7 +27,9 @@ public final class Quoting {
         return "'" + value.replace("'", "''") + "'";
     }
 
-    static String fullName(QualifiedName name) {
-        return identifier(name.schema()) + "." + identifier(name.name());
+    /** A name with its schema, unless it is that of an upstream table that has none. */
+    public static String fullName(QualifiedName name) {
+        return (name.schema().equals(UpstreamTable.NO_SCHEMA) ? "" : identifier(name.schema()) + ".")
+                + identifier(name.name());
     }
 }

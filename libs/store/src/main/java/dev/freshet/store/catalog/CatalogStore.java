@@ -159,16 +159,14 @@ public final class CatalogStore {
 
     /** The dropped sources that have not been {@linkplain #forget forgotten}. One is added only by a catalog commit. */
     public Mono<List<RetiredSource>> retired() {
-        record Retired(long id, String definition, @Nullable String sealedPassword) {}
+        record Retired(long id, String definition, String sealedOptions) {}
         return database.rows(
-                        "SELECT id, definition, sealed_password FROM retired_source ORDER BY id",
-                        row -> new Retired(
-                                row.number("id"),
-                                row.text("definition"),
-                                row.optional("sealed_password", String.class)))
+                        "SELECT id, definition, sealed_options FROM retired_source ORDER BY id",
+                        row -> new Retired(row.number("id"), row.text("definition"), row.text("sealed_options")))
                 .map(rows -> rows.stream()
                         .map(row -> new RetiredSource(
-                                (Source) Records.read(row.id(), "source", row.definition()), row.sealedPassword()))
+                                (Source) Records.read(row.id(), "source", row.definition()),
+                                Records.sealedOptions(row.sealedOptions())))
                         .toList());
     }
 

@@ -79,14 +79,13 @@ final class Difference {
         List<Map<String, Object>> retired = new ArrayList<>();
         for (CatalogObject object : dropped) {
             if (object instanceof Source source) {
-                Map<String, Object> fields =
-                        new HashMap<>(Map.of("id", source.id(), "definition", Records.json(source)));
-                if (source.passwordSecretId() != null) {
-                    fields.put(
-                            "sealed_password",
-                            base.get(Secret.class, source.passwordSecretId()).sealed());
-                }
-                retired.add(fields);
+                retired.add(Map.of(
+                        "id",
+                        source.id(),
+                        "definition",
+                        Records.json(source),
+                        "sealed_options",
+                        Records.json(source.optionsIn(base).map(Secret::sealed))));
             }
         }
         return Records.json(retired);

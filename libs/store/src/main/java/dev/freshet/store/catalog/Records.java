@@ -11,12 +11,14 @@ import dev.freshet.model.catalog.Phase;
 import dev.freshet.model.catalog.Schema;
 import dev.freshet.model.catalog.Secret;
 import dev.freshet.model.catalog.Source;
+import dev.freshet.model.catalog.SourceOptions;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.View;
 import dev.freshet.store.database.Fields;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -79,6 +81,10 @@ final class Records {
 
     static String json(Object value) {
         return JSON.writeValueAsString(value);
+    }
+
+    static SourceOptions<String> sealedOptions(String json) {
+        return JSON.readValue(json, new TypeReference<SourceOptions<String>>() {});
     }
 
     static CatalogObject read(long id, String kind, String definition) {

@@ -222,8 +222,7 @@ final class BatchReader {
 
     private String name() {
         if (collection instanceof Mirror mirror) {
-            return "the mirror of " + mirror.table().schema() + "."
-                    + mirror.table().name();
+            return "the mirror of " + mirror.table().qualifiedName();
         }
         return "relation " + ((Relation) collection).name();
     }

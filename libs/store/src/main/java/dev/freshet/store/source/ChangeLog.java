@@ -32,6 +32,10 @@ public final class ChangeLog {
                     AND sequence <= least($3, $2 + 512, (SELECT logged_sequence FROM log WHERE source_id = $1))) e
             WHERE bytes_before < $4 ORDER BY sequence""";
 
+    private static final String LAST_BOUNDARY = """
+            SELECT logged_sequence, logged_position, upstream_time, resume_state, '' AS resume_history
+            FROM log WHERE source_id = $1""";
+
     private record Encoded(long sequence, @Nullable Boundary boundary, byte[] frame) {}
 
     private final Database database;
@@ -54,9 +58,9 @@ public final class ChangeLog {
                         token));
     }
 
-    /** The last boundary of a log, if it has had one. */
+    /** The last boundary of a log, if it has had one, without its history. */
     public Mono<LogWriter.Resume> resume(long sourceId) {
-        return database.row("SELECT * FROM log WHERE source_id = $1", row -> Optional.ofNullable(resume(row)), sourceId)
+        return database.row(LAST_BOUNDARY, row -> Optional.ofNullable(resume(row)), sourceId)
                 .flatMap(Mono::justOrEmpty);
     }
 
@@ -120,6 +124,6 @@ public final class ChangeLog {
             return null;
         }
         Boundary boundary = new Boundary(row.number("logged_position"), row.number("upstream_time"));
-        return new LogWriter.Resume(sequence, boundary, row.text("resume_state"));
+        return new LogWriter.Resume(sequence, boundary, row.text("resume_state"), row.text("resume_history"));
     }
 }

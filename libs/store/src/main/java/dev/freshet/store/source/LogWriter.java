@@ -24,8 +24,13 @@ public final class LogWriter {
      *
      * @param sequence the last entry that ends on a boundary
      * @param state what was appended with it
+     * @param history likewise
      */
-    public record Resume(long sequence, Boundary boundary, String state) {}
+    public record Resume(long sequence, Boundary boundary, String state, String history) {
+        public Resume(long sequence, Boundary boundary, String state) {
+            this(sequence, boundary, state, "");
+        }
+    }
 
     private final Database database;
     private final Lease lease;
@@ -55,17 +60,23 @@ public final class LogWriter {
      *
      * @param operations by mirror id, in the form of {@link Operations}; there may be none
      * @param resumeState anything that ingest needs to go on from here, as text without NUL
+     * @param history more of it, which may be large and seldom changes. Each is written only if it differs from the last.
      */
+    public Mono<Long> append(Map<Long, Batch> operations, Boundary boundary, String resumeState, String history) {
+        return write(operations, boundary, resumeState, history);
+    }
+
+    /** Likewise, with no history. */
     public Mono<Long> append(Map<Long, Batch> operations, Boundary boundary, String resumeState) {
-        return write(operations, boundary, resumeState);
+        return append(operations, boundary, resumeState, "");
     }
 
     /** Appends an entry that ends inside a transaction. */
     public Mono<Void> appendPiece(Map<Long, Batch> operations) {
-        return write(operations, null, "").then();
+        return write(operations, null, "", "").then();
     }
 
-    private Mono<Long> write(Map<Long, Batch> operations, @Nullable Boundary boundary, String state) {
+    private Mono<Long> write(Map<Long, Batch> operations, @Nullable Boundary boundary, String state, String history) {
         List<Section> sections = operations.entrySet().stream()
                 .map(entry -> new Section(entry.getKey(), List.of(entry.getValue())))
                 .toList();
@@ -77,7 +88,7 @@ public final class LogWriter {
             Resume last = resume;
             return database.compute(() -> Frame.encode(sections))
                     .flatMap(frame -> database.run(
-                            "SELECT append_log($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+                            "SELECT append_log($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
                             lease.epoch(),
                             sourceId,
                             token,
@@ -86,11 +97,12 @@ public final class LogWriter {
                             boundary == null ? 0L : boundary.position(),
                             boundary == null ? 0L : boundary.upstreamTime(),
                             last != null && last.state().equals(state) ? null : state,
+                            last != null && last.history().equals(history) ? null : history,
                             (long) Frame.plainBytes(frame),
                             frame))
                     .then(Mono.fromSupplier(() -> {
                         if (boundary != null) {
-                            resume = new Resume(sequence, boundary, state);
+                            resume = new Resume(sequence, boundary, state, history);
                         }
                         busy.set(false);
                         return sequence;

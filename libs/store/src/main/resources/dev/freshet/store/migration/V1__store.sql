@@ -52,9 +52,9 @@ CREATE TABLE catalog_record (
 );
 
 CREATE TABLE retired_source (
-    id              bigint PRIMARY KEY,
-    definition      text NOT NULL,
-    sealed_password text
+    id             bigint PRIMARY KEY,
+    definition     text NOT NULL,
+    sealed_options text NOT NULL
 );
 
 CREATE TABLE collection (
@@ -143,7 +143,8 @@ CREATE TABLE log (
     logged_sequence bigint NOT NULL DEFAULT 0, -- the last boundary
     logged_position bigint NOT NULL DEFAULT 0,
     upstream_time   bigint NOT NULL DEFAULT 0,
-    resume_state    text
+    resume_state    text,
+    resume_history  text NOT NULL DEFAULT ''
 ) WITH (fillfactor = 30);
 
 -- Transform's end, in a row of its own so that neither waits for the other.
@@ -633,7 +634,7 @@ BEGIN
     DELETE FROM source_status WHERE source_id = ANY (p_dropped);
     UPDATE catalog_record SET valid_to = v_time WHERE id = ANY (p_dropped) AND valid_to IS NULL;
     INSERT INTO retired_source
-    SELECT * FROM jsonb_to_recordset(p_retired) AS x(id bigint, definition text, sealed_password text);
+    SELECT * FROM jsonb_to_recordset(p_retired) AS x(id bigint, definition text, sealed_options text);
 
     PERFORM make_stale(id, v_time, code, detail, hint)
     FROM jsonb_to_recordset(p_resyncs) AS x(id bigint, code text, detail text, hint text);
@@ -728,10 +729,10 @@ BEGIN
     RETURN v;
 END $$;
 
--- A null p_resume_state keeps the stored one.
+-- A null p_resume_state or p_resume_history keeps the stored one.
 CREATE FUNCTION append_log(
     p_epoch bigint, p_source bigint, p_writer uuid, p_sequence bigint, p_boundary boolean, p_position bigint,
-    p_upstream_time bigint, p_resume_state text, p_plain_bytes bigint, p_data bytea
+    p_upstream_time bigint, p_resume_state text, p_resume_history text, p_plain_bytes bigint, p_data bytea
 ) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     v_head bigint;
@@ -747,7 +748,8 @@ BEGIN
         INSERT INTO log_entry VALUES (p_source, p_sequence, p_position, p_upstream_time, p_plain_bytes, p_data);
         UPDATE log SET
             head_sequence = p_sequence, logged_sequence = p_sequence, logged_position = p_position,
-            upstream_time = p_upstream_time, resume_state = coalesce(p_resume_state, resume_state)
+            upstream_time = p_upstream_time, resume_state = coalesce(p_resume_state, resume_state),
+            resume_history = coalesce(p_resume_history, resume_history)
         WHERE source_id = p_source;
         NOTIFY freshet;
     ELSE

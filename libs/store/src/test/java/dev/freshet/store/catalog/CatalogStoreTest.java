@@ -154,7 +154,8 @@ class CatalogStoreTest {
         assertThat(shop.frontiers()).isEqualTo(new Frontiers(time, time, Map.of(), Map.of()));
         assertThat(List.of("batch", "blob", "loose_blob", "log_entry", "snapshot", "snapshot_piece", "source_status"))
                 .allSatisfy(table -> assertThat(shop.count(table)).isZero());
-        assertThat(catalog.retired().block()).containsExactly(new RetiredSource(SOURCE, "sealed"));
+        assertThat(catalog.retired().block())
+                .containsExactly(new RetiredSource(SOURCE, SOURCE.options().map(id -> "sealed")));
         catalog.forget(SOURCE.id()).block();
         assertThat(catalog.retired().block()).isEmpty();
     }
