@@ -112,7 +112,9 @@ public final class FakeIngest implements IngestApi {
         List<UpstreamTable> found = new ArrayList<>();
         for (TableName name : request.tables()) {
             found.add(tables.stream()
-                    .filter(table -> name.equals(new TableName(table.schema(), table.name())))
+                    .filter(table -> (name.schema() == null || name.schema().equals(table.schema()))
+                            && name.name().equalsIgnoreCase(table.name()))
+                    .map(table -> name.decoding() == null ? table : table.decodedAs(name.decoding()))
                     .findAny()
                     .orElseThrow(() -> new FreshetException(ErrorCode.UNKNOWN_NAME, "no upstream table " + name)));
         }

@@ -6,14 +6,14 @@ import java.util.Locale;
 import java.util.function.Function;
 
 /** Finds what a misspelled name was meant to be. */
-final class Suggestions {
+public final class Suggestions {
     private static final int MAX_EDITS = 3;
     private static final int MAX_NAME_LENGTH = 128;
 
     private Suggestions() {}
 
     /** Adds a hint with the candidate whose {@code spelling} is nearest, if any is near. */
-    static <T> FreshetException suggest(
+    public static <T> FreshetException suggest(
             FreshetException failure,
             String written,
             List<T> candidates,

@@ -12,6 +12,7 @@ import dev.freshet.model.command.SqlText;
 import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.sql.bind.RowBinder;
+import dev.freshet.sql.bind.Suggestions;
 import dev.freshet.sql.parse.RowTerms;
 import dev.freshet.sql.render.Quoting;
 import dev.freshet.sql.syntax.Term;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -158,11 +160,16 @@ public final class SelectionBinder {
         UpstreamColumn found = table.readable().stream()
                 .filter(column -> column.name().equals(name.name()))
                 .findAny()
-                .orElseThrow(() -> new FreshetException(
-                                ErrorCode.UNKNOWN_NAME,
-                                "column \"" + name.name() + "\" does not exist in upstream table \""
-                                        + table.qualifiedName() + "\"")
-                        .at(name.position()));
+                .orElseThrow(() -> Suggestions.suggest(
+                        new FreshetException(
+                                        ErrorCode.UNKNOWN_NAME,
+                                        "column \"" + name.name() + "\" does not exist in upstream table \""
+                                                + table.qualifiedName() + "\"")
+                                .at(name.position()),
+                        name.name(),
+                        table.readable().stream().map(UpstreamColumn::name).toList(),
+                        Function.identity(),
+                        Quoting::identifier));
         obstacle(found).ifPresent(why -> {
             throw new FreshetException(ErrorCode.UNSUPPORTED, why)
                     .withHint("Leave it out, or write your own expression over the columns that it comes from.")

@@ -126,7 +126,9 @@ class StatementsTest {
             ALTER SUBSOURCE s SET (→partitions = 2)                             ==> the option "partitions"
             ALTER SUBSOURCE s.a →OWNER TO b                                     ==> ALTER SUBSOURCE ... OWNER
             ALTER SOURCE s →OWNER TO 'postgresql://a:hunter2@h'                 ==> ALTER SOURCE ... OWNER
-            CREATE SOURCE s FROM →MYSQL 'mysql://h'                             ==> a source FROM MYSQL
+            CREATE SOURCE s FROM →ORACLE 'oracle://h'                           ==> a source FROM ORACLE
+            CREATE SOURCE s FROM MYSQL 'mysql://h' WITH (→publication = 'p')    ==> the option "publication"
+            CREATE SOURCE s FROM POSTGRES 'postgres://h' WITH (→ssl_ca = 'a')   ==> the option "ssl_ca"
             CREATE MATERIALIZED VIEW v WITH (→fillfactor = 50) AS SELECT 1      ==> the option "fillfactor"
             CREATE INDEX ON t (→lower(a))                                       ==> an index on an expression
             CREATE SUBSOURCE x WITH (→colour = 1) AS SELECT a FROM s.p.t        ==> the option "colour"

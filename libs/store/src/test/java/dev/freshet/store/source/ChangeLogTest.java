@@ -78,6 +78,18 @@ class ChangeLogTest {
     }
 
     @Test
+    void theHistoryOutlivesLaterStatesAndGoesOnlyToTheNextWriter() {
+        writer.append(insert("a"), new Boundary(100, 5), "first", "old schemas").block();
+        writer.append(insert("b"), new Boundary(200, 6), "second", "schemas").block();
+        writer.append(insert("c"), new Boundary(300, 7), "third", "schemas").block();
+        writer.appendPiece(insert("lost")).block();
+
+        assertThat(log.resume(SOURCE.id()).block()).isEqualTo(new LogWriter.Resume(3, new Boundary(300, 7), "third"));
+        assertThat(log.open(shop.lease, SOURCE.id()).block().resume())
+                .contains(new LogWriter.Resume(3, new Boundary(300, 7), "third", "schemas"));
+    }
+
+    @Test
     void aLongLogIsReadInPages() {
         List<String> values = Stream.of("a", "b", "c", "d")
                 .map(letter -> letter.repeat(5 << 20))
