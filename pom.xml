@@ -31,6 +31,7 @@
     <module>libs/plugin-api</module>
     <module>libs/embedded-postgres</module>
     <module>libs/testkit</module>
+    <module>libs/kafka-testkit</module>
     <module>libs/store</module>
     <module>libs/service</module>
     <module>ingest-service</module>
@@ -116,6 +117,11 @@
       <dependency>
         <groupId>dev.freshet</groupId>
         <artifactId>freshet-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.freshet</groupId>
+        <artifactId>freshet-kafka-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

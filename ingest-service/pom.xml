@@ -75,5 +75,10 @@
       <artifactId>freshet-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.freshet</groupId>
+      <artifactId>freshet-kafka-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
