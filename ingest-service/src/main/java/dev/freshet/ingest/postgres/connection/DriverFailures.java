@@ -2,14 +2,11 @@ package dev.freshet.ingest.postgres.connection;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.ingest.jdbc.Causes;
 import io.r2dbc.spi.R2dbcException;
-import java.net.SocketTimeoutException;
-import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
-import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLHandshakeException;
 
@@ -38,7 +35,7 @@ public final class DriverFailures {
         if (failure instanceof FreshetException explained) {
             return explained;
         }
-        String message = message(failure);
+        String message = Causes.message(failure);
         String state = sqlState(failure);
         String role = "role \"" + address.user() + "\"";
         // A driver that is asked for a password and has none gives up without a state of the server's.
@@ -51,8 +48,8 @@ public final class DriverFailures {
                     .withHint(
                             "Check the role's name, and give its password in the URL or WITH (password = SECRET name).");
         }
-        if (causedBy(failure, SSLHandshakeException.class)
-                || causedBy(failure, CertificateException.class)
+        if (Causes.include(failure, SSLHandshakeException.class)
+                || Causes.include(failure, CertificateException.class)
                 || NO_TLS.matcher(message).find()) {
             return new FreshetException(ErrorCode.UPSTREAM_UNREACHABLE, "TLS with " + address + " failed: " + message)
                     .withHint(
@@ -102,11 +99,6 @@ public final class DriverFailures {
         };
     }
 
-    static boolean causedBy(Throwable failure, Class<? extends Throwable> kind) {
-        Throwable cause = failure.getCause();
-        return kind.isInstance(failure) || (cause != null && causedBy(cause, kind));
-    }
-
     private static String sqlState(Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof SQLException jdbc && jdbc.getSQLState() != null) {
@@ -117,21 +109,5 @@ public final class DriverFailures {
             }
         }
         return "";
-    }
-
-    /** The innermost cause's words, on one line. */
-    private static String message(Throwable failure) {
-        Throwable root = failure;
-        while (root.getCause() != null) {
-            root = root.getCause();
-        }
-        if (root instanceof TimeoutException || root instanceof SocketTimeoutException) {
-            return "it does not answer";
-        }
-        if (root instanceof UnknownHostException) {
-            return "the host's name is not known";
-        }
-        return Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName())
-                .replaceAll("\\s*\n\\s*", " ");
     }
 }

@@ -1,5 +1,6 @@
 package dev.freshet.ingest.postgres.connection;
 
+import dev.freshet.ingest.jdbc.Causes;
 import io.r2dbc.spi.R2dbcException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,7 +18,7 @@ final class DroppedErrors {
 
     static void quietenDriver() {
         Hooks.onErrorDropped(dropped -> {
-            if (DriverFailures.causedBy(dropped, R2dbcException.class)) {
+            if (Causes.include(dropped, R2dbcException.class)) {
                 LOG.debug("A connection failed that nothing was waiting for", dropped);
             } else {
                 LOG.error("Internal fault: an error reached no subscriber", dropped);

@@ -1,29 +1,19 @@
 package dev.freshet.ingest.postgres.connection;
 
+import dev.freshet.ingest.jdbc.Statements;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.List;
 import java.util.stream.Collectors;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
 
-/** Blocking statements on a {@link Link}'s connection. It must not leave the link's thread. */
-public final class Sql {
-    /** Reads the current row. */
-    public interface RowReader<T> {
-        T read(ResultSet row) throws SQLException;
-    }
-
-    private final Connection connection;
+/** Statements on a {@link Link}, with what only PostgreSQL has. */
+public final class Sql extends Statements {
 
     Sql(Connection connection) {
-        this.connection = connection;
+        super(connection);
     }
 
     public static String quote(String identifier) {
@@ -37,45 +27,6 @@ public final class Sql {
 
     public int majorVersion() throws SQLException {
         return connection.getMetaData().getDatabaseMajorVersion();
-    }
-
-    public void execute(String statements) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.setEscapeProcessing(false);
-            statement.execute(statements);
-        }
-    }
-
-    public <T> List<T> list(String query, RowReader<T> reader, Object... parameters) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(query)) {
-            for (int index = 0; index < parameters.length; index++) {
-                statement.setObject(index + 1, parameters[index]);
-            }
-            try (ResultSet rows = statement.executeQuery()) {
-                List<T> read = new ArrayList<>();
-                while (rows.next()) {
-                    read.add(reader.read(rows));
-                }
-                return read;
-            }
-        }
-    }
-
-    /** The first row of a query that always has one. */
-    public <T> T one(String query, RowReader<T> reader, Object... parameters) throws SQLException {
-        return list(query, reader, parameters).get(0);
-    }
-
-    public List<String> strings(String query, Object... parameters) throws SQLException {
-        return list(query, row -> row.getString(1), parameters);
-    }
-
-    public long number(String query, Object... parameters) throws SQLException {
-        return one(query, row -> row.getLong(1), parameters);
-    }
-
-    public boolean test(String query, Object... parameters) throws SQLException {
-        return one(query, row -> row.getBoolean(1), parameters);
     }
 
     /** Zero for no limit. */

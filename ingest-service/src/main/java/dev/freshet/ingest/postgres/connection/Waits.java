@@ -36,7 +36,7 @@ public final class Waits {
     }
 
     /** Runs work on a link, reporting what blocks it for as long as it lasts. After a lost connection, close the link. */
-    public <T> Mono<T> call(String activity, Link link, Link.Work<T> work) {
+    public <T> Mono<T> call(String activity, Link link, Link.Work<Sql, T> work) {
         Mono<T> working = link.call(sql -> {
             sql.limitSilence(Duration.ZERO);
             try {

@@ -1,0 +1,82 @@
+package dev.freshet.ingest.mysql.value;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column, as {@code information_schema} has it.
+ *
+ * @param dataType such as {@code int}; {@code json} also for MariaDB's {@code longtext} that is checked to be JSON
+ * @param columnType such as {@code int(10) unsigned} or {@code enum('a','b')}
+ * @param charset null unless it holds text
+ * @param virtual whether it is computed when it is read
+ */
+public record MysqlColumn(
+        String name,
+        String dataType,
+        String columnType,
+        @Nullable String charset,
+        boolean virtual) {
+    private static final Pattern NUMBERS = Pattern.compile("\\w+\\((\\d+)(?:,(\\d+))?\\)");
+
+    /** Whether a cell of this column has the same text and type as it would have in a later one, of any name. */
+    public boolean stillReadsAs(MysqlColumn later) {
+        if (!dataType.equals(later.dataType) || virtual != later.virtual || !Objects.equals(charset, later.charset)) {
+            return false;
+        }
+        return switch (dataType) {
+            case "enum", "set" -> Collections.indexOfSubList(later.labels(), labels()) == 0;
+            case "tinyint", "smallint", "mediumint", "int", "bigint" -> unsigned() == later.unsigned();
+            default -> columnType.equals(later.columnType);
+        };
+    }
+
+    boolean unsigned() {
+        return columnType.contains("unsigned");
+    }
+
+    /** The length or precision; 0 if there is none. */
+    int size() {
+        return number(1);
+    }
+
+    int scale() {
+        return number(2);
+    }
+
+    /** An enum's or set's labels, which the server spells as SQL strings. */
+    List<String> labels() {
+        List<String> labels = new ArrayList<>();
+        int at = columnType.indexOf('(') + 1;
+        while (columnType.startsWith("'", at)) {
+            StringBuilder label = new StringBuilder();
+            at++;
+            while (columnType.charAt(at) != '\'' || columnType.startsWith("''", at)) {
+                char next = columnType.charAt(at++);
+                label.append(next == '\'' || next == '\\' ? unescape(columnType.charAt(at++)) : next);
+            }
+            labels.add(label.toString());
+            at += "',".length();
+        }
+        return labels;
+    }
+
+    private int number(int place) {
+        Matcher numbers = NUMBERS.matcher(columnType);
+        return numbers.lookingAt() && numbers.group(place) != null ? Integer.parseInt(numbers.group(place)) : 0;
+    }
+
+    private static char unescape(char letter) {
+        return switch (letter) {
+            case '0' -> '\0';
+            case 'n' -> '\n';
+            case 'r' -> '\r';
+            default -> letter;
+        };
+    }
+}
