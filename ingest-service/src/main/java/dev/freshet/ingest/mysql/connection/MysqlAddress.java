@@ -84,8 +84,7 @@ public final class MysqlAddress {
     }
 
     private Connection connect(String purpose, String driverSslMode) throws SQLException {
-        return Driver.connect(new Configuration.Builder()
-                .addHost(host(), url.port())
+        return Driver.connect(Configuration.parse("jdbc:mariadb://" + url).toBuilder()
                 .user(url.user())
                 .password(password)
                 .sslMode(driverSslMode)

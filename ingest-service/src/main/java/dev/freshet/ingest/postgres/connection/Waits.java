@@ -2,6 +2,7 @@ package dev.freshet.ingest.postgres.connection;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.ingest.jdbc.JdbcLink;
 import dev.freshet.ingest.upstream.Obstacles;
 import java.time.Duration;
 import java.util.List;
@@ -36,7 +37,7 @@ public final class Waits {
     }
 
     /** Runs work on a link, reporting what blocks it for as long as it lasts. After a lost connection, close the link. */
-    public <T> Mono<T> call(String activity, Link link, Link.Work<Sql, T> work) {
+    public <T> Mono<T> call(String activity, Link link, JdbcLink.Work<Sql, T> work) {
         Mono<T> working = link.call(sql -> {
             sql.limitSilence(Duration.ZERO);
             try {
