@@ -91,7 +91,7 @@ final class KeyedReplay {
             int before = versions[slot];
             boolean moved = changes.followsOldRow(row);
             boolean arrives = moved || changes.kinds()[row] == Operations.INSERT;
-            if (arrives != (before == ABSENT)) {
+            if (arrives != (before == ABSENT) && !changes.isBlind(row)) {
                 String change = arrives ? "added a row that the copy already has" : RowChanges.MISSING_ROW;
                 throw new DivergenceException(mirror, change, rows, row);
             }

@@ -38,7 +38,14 @@ record RowChanges(Batch rows, long[] kinds) {
     }
 
     boolean removes(int row) {
-        return kinds[row] == Operations.DELETE || kinds[row] == Operations.UPDATE_FROM;
+        return kinds[row] == Operations.DELETE
+                || kinds[row] == Operations.UPDATE_FROM
+                || kinds[row] == Operations.REMOVE;
+    }
+
+    /** Whether an operation comes from an upstream that does not know if its key has a row. */
+    boolean isBlind(int row) {
+        return kinds[row] == Operations.PUT || kinds[row] == Operations.REMOVE;
     }
 
     /** Whether a row is the second half of an update that named its old row. */

@@ -3,6 +3,7 @@ package dev.freshet.transform.mirror;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.model.catalog.Mirror;
+import dev.freshet.store.source.Operations;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ public final class UpstreamKeys {
         List<String> values = new ArrayList<>();
         for (int column : mirror.table().key()) {
             BytesColumn texts = (BytesColumn) rows.column(column);
-            values.add(texts.isNull(row) ? "NULL" : texts.copyString(row));
+            values.add(texts.isNull(row) ? "NULL" : Operations.copyText(texts, row));
         }
         return switch (values.size()) {
             case 0 -> null;

@@ -2,7 +2,6 @@ package dev.freshet.transform.source;
 
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.Run;
-import dev.freshet.columns.sort.RunBuilder;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.LongColumn;
 import dev.freshet.model.catalog.Mirror;
@@ -14,6 +13,7 @@ import dev.freshet.store.source.LogEntry;
 import dev.freshet.store.source.Operations;
 import dev.freshet.store.source.Snapshot;
 import dev.freshet.transform.mirror.MirrorRows;
+import dev.freshet.transform.mirror.SnapshotRows;
 import java.util.function.LongSupplier;
 import reactor.core.publisher.Mono;
 
@@ -47,7 +47,7 @@ final class LoadedMirror {
         Mono<Snapshot> stored =
                 store.snapshots().all().mapNotNull(all -> all.get(mirror.id())).switchIfEmpty(Mono.never());
         return stored.flatMap(snapshot -> {
-                    RunBuilder contents = new RunBuilder(MirrorRows.orderOf(mirror));
+                    SnapshotRows contents = new SnapshotRows(mirror);
                     return store.snapshots()
                             .read(snapshot)
                             .concatMap(batch -> workers.run(() -> contents.add(batch)), 1)

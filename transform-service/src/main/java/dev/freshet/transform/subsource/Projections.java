@@ -2,11 +2,13 @@ package dev.freshet.transform.subsource;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.error.RowError;
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.sort.RunBuilder;
 import dev.freshet.columns.sort.SharedSorter;
 import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.columns.vector.Column;
 import dev.freshet.columns.vector.LongColumn;
 import dev.freshet.dataflow.expression.Evaluator;
@@ -15,6 +17,7 @@ import dev.freshet.dataflow.expression.SharedSteps;
 import dev.freshet.dataflow.function.Failures;
 import dev.freshet.service.work.Workers;
 import dev.freshet.sql.export.ExportPlan;
+import dev.freshet.store.source.Operations;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -72,7 +75,7 @@ public final class Projections {
                 Workers.checkCancelled();
                 Batch batch = mirrorRows.next();
                 rows += batch.size();
-                bytes += Math.max(batch.retainedBytes(), evaluate(batch, outputs));
+                bytes += Math.max(batch.retainedBytes(), evaluate(readable(batch, outputs), outputs));
             }
             SharedSorter sorter = new SharedSorter();
             for (Output output : outputs) {
@@ -86,6 +89,26 @@ public final class Projections {
                         Run.merge(output.member().projection().order(), output.sorted()),
                         output.errors().build()))
                 .toList();
+    }
+
+    /** Leaves out the rows that upstream could not read, which are errors whatever a subsource selects. */
+    private static Batch readable(Batch batch, List<Output> outputs) {
+        Failures unreadable = new Failures(batch.size());
+        for (int column = batch.width() - 1; column >= 0; column--) {
+            if (batch.column(column) instanceof BytesColumn values) {
+                for (int row = 0; row < batch.size(); row++) {
+                    if (Operations.isUnreadable(values, row)) {
+                        String message = Operations.copyText(values, row);
+                        unreadable.add(row, new RowError(ErrorCode.INVALID_VALUE, message, null, null));
+                    }
+                }
+            }
+        }
+        if (unreadable.isEmpty()) {
+            return batch;
+        }
+        outputs.forEach(output -> output.member().projection().report(batch, unreadable, output.errors()));
+        return keep(batch, positions(batch, row -> unreadable.at(row) == null));
     }
 
     /** Returns the size of the largest result. */

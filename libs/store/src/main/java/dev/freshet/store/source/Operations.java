@@ -1,5 +1,7 @@
 package dev.freshet.store.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.freshet.columns.type.Type;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BytesColumn;
@@ -29,8 +31,20 @@ public final class Operations {
     /** Every row of the member goes. The text columns are NULL. */
     public static final long TRUNCATE = 5;
 
+    /** The new row, in place of any row that has its key. Only for a table with a key, and with no value left out. */
+    public static final long PUT = 6;
+
+    /** A key whose row goes, if there is one. Only for a table with a key. */
+    public static final long REMOVE = 7;
+
     /** A value that is this one byte, which no UTF-8 text holds, is the same as in the old row. */
     public static final byte UNCHANGED = (byte) 0xFF;
+
+    /**
+     * A value that starts with this byte, which no UTF-8 text holds either, could not be read upstream. Its row is an
+     * error in every subsource, and the rest of the row's last such value is the message.
+     */
+    public static final byte UNREADABLE = (byte) 0xFE;
 
     private Operations() {}
 
@@ -51,6 +65,16 @@ public final class Operations {
 
     public static LongColumn positions(Batch batch) {
         return (LongColumn) batch.column(batch.width() - 1);
+    }
+
+    public static boolean isUnreadable(BytesColumn column, int row) {
+        return column.length(row) > 0 && column.bytes()[column.start(row)] == UNREADABLE && !column.isNull(row);
+    }
+
+    /** A value that is not NULL, without its mark if it is {@link #UNREADABLE}. */
+    public static String copyText(BytesColumn column, int row) {
+        int mark = isUnreadable(column, row) ? 1 : 0;
+        return new String(column.bytes(), column.start(row) + mark, column.length(row) - mark, UTF_8);
     }
 
     public static boolean isUnchanged(BytesColumn column, int row) {

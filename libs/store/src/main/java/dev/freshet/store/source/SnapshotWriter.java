@@ -29,7 +29,8 @@ public final class SnapshotWriter {
     /**
      * Stores a piece, and counts its rows as progress. Several appends may run at once.
      *
-     * @param batches rows of the mirror's own types, in any order, a few megabytes in all
+     * @param batches rows of the mirror's own types, in any order, a few megabytes in all. An upstream that has only
+     *     a table's history gives {@link Operations} instead, which are replayed in the order of the appends' starts.
      */
     public Mono<Void> append(List<Batch> batches) {
         if (batches.isEmpty()) {
