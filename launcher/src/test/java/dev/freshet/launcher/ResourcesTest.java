@@ -184,6 +184,10 @@ class ResourcesTest {
     PUT    | views/w                | {'name': 'v', 'query': 'SELECT 1'}                             | 400 | "name" must be the name in the path
     POST   | secrets                | {'name': 's'}                                                  | 400 | "value" is missing
     POST   | sources                | {'name': 's', 'kind': 'postgres', 'url': '', 'paused': 'true'} | 400 | "paused" is missing or has the wrong type
+    POST   | sources                | {'name': 's', 'kind': 'mysql', 'url': '', 'options': {'publication': 'p'}} | 400 | "options.publication" is not supported
+    POST   | sources                | {'name': 's', 'kind': 'kafka', 'url': '', 'options': {'ssl_key': 'k'}}     | 400 | "options.ssl_key" is not supported
+    POST   | sources                | {'name': 's', 'kind': 'kafka', 'url': '', 'options': {'username': null}}   | 400 | options.username
+    POST   | subsources             | {'name': 's', 'source': 'typed', 'table': 'orders', 'envelope': 'upsert'}  | 400 | only to a source FROM KAFKA
     POST   | schemas                | {'name': 'typed'}                                              | 409 | already exists
     POST   | aliases                | {'name': 'a', 'members': ['b', null]}                          | 400 | "members[1]"
     POST   | aliases                | {'name': 'a', 'members': ['b', 'c\\ud800']}                     | 400 | "members[1]" holds a NUL or half
