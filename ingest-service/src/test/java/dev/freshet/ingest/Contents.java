@@ -66,6 +66,10 @@ public final class Contents {
         assertThat(before).as("an old row without its update").isNull();
     }
 
+    public void assertHasRows(int count) {
+        assertThat(rowsByKey.values().stream().mapToInt(List::size).sum()).isEqualTo(count);
+    }
+
     /** Compares with a query that gives the mirror's columns and then {@code tableoid}. */
     public void assertEqualTo(TestDatabase upstream, String query) {
         assertThat(count(rowsByKey.values().stream().flatMap(List::stream)))
