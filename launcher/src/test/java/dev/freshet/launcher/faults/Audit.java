@@ -12,6 +12,7 @@ import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
 import tools.jackson.databind.JsonNode;
 
 /** Reads the bank through both lanes, and holds each answer against the bank's rules and all the answers before it. */
@@ -36,7 +37,7 @@ final class Audit {
         UPSTREAM
     }
 
-    private final Bank bank;
+    private final LongSupplier acknowledgedMoves;
     private final NavigableMap<Long, Long> movesByTime = new TreeMap<>();
     private final Map<String, Long> latestTimeByQuery = new ConcurrentHashMap<>();
     private final Map<Integer, Long> viewMovesByLane = new ConcurrentHashMap<>();
@@ -44,8 +45,8 @@ final class Audit {
     private volatile long latestTime;
     private volatile String lastRefusal = "none";
 
-    Audit(Bank bank) {
-        this.bank = bank;
+    Audit(LongSupplier acknowledgedMoves) {
+        this.acknowledgedMoves = acknowledgedMoves;
     }
 
     /** Makes one read each time that it is run. */
@@ -78,7 +79,7 @@ final class Audit {
     }
 
     private void read(int lane, Api api, String query, Mode mode, Random random) {
-        long leastMoves = mode == Mode.UPSTREAM ? bank.acknowledgedMoves() : 0;
+        long leastMoves = mode == Mode.UPSTREAM ? acknowledgedMoves.getAsLong() : 0;
         long leastTime = switch (mode) {
             case LATEST, UPSTREAM -> latestTimeByQuery.getOrDefault(query, 0L);
             case MIN_TIME -> latestTime;

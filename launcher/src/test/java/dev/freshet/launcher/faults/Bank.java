@@ -36,7 +36,7 @@ final class Bank {
             """.formatted(ACCOUNTS);
 
     /** Each may read those before it. */
-    private static final List<Map.Entry<String, String>> VIEWS = List.of(
+    static final List<Map.Entry<String, String>> VIEWS = List.of(
             Map.entry("posted", """
                     SELECT id, branch, moves, settled + coalesce(sum(amount), 0) AS balance
                     FROM account LEFT JOIN entry ON account = id GROUP BY id, branch, moves, settled"""),

@@ -24,7 +24,7 @@ final class Deployment implements AutoCloseable {
     static final Duration LEASE = Duration.ofSeconds(4);
     static final List<Integer> LANES = List.of(0, 1);
 
-    private static final String LEASE_HOLDERS = """
+    static final String LEASE_HOLDERS = """
             SELECT application_name FROM freshet.lease
             JOIN pg_locks ON locktype = 'advisory' AND (classid::bigint << 32 | objid::bigint) = holder
             JOIN pg_stat_activity USING (pid)""";

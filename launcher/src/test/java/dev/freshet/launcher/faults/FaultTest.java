@@ -43,7 +43,7 @@ class FaultTest {
 
     private final Random random = new Random(SEED);
     private final Bank bank = new Bank(deployment.upstream());
-    private final Audit audit = new Audit(bank);
+    private final Audit audit = new Audit(bank::acknowledgedMoves);
     private final List<Loop> loops = new ArrayList<>();
 
     @Test
@@ -63,9 +63,7 @@ class FaultTest {
         } finally {
             loops.forEach(Loop::close);
         }
-        for (Loop loop : loops) {
-            loop.check();
-        }
+        Loop.check(loops);
         audit.assertEveryModeWasAnswered();
         deployment.awaitReady();
         Deployment.LANES.forEach(lane -> bank.assertSame(deployment.gateway(lane)));
@@ -159,9 +157,7 @@ class FaultTest {
                 .pollInSameThread()
                 .pollInterval(Duration.ofMillis(200))
                 .untilAsserted(() -> {
-                    for (Loop loop : loops) {
-                        loop.check();
-                    }
+                    Loop.check(loops);
                     deployment.supervise();
                     assertThat(deployment.readableLanes(broken))
                             .as(audit::toString)

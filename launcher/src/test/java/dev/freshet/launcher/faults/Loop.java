@@ -4,6 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.freshet.launcher.harness.FreshetProcess;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -20,9 +21,11 @@ final class Loop implements AutoCloseable {
     }
 
     /** Passes on the failure of a step. */
-    void check() throws InterruptedException, ExecutionException {
-        if (steps.isDone() && !steps.isCancelled()) {
-            steps.get();
+    static void check(List<Loop> loops) throws InterruptedException, ExecutionException {
+        for (Loop loop : loops) {
+            if (loop.steps.isDone() && !loop.steps.isCancelled()) {
+                loop.steps.get();
+            }
         }
     }
 

@@ -94,9 +94,7 @@ class SwapTest {
                         "after=" + resumed.time(),
                         acknowledged.time());
                 assertThat(resumed.rows()).singleElement().asString().startsWith("[" + number % VERSIONS + ",");
-                for (Loop loop : List.of(writer, viaGateway, viaFirst, viaSecond)) {
-                    loop.check();
-                }
+                Loop.check(List.of(writer, viaGateway, viaFirst, viaSecond));
             }
         }
         FeedCopy unbroken = new FeedCopy();

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.freshet.testkit.ResultColumn;
 import dev.freshet.testkit.TestDatabase;
+import dev.freshet.testkit.mysql.MysqlDatabase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -121,6 +122,13 @@ public final class Api {
         assertThat(sorted(rowsOf(answer))).as(query).isEqualTo(sorted(upstream.rows(upstreamQuery)));
     }
 
+    /** Once upstream's commits have arrived, both answers must have the same text, in any order. */
+    public void assertSame(MysqlDatabase upstream, String query, String upstreamQuery) {
+        assertThat(sorted(rows(query, Map.of("consistency", "upstream"))))
+                .as(query)
+                .isEqualTo(sorted(upstream.rows(upstreamQuery)));
+    }
+
     public boolean isReady() {
         try {
             return get("/actuator/health/readiness").status() == 200;
@@ -142,7 +150,7 @@ public final class Api {
         }
     }
 
-    private static List<List<String>> rowsOf(JsonNode answer) {
+    public static List<List<String>> rowsOf(JsonNode answer) {
         return answer.get("rows")
                 .valueStream()
                 .map(row -> row.valueStream()
