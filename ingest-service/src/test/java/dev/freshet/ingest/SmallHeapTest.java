@@ -4,15 +4,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BytesColumn;
+import dev.freshet.ingest.upstream.Endpoint;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Source;
+import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.model.upstream.Decoding;
+import dev.freshet.model.upstream.Decoding.Envelope;
+import dev.freshet.model.upstream.Decoding.Format;
+import dev.freshet.service.api.IngestApi.TableName;
 import dev.freshet.store.source.Snapshot;
+import dev.freshet.store.source.SourceStatus;
 import dev.freshet.testkit.TestDatabase;
 import dev.freshet.testkit.TestPostgres;
+import dev.freshet.testkit.kafka.KafkaTopic;
+import dev.freshet.testkit.kafka.TestKafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import reactor.core.publisher.Flux;
@@ -62,6 +75,50 @@ class SmallHeapTest {
                     .read(source.id(), empty.afterSequence(), through)
                     .mapNotNull(entry -> entry.operations().get(streamed.id())));
             assertHasEveryRow(ingest.store.snapshots().read(ingest.awaitSnapshot(copied)));
+        }
+    }
+
+    @Test
+    void aBacklogAndAHistoryOfFourHeapsPassThrough(@TempDir Path folder) throws Exception {
+        TestKafka kafka = TestKafka.shared();
+        KafkaTopic topic = kafka.newTopic(4);
+        TableName table = new TableName(null, topic.name(), Decoding.of(Envelope.UPSERT, null, Format.TEXT));
+        try (RunningIngest ingest = new RunningIngest()) {
+            Source source = ingest.createSource(SourceKind.KAFKA, new Endpoint(kafka.address(), null));
+            Mirror streamed = ingest.follow(source, table);
+            Snapshot empty = ingest.awaitSnapshot(streamed);
+            ingest.setPaused(source, true);
+            ingest.awaitStatus(source, status -> status.state() == SourceStatus.State.PAUSED);
+            Mirror copied = ingest.follow(source, table);
+            ingest.stop();
+            ingest.setPaused(source, false);
+            try (KafkaProducer<byte[], byte[]> producer =
+                    kafka.newProducer(Map.of("compression.type", "lz4", "batch.size", "262144"))) {
+                String value = "x".repeat(ROW_BYTES);
+                for (int row = 0; row < ROWS; row++) {
+                    Future<?> unused = producer.send(topic.record(null, Integer.toString(row), value));
+                }
+            }
+
+            Path output = folder.resolve("output");
+            Process service = startSmall(ingest.storeUrl, output);
+            try {
+                ingest.awaitSnapshot(copied);
+            } finally {
+                service.getOutputStream().close();
+                service.waitFor();
+                assertThat(Files.readString(output)).doesNotContain("OutOf");
+            }
+
+            long through = ingest.store.log().resume(source.id()).block().sequence();
+            Flux<Batch> logged = ingest.store
+                    .log()
+                    .read(source.id(), empty.afterSequence(), through)
+                    .mapNotNull(entry -> entry.operations().get(streamed.id()));
+            for (Flux<Batch> batches : List.of(logged, ingest.store.snapshots().read(ingest.awaitSnapshot(copied)))) {
+                assertThat(batches.map(Batch::size).reduce(Integer::sum).block())
+                        .isEqualTo(ROWS);
+            }
         }
     }
 

@@ -90,15 +90,12 @@ final class TopicStream {
         if (fetcher.topics().isEmpty()) {
             return Map.of();
         }
-        long bytes = 0;
         try {
-            boolean more = fetcher.poll(fetcher.isReady() ? Duration.ZERO : timeout);
+            fetcher.poll(fetcher.isReady() ? Duration.ZERO : timeout);
+            long bytes = 0;
             do {
-                for (String topic : fetcher.topics()) {
-                    bytes += decode(topic);
-                }
-                more = more && bytes < Fetcher.PIECE_BYTES && fetcher.poll(Duration.ZERO);
-            } while (more);
+                bytes += fetcher.topics().stream().mapToLong(this::decode).sum();
+            } while (bytes < Fetcher.PIECE_BYTES && (fetcher.isReady() || fetcher.poll(Duration.ZERO)));
             return Map.of();
         } catch (OffsetOutOfRangeException e) {
             return e.offsetOutOfRangePartitions();

@@ -13,8 +13,12 @@ import dev.freshet.model.catalog.Mirror;
 import dev.freshet.store.source.Operations;
 import dev.freshet.transform.ModelTable;
 import dev.freshet.transform.subsource.Projection;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -46,6 +50,50 @@ class MirrorRowsTest {
             assertThat(texts(exported.rows())).isEqualTo(model.expectedRows());
             assertThat(texts(exported.errors())).isEqualTo(model.expectedErrors());
         }
+    }
+
+    @Property(tries = 100, seed = "20261226")
+    void aHistoryOfPutsAndRemovalsLeavesTheLastOfEachKey(@ForAll long seed) {
+        Random random = new Random(seed);
+        ModelTable log = new ModelTable(true);
+        SnapshotRows snapshot = new SnapshotRows(log.mirror(2, 1));
+        Map<Integer, List<String>> latest = new HashMap<>();
+        for (int batch = 0; batch < 8; batch++) {
+            for (int change = random.nextInt(40); change > 0; change--) {
+                int id = random.nextInt(12);
+                List<String> row = row(id, "1", "note " + random.nextInt(3), 0);
+                int choice = random.nextInt(50);
+                if (choice == 0) {
+                    log.log(Operations.TRUNCATE, row);
+                    latest.clear();
+                } else if (choice < 20) {
+                    log.log(Operations.REMOVE, row(id, null, null, 0));
+                    latest.remove(id);
+                } else {
+                    log.log(Operations.PUT, row);
+                    latest.put(id, row);
+                }
+            }
+            snapshot.add(log.takeOperations());
+        }
+
+        assertThat(texts(snapshot.build()))
+                .isEqualTo(latest.values().stream().collect(Collectors.toMap(row -> row, row -> 1L)));
+    }
+
+    @Test
+    void anUnreadableValueMakesItsRowAnErrorAlsoWhereItIsNotSelected() {
+        ModelTable model = new ModelTable(true);
+        model.insert(row(1, "1", "\u00feit was garbled", 0));
+        model.insert(row(2, "2", "", 0));
+        MirrorRows rows = loaded(model);
+
+        Delta exported = new Projection(rows.mirror(), model.subsource(3, rows.mirror()))
+                .apply(rows.trace().scan());
+
+        assertThat(texts(exported.rows())).isEqualTo(Map.of(List.of("2", "2"), 1L));
+        assertThat(texts(exported.errors()))
+                .isEqualTo(Map.of(Arrays.asList("invalid_value", "it was garbled", "1", null), 1L));
     }
 
     @Test

@@ -66,7 +66,8 @@ public final class ClientSettings {
         settings.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
         settings.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         settings.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 8 << 20);
-        settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 1000);
+        // Only this bounds what a compressed fetch unpacks to at once.
+        settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 100);
         // A broker serves one fetch at a time, so a partition that is added or resumed waits for an idle one.
         settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100);
         // The system's own sizing does better than the default of 64 KB.

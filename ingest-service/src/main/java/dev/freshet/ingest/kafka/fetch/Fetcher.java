@@ -27,7 +27,15 @@ import org.apache.kafka.common.TopicPartition;
  */
 public final class Fetcher {
     /** Records are handed on in pieces of about this size. */
-    public static final long PIECE_BYTES = 4 << 20;
+    public static final long PIECE_BYTES = 2 << 20;
+
+    /** A piece grows by this much at a time, so it ends soon after it is full, and has room for every topic. */
+    private static final long TURN_BYTES = 256 << 10;
+
+    /** The partitions share this much memory for records that wait, but each may have the least. */
+    private static final long WAITING_BYTES = 4 << 20;
+
+    private static final long LEAST_LANE_BYTES = 128 << 10;
 
     private static final Comparator<Lane> BY_TIMESTAMP =
             Comparator.comparingLong(lane -> lane.head().timestamp());
@@ -97,28 +105,40 @@ public final class Fetcher {
     }
 
     /**
-     * Fetches for the partitions that have room, of which there must be one. Returns whether any record came.
+     * Takes in all that has arrived for the partitions that have room, since the consumer knows a partition's lag only once
+     * it has come to that partition. Returns whether any record came.
      *
      * @throws org.apache.kafka.clients.consumer.OffsetOutOfRangeException if a partition lacks the offset that is next
      */
     public boolean poll(Duration timeout) {
         List<Lane> lanes = allLanes().toList();
-        consumer.pause(lanes.stream()
-                .filter(lane -> !lane.wantsMore())
-                .map(Lane::partition)
-                .toList());
-        consumer.resume(
-                lanes.stream().filter(Lane::wantsMore).map(Lane::partition).toList());
-        ConsumerRecords<byte[], byte[]> records = consumer.poll(timeout);
-        for (Lane lane : lanes) {
-            records.records(lane.partition()).forEach(lane::add);
-            lane.fetchedTo(consumer.position(lane.partition()), consumer.currentLag(lane.partition()));
+        long room = Math.max(LEAST_LANE_BYTES, WAITING_BYTES / lanes.size());
+        Map<Boolean, List<TopicPartition>> wanting = lanes.stream()
+                .collect(Collectors.partitioningBy(
+                        lane -> lane.wantsMore(room), Collectors.mapping(Lane::partition, Collectors.toList())));
+        consumer.pause(wanting.get(false));
+        consumer.resume(wanting.get(true));
+        boolean any = false;
+        for (ConsumerRecords<byte[], byte[]> records = consumer.poll(timeout);
+                !records.isEmpty();
+                records = consumer.poll(Duration.ZERO)) {
+            any = true;
+            for (TopicPartition partition : records.partitions()) {
+                Lane lane = lanes(partition.topic()).get(partition.partition());
+                records.records(partition).forEach(lane::add);
+                if (!lane.wantsMore(room)) {
+                    consumer.pause(List.of(partition));
+                }
+            }
         }
-        return !records.isEmpty();
+        lanes.forEach(
+                lane -> lane.fetchedTo(consumer.position(lane.partition()), consumer.currentLag(lane.partition())));
+        return any;
     }
 
     /**
-     * Gives out a topic's records until one is needed that has not arrived. Returns about how many bytes they had.
+     * Gives out a turn's worth of a topic's records, or fewer if one is needed that has not arrived. Returns about how many
+     * bytes they had.
      *
      * @param events whether they are Debezium's, which tell their order more finely
      */
@@ -129,7 +149,7 @@ public final class Fetcher {
         Queue<Lane> heads = new PriorityQueue<>(events ? BY_EVENT : BY_TIMESTAMP);
         lanes(topic).stream().filter(Lane::hasRecords).forEach(heads::add);
         long bytes = 0;
-        while (!heads.isEmpty() && bytes < PIECE_BYTES) {
+        while (!heads.isEmpty() && bytes < TURN_BYTES) {
             Lane lane = heads.remove();
             ConsumerRecord<byte[], byte[]> record = lane.take();
             sink.accept(record);

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The records of one partition that have been fetched, and wait for their turn. */
 final class Lane {
-    private static final long FULL_BYTES = 256 << 10;
     private static final int OVERHEAD_BYTES = 100;
 
     private final TopicPartition partition;
@@ -34,6 +33,7 @@ final class Lane {
     }
 
     void add(ConsumerRecord<byte[], byte[]> record) {
+        fetched = record.offset() + 1;
         if (record.offset() < limit) {
             records.add(record);
             bytes += sizeOf(record);
@@ -56,8 +56,8 @@ final class Lane {
         return records.isEmpty() ? Math.min(fetched, limit) : records.getFirst().offset();
     }
 
-    boolean wantsMore() {
-        return fetched < limit && bytes < FULL_BYTES;
+    boolean wantsMore(long roomBytes) {
+        return fetched < limit && bytes < roomBytes;
     }
 
     boolean hasRecords() {
