@@ -19,6 +19,12 @@ record Certificate(String text, String key, Path file) {
 
     static Certificate make(Path folder, String name)
             throws IOException, InterruptedException, GeneralSecurityException {
+        return make(folder, name, "dns:localhost");
+    }
+
+    /** For another host, as keytool writes one. */
+    static Certificate make(Path folder, String name, String host)
+            throws IOException, InterruptedException, GeneralSecurityException {
         Path keys = folder.resolve(name + ".p12");
         Process keytool = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "keytool")
@@ -31,7 +37,7 @@ record Certificate(String text, String key, Path file) {
                         "-dname",
                         "CN=" + name,
                         "-ext",
-                        "san=dns:localhost",
+                        "san=" + host,
                         "-keystore",
                         keys.toString(),
                         "-storepass",

@@ -19,10 +19,12 @@ import dev.freshet.service.api.IngestApi.Description;
 import dev.freshet.service.api.IngestApi.Relocated;
 import dev.freshet.service.api.IngestApi.TableName;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -75,6 +77,11 @@ public final class KafkaConnector implements Connector {
             }
             tables.add(TopicTables.describe(topic, requireNonNull(name.decoding())));
         }
+        // The stream would find this out too, but it would stop for the source's other topics as well.
+        Set<String> forbidden = cluster.forbidden(topics.keySet());
+        if (!forbidden.isEmpty()) {
+            throw new TopicAuthorizationException(forbidden);
+        }
         return new Description(tables, List.of());
     }
 
@@ -83,11 +90,16 @@ public final class KafkaConnector implements Connector {
         List<String> names = cluster.topicNames().stream()
                 .filter(name -> !name.startsWith("_"))
                 .toList();
-        List<UpstreamTable> tables = cluster.topics(names).values().stream()
-                .sorted(Comparator.comparing(Topic::name))
-                .map(topic -> TopicTables.describe(topic, Decoding.DEFAULT))
-                .toList();
-        return new Description(tables, List.of());
+        Map<String, Topic> topics = new TreeMap<>(cluster.topics(names));
+        Set<String> forbidden = cluster.forbidden(topics.keySet());
+        topics.keySet().removeAll(forbidden);
+        return new Description(
+                topics.values().stream()
+                        .map(topic -> TopicTables.describe(topic, Decoding.DEFAULT))
+                        .toList(),
+                forbidden.stream()
+                        .map(name -> "topic \"" + name + "\" is left out: this user may not read it")
+                        .toList());
     }
 
     private static String absent(String topic) {

@@ -10,10 +10,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
@@ -24,6 +26,7 @@ import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -65,7 +68,7 @@ public final class Cluster {
                                 String.valueOf(topic.topicId()),
                                 topic.partitions().size()));
             } catch (UnknownTopicOrPartitionException | InvalidTopicException absent) {
-                topics.remove(name);
+                // It is left out.
             } catch (TopicAuthorizationException unnamed) {
                 throw new TopicAuthorizationException(Set.of(name));
             }
@@ -81,6 +84,16 @@ public final class Cluster {
             topics = topics(names);
         }
         return topics;
+    }
+
+    /** Those of some existing topics that this user may see but not read. */
+    public Set<String> forbidden(Collection<String> names) {
+        DescribeTopicsOptions options = new DescribeTopicsOptions().includeAuthorizedOperations(true);
+        return answer(admin.describeTopics(Set.copyOf(names), options).allTopicNames()).values().stream()
+                .filter(topic -> topic.authorizedOperations() != null
+                        && !topic.authorizedOperations().contains(AclOperation.READ))
+                .map(TopicDescription::name)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /** Where the oldest records are that retention has left. */

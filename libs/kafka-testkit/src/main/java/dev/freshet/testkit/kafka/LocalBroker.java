@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.freshet.embedded.Folders;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.io.Writer;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -122,7 +122,8 @@ final class LocalBroker implements AutoCloseable {
         all.put("broker.heartbeat.interval.ms", "200");
         all.put("broker.session.timeout.ms", "6000");
         all.putAll(settings);
-        try (Writer file = Files.newBufferedWriter(folder.resolve("server.properties"))) {
+        // The broker reads Latin-1, which is what properties write to a stream.
+        try (OutputStream file = Files.newOutputStream(folder.resolve("server.properties"))) {
             all.store(file, null);
         }
         Files.writeString(folder.resolve("logback.xml"), LOGGING);
