@@ -111,9 +111,12 @@ class OffsetsTest {
         bus.whilePaused(() -> other.send("goes on", "0"));
         eventually().until(() -> API.rows("TABLE " + healthy, Map.of()).equals(List.of(List.of("goes on"))));
         assertThat(bus.awaitFailure()).contains(loss);
-        JsonNode stale = API.sql("TABLE " + halted);
+        // A read's notices may be a second old.
+        JsonNode stale = eventually()
+                .until(
+                        () -> API.sql("TABLE " + halted),
+                        read -> read.get("notices").toString().contains("lost offsets 1 to 2"));
         assertThat(stale.get("rows")).hasToString("[[\"read\"]]");
-        assertThat(stale.get("notices").toString()).contains("lost offsets 1 to 2");
         assertThat(API.post("TABLE " + halted, Map.of("consistency", "upstream", "timeoutSeconds", 1))
                         .status())
                 .isEqualTo(504);
