@@ -23,7 +23,8 @@ record SourceUrl(String withoutPassword, @Nullable String password) {
             + "(?:(?<user>[^:/?#]*)(?::(?<password>[^/?#]*))?@)?"
             + "(?<place>[^@?#\\s]*)(?:\\?(?<parameters>[^@#]*))?");
 
-    private static final Pattern BROKER = Pattern.compile("(?:[\\w.-]+|\\[[\\p{XDigit}:.]+]):\\d{1,5}");
+    private static final Pattern BROKER = Pattern.compile("(?:[\\w.-]+|\\[[\\p{XDigit}:.]+]):(?<port>\\d{1,5})");
+    private static final int LAST_PORT = 65_535;
 
     static SourceUrl parse(SourceKind kind, String url) {
         return switch (kind) {
@@ -42,13 +43,18 @@ record SourceUrl(String withoutPassword, @Nullable String password) {
 
     private static SourceUrl ofBrokers(String url) {
         List<String> brokers = Stream.of(url.split(",", -1)).map(String::strip).toList();
-        if (!brokers.stream().allMatch(BROKER.asMatchPredicate())) {
+        if (!brokers.stream().allMatch(SourceUrl::isBroker)) {
             throw new FreshetException(
                             ErrorCode.INVALID_STATEMENT,
                             "the source's address does not have the form host:port[,host:port...]")
                     .withHint("Give TLS and SASL settings as options, such as WITH (security_protocol = 'ssl').");
         }
         return new SourceUrl(String.join(",", brokers), null);
+    }
+
+    private static boolean isBroker(String address) {
+        Matcher parts = BROKER.matcher(address);
+        return parts.matches() && Integer.parseInt(parts.group("port")) <= LAST_PORT;
     }
 
     private static SourceUrl ofDatabase(String scheme, String url) {

@@ -128,6 +128,7 @@ class SourceKindsTest extends InMemoryCatalog {
             CREATE SOURCE k FROM KAFKA 'a:1' WITH (ssl_ca = SECRET gone)                   | secret "gone"
             CREATE SOURCE k FROM KAFKA 'app:hunter2@a:1'                                   | host:port
             CREATE SOURCE k FROM KAFKA 'broker'                                            | host:port
+            CREATE SOURCE k FROM KAFKA 'a:1,b:99999'                                       | host:port
             CREATE SOURCE m FROM MYSQL 'app:hunter2@db'                                    | mysql://user
             ALTER SOURCE bus SET URL 'kafka://a:1'                                         | host:port
             CREATE OR REPLACE SOURCE crm FROM KAFKA 'a:1'                                  | cannot change its kind
