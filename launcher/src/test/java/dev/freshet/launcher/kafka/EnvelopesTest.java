@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.testkit.kafka.KafkaTopic;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Future;
@@ -74,11 +75,11 @@ class EnvelopesTest {
     @Test
     void jsonKeysAreEqualHoweverTheyAreSpelled() {
         KafkaTopic topic = KAFKA.newTopic(1);
-        topic.send("{\"a\":10,\"b\":2}", "1");
-        topic.send("{ \"b\": 2.0, \"a\": 1e1 }", "2");
+        topic.send("{\"a\":10,\"b\":[2,-0.5]}", "1");
+        topic.send("{ \"b\": [2.0, -50e-2], \"a\": 1e1 }", "2");
 
         assertThat(rows(BUS.follow("spelled", "envelope = 'upsert', key_format = 'json'", "key, value", topic)))
-                .containsExactly("{\"a\": 10, \"b\": 2}|2");
+                .containsExactly("{\"a\": 10, \"b\": [2, -0.5]}|2");
     }
 
     @Test
@@ -119,6 +120,21 @@ class EnvelopesTest {
         topic.send(null, event("m", "null", 0));
         assertThat(rows(table)).containsExactly("2|sent twice");
         assertThat(differences(table)).isEmpty();
+    }
+
+    @Test
+    void debeziumGivesItsRowsInEveryFormat() {
+        KafkaTopic topic = KAFKA.newTopic(1);
+        String row = "{\"n\": \"two\\nlines\"}";
+        topic.send("1", event("c", row, 0));
+
+        Map.of("json", row, "text", row, "bytes", "\\x" + HexFormat.of().formatHex(bytes(row)))
+                .forEach((format, expected) -> assertThat(rows(BUS.follow(
+                                "as_" + format,
+                                "envelope = 'debezium', value_format = '" + format + "'",
+                                "value",
+                                topic)))
+                        .containsExactly(expected));
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.freshet.ingest.kafka.decode;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.value.Jsonb;
+import dev.freshet.model.upstream.Decoding;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +47,11 @@ public final class ChangeEvents {
         }
     }
 
-    /** @throws FreshetException if the value is no change event */
-    static Effect read(byte[] value) {
+    /**
+     * @param format in which to give a row's JSON
+     * @throws FreshetException if the value is no change event
+     */
+    static Effect read(byte[] value, Decoding.Format format) {
         Jsonb payload = unwrap(Texts.parse(value));
         if (payload instanceof Jsonb.JsonNull) {
             return Effect.TOMBSTONE;
@@ -60,7 +64,8 @@ public final class ChangeEvents {
                 if (!(event.members().get("after") instanceof Jsonb.JsonObject after)) {
                     throw malformed("its \"after\" is not a row");
                 }
-                yield Effect.put(Texts.of(after));
+                byte[] row = Texts.of(after);
+                yield Effect.put(format == Decoding.Format.BYTES ? Texts.of(format, row) : row);
             }
             case "d" -> Effect.DELETE;
             case "t" -> Effect.TRUNCATE;

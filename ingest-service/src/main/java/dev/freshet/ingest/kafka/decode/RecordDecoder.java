@@ -98,7 +98,7 @@ public final class RecordDecoder {
             return keyed ? Effect.TOMBSTONE : Effect.put(null);
         }
         return decoding.envelope() == Decoding.Envelope.DEBEZIUM
-                ? ChangeEvents.read(value)
+                ? ChangeEvents.read(value, decoding.value())
                 : Effect.put(Texts.of(decoding.value(), value));
     }
 

@@ -8,6 +8,8 @@ import dev.freshet.columns.value.Jsonb;
 import dev.freshet.columns.value.Utf8;
 import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.model.upstream.Decoding;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -58,7 +60,11 @@ final class Texts {
     /** Spells equal numbers alike, so that keys which SQL holds equal have one text. */
     static Jsonb canonical(Jsonb value) {
         if (value instanceof Jsonb.JsonNumber number) {
-            return new Jsonb.JsonNumber(number.value().stripTrailingZeros());
+            // Zeros are stripped one division at a time, which would take seconds for a whole 1e100000.
+            BigDecimal exact = number.value();
+            BigDecimal fraction = exact.subtract(exact.setScale(0, RoundingMode.DOWN));
+            return new Jsonb.JsonNumber(
+                    exact.setScale(fraction.stripTrailingZeros().scale(), RoundingMode.UNNECESSARY));
         } else if (value instanceof Jsonb.JsonArray array) {
             return new Jsonb.JsonArray(
                     array.elements().stream().map(Texts::canonical).toList());
