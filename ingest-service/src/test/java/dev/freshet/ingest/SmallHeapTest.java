@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import reactor.core.publisher.Flux;
@@ -79,6 +80,7 @@ class SmallHeapTest {
     }
 
     @Test
+    @Tag("long")
     void aBacklogAndAHistoryOfFourHeapsPassThrough(@TempDir Path folder) throws Exception {
         TestKafka kafka = TestKafka.shared();
         KafkaTopic topic = kafka.newTopic(4);
