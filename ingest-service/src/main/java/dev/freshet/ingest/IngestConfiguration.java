@@ -1,5 +1,6 @@
 package dev.freshet.ingest;
 
+import dev.freshet.ingest.mysql.MysqlConnector;
 import dev.freshet.ingest.kafka.KafkaConnector;
 import dev.freshet.ingest.postgres.PostgresConnector;
 import dev.freshet.ingest.source.Assignment;
@@ -22,7 +23,7 @@ import org.springframework.context.annotation.Primary;
 public class IngestConfiguration {
     @Bean
     Upstreams upstreams(SecretCipher cipher, Store store) {
-        return new Upstreams(List.of(new PostgresConnector(), new KafkaConnector()), cipher, store.identity());
+        return new Upstreams(List.of(new PostgresConnector(), new MysqlConnector(), new KafkaConnector()), cipher, store);
     }
 
     @Bean

@@ -66,6 +66,14 @@ public final class Contents {
         assertThat(before).as("an old row without its update").isNull();
     }
 
+    /** Without their members. */
+    public List<List<String>> rows() {
+        return rowsByKey.values().stream()
+                .flatMap(List::stream)
+                .map(row -> row.subList(0, mirror.memberColumn()))
+                .toList();
+    }
+
     public void assertHasRows(int count) {
         assertThat(rowsByKey.values().stream().mapToInt(List::size).sum()).isEqualTo(count);
     }

@@ -1,5 +1,6 @@
 package dev.freshet.ingest.source;
 
+import dev.freshet.store.Store;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.ingest.upstream.Connector;
@@ -26,17 +27,17 @@ import reactor.core.publisher.Mono;
 public final class Upstreams {
     private final Map<SourceKind, Connector> connectors;
     private final SecretCipher cipher;
-    private final UUID storeIdentity;
+    private final Store store;
 
-    public Upstreams(List<Connector> connectors, SecretCipher cipher, UUID storeIdentity) {
+    public Upstreams(List<Connector> connectors, SecretCipher cipher, Store store) {
         this.connectors = connectors.stream().collect(Collectors.toMap(Connector::kind, Function.identity()));
         this.cipher = cipher;
-        this.storeIdentity = storeIdentity;
+        this.store = store;
     }
 
     public Mono<Description> describe(DescribeRequest request) {
         Long sourceId = request.sourceId();
-        return Mono.defer(() -> connector(request.kind())
+        return Mono.defer(() -> connector(request)
                 .describe(
                         endpoint(request.url(), request.options()),
                         request.tables(),
@@ -45,7 +46,7 @@ public final class Upstreams {
 
     public Mono<Relocation> relocate(RelocateRequest request) {
         DescribeRequest upstream = request.upstream();
-        return Mono.defer(() -> connector(upstream.kind())
+        return Mono.defer(() -> connector(upstream)
                         .relocate(endpoint(upstream.url(), upstream.options()), request.tables()))
                 .map(Relocation::new);
     }
@@ -74,6 +75,11 @@ public final class Upstreams {
         return connector(source.kind()).open(endpoint(source.url(), assignment.sealedOptions()), name(source.id()));
     }
 
+    private Connector connector(DescribeRequest upstream) {
+        return connector(upstream.kind())
+                .remembering(Mono.justOrEmpty(upstream.sourceId()).flatMap(store.log()::history));
+    }
+
     private Connector connector(SourceKind kind) {
         return requireNonNull(connectors.get(kind), () -> "no connector for " + kind);
     }
@@ -86,6 +92,6 @@ public final class Upstreams {
     }
 
     private String name(long sourceId) {
-        return "freshet_" + Long.toHexString(storeIdentity.getLeastSignificantBits()) + "_" + sourceId;
+        return "freshet_" + Long.toHexString(store.identity().getLeastSignificantBits()) + "_" + sourceId;
     }
 }

@@ -14,6 +14,15 @@ public interface Connector {
     SourceKind kind();
 
     /**
+     * This connector for one source, if what it describes depends on what the source has seen.
+     *
+     * @param history the last {@link Verdict#history()} that was stored, if any
+     */
+    default Connector remembering(Mono<String> history) {
+        return this;
+    }
+
+    /**
      * Checks the upstream and describes its tables, changing nothing there.
      *
      * @param tables null for all that can be followed

@@ -15,11 +15,13 @@ public final class MysqlFailures {
     static final String NO_TLS = "ssl not enabled in the server";
 
     public static final int DATABASE_DENIED = 1044;
+    public static final int NO_SUCH_DATABASE = 1049;
     public static final int TABLE_DENIED = 1142;
     public static final int COLUMN_DENIED = 1143;
     public static final int NO_SUCH_TABLE = 1146;
     public static final int LOCK_TIMEOUT = 1205;
     public static final int DEADLOCK = 1213;
+    public static final int BINLOG_UNREADABLE = 1236;
 
     private static final int TOO_MANY_CONNECTIONS = 1040;
     private static final int LOGIN_DENIED = 1045;
@@ -107,7 +109,7 @@ public final class MysqlFailures {
     }
 
     /** The server's number for an error, or 0 if the server has said nothing. */
-    private static int code(Throwable failure) {
+    public static int code(Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof SQLException jdbc && jdbc.getErrorCode() > 0) {
                 return jdbc.getErrorCode();

@@ -78,6 +78,9 @@ public final class MysqlLink extends JdbcLink<MysqlSql> {
                 version,
                 sql.strings("SELECT " + (mariadb ? "@@global.server_id" : "@@server_uuid") + " LIMIT 1")
                         .get(0),
+                // Both are taken at the start of the statement, so the difference never wavers.
+                sql.number("SELECT unix_timestamp() - variable_value FROM " + (mariadb ? "information" : "performance")
+                        + "_schema.global_status WHERE variable_name = 'Uptime' LIMIT 1"),
                 sql.number("SELECT @@lower_case_table_names LIMIT 1") != 0,
                 !sql.one("SHOW SESSION STATUS LIKE 'Ssl_cipher'", row -> row.getString(2))
                         .isEmpty());

@@ -63,6 +63,11 @@ public final class MysqlSql extends Statements {
         return binlogStatus(row -> new BinlogPosition(row.getString("File"), row.getLong("Position")));
     }
 
+    /** Changes whenever the binlog may have been replaced: by a restart, another server or a RESET. */
+    public String run() throws SQLException {
+        return server.origin() + "/" + server.startedAt() + "/" + show("SHOW GLOBAL STATUS LIKE 'Com_reset'").get("com_reset");
+    }
+
     public <T> T binlogStatus(RowReader<T> reader) throws SQLException {
         boolean renamed = !server.mariadb() && server.version() >= FIRST_WITH_BINARY_LOG_STATUS;
         List<T> status = list(renamed ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS", reader);

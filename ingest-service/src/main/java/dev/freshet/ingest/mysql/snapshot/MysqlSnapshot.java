@@ -1,5 +1,6 @@
 package dev.freshet.ingest.mysql.snapshot;
 
+import dev.freshet.ingest.mysql.history.Layout;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.vector.Batch;
@@ -29,11 +30,11 @@ public final class MysqlSnapshot implements UpstreamSnapshot {
     private final MysqlLink reader;
     private final MysqlLink locker;
     private final Obstacles obstacles;
-    private final Function<Mirror, Mono<UpstreamTable>> current;
+    private final Function<Mirror, Mono<Layout>> current;
     private volatile @Nullable RowCopier begun;
 
-    /** @param current a mirror's table under the names that it has once the stream has reached the present */
-    public MysqlSnapshot(MysqlAddress address, Obstacles obstacles, Function<Mirror, Mono<UpstreamTable>> current) {
+    /** @param current a mirror's layout once the stream has reached the present */
+    public MysqlSnapshot(MysqlAddress address, Obstacles obstacles, Function<Mirror, Mono<Layout>> current) {
         this.reader = new MysqlLink(address, "snapshot");
         this.locker = new MysqlLink(address, "snapshot-lock");
         this.obstacles = obstacles;
@@ -43,7 +44,7 @@ public final class MysqlSnapshot implements UpstreamSnapshot {
     @Override
     public Mono<Long> begin(Mirror mirror) {
         return Mono.defer(() -> current.apply(mirror))
-                .flatMap(table -> pin(table).delayUntil(position -> hold(mirror, table)))
+                .flatMap(layout -> pin(layout).delayUntil(position -> hold(mirror, layout.name(mirror.table()))))
                 .map(BinlogPosition::packed);
     }
 
@@ -61,13 +62,13 @@ public final class MysqlSnapshot implements UpstreamSnapshot {
         reader.close();
     }
 
-    private Mono<BinlogPosition> pin(UpstreamTable table) {
+    private Mono<BinlogPosition> pin(Layout layout) {
         FreshetException waiting = new FreshetException(
                         ErrorCode.NOT_READY,
-                        "the snapshot of " + table.qualifiedName()
+                        "the snapshot of " + layout.table()
                                 + " is waiting for upstream transactions that have written to it")
                 .withHint("Let them end. information_schema.innodb_trx and XA RECOVER list them.");
-        return ReadView.open(reader, locker, MysqlSql.quote(table.schema(), table.name()))
+        return ReadView.open(reader, locker, MysqlSql.quote(layout.table().schema(), layout.table().name()), layout.from())
                 .repeatWhenEmpty(misses ->
                         misses.doOnNext(miss -> obstacles.report(this, waiting)).delayElements(BETWEEN_LOCKS))
                 .doFinally(signal -> obstacles.clear(this));
@@ -75,26 +76,9 @@ public final class MysqlSnapshot implements UpstreamSnapshot {
 
     /** Keeps DDL away, then makes sure that none has come since the pin to put another table or column under a name. */
     private Mono<Void> hold(Mirror mirror, UpstreamTable table) {
-        return reader.run(sql -> begun = new RowCopier(mirror, table, shape(sql, table)))
+        return reader.run(sql -> begun = new RowCopier(mirror, table, MysqlTables.hold(sql, table)))
                 .then(Mono.defer(() -> current.apply(mirror)))
-                .filter(now -> !now.equals(table))
-                .flatMap(renamed -> Mono.error(changed(table, "it was renamed")));
-    }
-
-    private static MysqlTable shape(MysqlSql sql, UpstreamTable table) throws SQLException {
-        sql.execute("SELECT 1 FROM " + MysqlSql.quote(table.schema(), table.name()) + " LIMIT 0");
-        MysqlTable shape =
-                MysqlTables.read(sql, table.schema(), table.name()).orElseThrow(() -> changed(table, "it was dropped"));
-        shape.unusable()
-                .or(() -> shape.difference(table).map(how -> changed(table, how)))
-                .ifPresent(why -> {
-                    throw why;
-                });
-        return shape;
-    }
-
-    private static FreshetException changed(UpstreamTable table, String how) {
-        return new FreshetException(
-                ErrorCode.UPSTREAM_CHANGED, table.qualifiedName() + " changed before its snapshot: " + how);
+                .filter(now -> !now.name(mirror.table()).equals(table))
+                .flatMap(renamed -> Mono.error(MysqlTable.changed(table.qualifiedName(), "it was renamed")));
     }
 }

@@ -21,10 +21,15 @@ final class ReadView {
 
     private ReadView() {}
 
-    /** Empty if the table's writers gave no turn within a second. */
-    static Mono<BinlogPosition> open(MysqlLink reader, MysqlLink locker, String table) {
+    /**
+     * Empty if the table's writers gave no turn within a second.
+     *
+     * @param earliest a position that the binlog has reached, and that the view must not be behind
+     */
+    static Mono<BinlogPosition> open(MysqlLink reader, MysqlLink locker, String table, long earliest) {
         return reader.call(ReadView::withoutLock)
                 .flatMap(Mono::justOrEmpty)
+.filter(position -> position.packed() >= earliest)
                 .switchIfEmpty(locker.call(sql -> lock(sql, table))
                         .filter(locked -> locked)
                         .flatMap(locked -> reader.call(sql -> {

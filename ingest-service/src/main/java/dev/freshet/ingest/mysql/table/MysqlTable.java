@@ -38,6 +38,10 @@ public record MysqlTable(
         key = List.copyOf(key);
     }
 
+    public static FreshetException changed(String table, String how) {
+        return new FreshetException(ErrorCode.UPSTREAM_CHANGED, "the upstream table " + table + " changed: " + how);
+    }
+
     public Optional<FreshetException> unusable() {
         return Optional.ofNullable(flaw)
                 .map(why -> new FreshetException(

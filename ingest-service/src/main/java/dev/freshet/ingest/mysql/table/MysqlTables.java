@@ -1,5 +1,6 @@
 package dev.freshet.ingest.mysql.table;
 
+import dev.freshet.ingest.mysql.connection.MysqlFailures;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.ingest.mysql.connection.MysqlSql;
@@ -64,22 +65,39 @@ public final class MysqlTables {
         return new Description(described, notices);
     }
 
-    /** What has each table's name today. */
-    public static List<Relocated> relocate(MysqlSql sql, List<UpstreamTable> tables) throws SQLException {
-        List<Relocated> answers = new ArrayList<>();
-        for (UpstreamTable known : tables) {
-            MysqlTable table = read(sql, known.schema(), known.name()).orElse(null);
-            answers.add(
-                    table == null
-                            ? new Relocated(
-                                    null,
-                                    "the upstream table " + new Name(known.schema(), known.name())
-                                            + " was dropped, or may no longer be read")
-                            : obstacle(sql, table)
-                                    .map(why -> new Relocated(null, why.detail() + ". " + why.hint()))
-                                    .orElseGet(() -> new Relocated(table.describe(), null)));
+    /** What has a table's name today. */
+    public static Relocated relocate(MysqlSql sql, UpstreamTable known) throws SQLException {
+        MysqlTable table = read(sql, known.schema(), known.name()).orElse(null);
+        if (table == null) {
+            return new Relocated(
+                    null, "the upstream table " + known.qualifiedName() + " was dropped, or may no longer be read");
         }
-        return answers;
+        return obstacle(sql, table)
+                .map(why -> new Relocated(null, why.detail() + ". " + why.hint()))
+                .orElseGet(() -> new Relocated(table.describe(), null));
+    }
+
+    /**
+     * Keeps DDL away from a table until the transaction ends, and reads it. Fails if it no longer fits its mirror.
+     *
+     * @param pinned the mirror's table, under today's names
+     */
+    public static MysqlTable hold(MysqlSql sql, UpstreamTable pinned) throws SQLException {
+        try {
+            sql.execute("SELECT 1 FROM " + MysqlSql.quote(pinned.schema(), pinned.name()) + " LIMIT 0");
+        } catch (SQLException e) {
+            if (e.getErrorCode() != MysqlFailures.NO_SUCH_TABLE && e.getErrorCode() != MysqlFailures.NO_SUCH_DATABASE) {
+                throw e;
+            }
+        }
+        MysqlTable table = read(sql, pinned.schema(), pinned.name())
+                .orElseThrow(() -> MysqlTable.changed(pinned.qualifiedName(), "it was dropped"));
+        table.unusable()
+                .or(() -> table.difference(pinned).map(how -> MysqlTable.changed(pinned.qualifiedName(), how)))
+                .ifPresent(why -> {
+                    throw why;
+                });
+        return table;
     }
 
     /** Empty also if the account has no privilege on the table. */

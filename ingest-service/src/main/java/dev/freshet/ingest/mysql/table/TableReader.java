@@ -62,12 +62,14 @@ final class TableReader {
     }
 
     private static MysqlColumn column(ResultSet row) throws SQLException {
+        String extra = Objects.requireNonNullElse(row.getString(5), "");
         return new MysqlColumn(
                 row.getString(1),
                 row.getString(2),
                 row.getString(3),
                 row.getString(4),
-                Objects.requireNonNullElse(row.getString(5), "").contains("VIRTUAL GENERATED"));
+                extra.contains(" GENERATED"),
+ extra.contains("VIRTUAL GENERATED"));
     }
 
     /** MariaDB's JSON is {@code longtext} with a check, which it hides from an account that may only read. */
@@ -87,7 +89,7 @@ final class TableReader {
                 if (described.getColumnTypeName(index + 1).equals("JSON")) {
                     all.set(
                             columns.indexOf(text),
-                            new MysqlColumn(text.name(), "json", text.columnType(), text.charset(), text.virtual()));
+                            new MysqlColumn(text.name(), "json", text.columnType(), text.charset(), text.generated(), text.virtual()));
                 }
             }
             return all;

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param dataType such as {@code int}; {@code json} also for MariaDB's {@code longtext} that is checked to be JSON
  * @param columnType such as {@code int(10) unsigned} or {@code enum('a','b')}
  * @param charset null unless it holds text
+ * @param generated whether it is computed from other columns
  * @param virtual whether it is computed when it is read
  */
 public record MysqlColumn(
@@ -21,20 +22,9 @@ public record MysqlColumn(
         String dataType,
         String columnType,
         @Nullable String charset,
+        boolean generated,
         boolean virtual) {
     private static final Pattern NUMBERS = Pattern.compile("\\w+\\((\\d+)(?:,(\\d+))?\\)");
-
-    /** Whether a cell of this column has the same text and type as it would have in a later one, of any name. */
-    public boolean stillReadsAs(MysqlColumn later) {
-        if (!dataType.equals(later.dataType) || virtual != later.virtual || !Objects.equals(charset, later.charset)) {
-            return false;
-        }
-        return switch (dataType) {
-            case "enum", "set" -> Collections.indexOfSubList(later.labels(), labels()) == 0;
-            case "tinyint", "smallint", "mediumint", "int", "bigint" -> unsigned() == later.unsigned();
-            default -> columnType.equals(later.columnType);
-        };
-    }
 
     boolean unsigned() {
         return columnType.contains("unsigned");

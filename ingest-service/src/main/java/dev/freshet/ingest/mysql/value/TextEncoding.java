@@ -1,5 +1,9 @@
 package dev.freshet.ingest.mysql.value;
 
+import dev.freshet.ingest.jdbc.Statements;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.function.IntFunction;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Map.entry;
 
@@ -12,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** One of the server's character sets. The binlog has text as it is stored, so we convert it, for snapshots too. */
-final class TextEncoding {
+public final class TextEncoding {
     private static final Map<String, String> JAVA_NAMES = Map.ofEntries(
             entry("utf8mb4", "UTF-8"),
             entry("utf8mb3", "UTF-8"),
@@ -65,6 +69,16 @@ final class TextEncoding {
         return Optional.ofNullable(JAVA_NAMES.get(name))
                 .filter(Charset::isSupported)
                 .map(java -> new TextEncoding(Charset.forName(java), name.equals("latin1")));
+    }
+
+    /** The character set of each collation's id, which is how the binlog says what a statement is written in. */
+    public static IntFunction<Charset> ofCollations(Statements sql) throws SQLException {
+        Map<Integer, Charset> charsets = new HashMap<>();
+        String query = "SELECT id, character_set_name FROM information_schema.collations WHERE id IS NOT NULL";
+        for (Map.Entry<Integer, String> collation : sql.list(query, row -> entry(row.getInt(1), row.getString(2)))) {
+            named(collation.getValue()).ifPresent(known -> charsets.put(collation.getKey(), known.charset));
+        }
+        return id -> charsets.getOrDefault(id, UTF_8);
     }
 
     void append(byte[] bytes, int from, int to, BytesColumn.Builder out) {

@@ -1,5 +1,6 @@
 package dev.freshet.ingest.postgres.stream;
 
+import dev.freshet.ingest.upstream.OperationBuffer;
 import dev.freshet.ingest.postgres.stream.Router.Route;
 import dev.freshet.ingest.postgres.table.Commits;
 import dev.freshet.ingest.postgres.table.FollowedTables;
@@ -12,12 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns messages into operations, and collects them until they are taken. */
 final class PgOutputDecoder {
-    /** With this much collected, reading stops at the next commit. */
-    private static final long FULL_BYTES = 2 << 20;
-
-    /** With this much, it stops inside a transaction, which is then handed on in pieces. */
-    private static final long PIECE_BYTES = 4 << 20;
-
     private static final long MICROS_FROM_1970_TO_2000 = 946_684_800_000_000L;
 
     private final Router router;
@@ -65,11 +60,11 @@ final class PgOutputDecoder {
 
     /** The rest of an open transaction is already on its way, so it is awaited unless there is no room for it. */
     boolean isReady() {
-        return atBoundary || collectedBytes >= PIECE_BYTES;
+        return atBoundary || collectedBytes >= OperationBuffer.PIECE_BYTES;
     }
 
     boolean isFull() {
-        return collectedBytes >= (atBoundary ? FULL_BYTES : PIECE_BYTES);
+        return collectedBytes >= (atBoundary ? OperationBuffer.FULL_BYTES : OperationBuffer.PIECE_BYTES);
     }
 
     Changes take() {
@@ -132,10 +127,10 @@ final class PgOutputDecoder {
             }
             if (hasOldRow) {
                 long removal = hasNewRow ? Operations.UPDATE_FROM : Operations.DELETE;
-                collectedBytes += route.buffer.append(removal, message, oldRow, route.places, member, commitPosition);
+                collectedBytes += route.append(removal, message, oldRow, member, commitPosition);
             }
             if (hasNewRow) {
-                collectedBytes += route.buffer.append(operation, message, newRow, route.places, member, commitPosition);
+                collectedBytes += route.append(operation, message, newRow, member, commitPosition);
             }
         }
     }

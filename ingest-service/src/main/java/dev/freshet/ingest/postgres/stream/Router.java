@@ -1,5 +1,6 @@
 package dev.freshet.ingest.postgres.stream;
 
+import dev.freshet.ingest.upstream.OperationBuffer;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.ingest.postgres.table.FollowedTable;
@@ -21,8 +22,8 @@ final class Router {
 
     /** One mirror's interest in one member. */
     static final class Route {
-        final int[] places;
         final OperationBuffer buffer;
+        private final int[] places;
         private final FollowedTable table;
         private final long[] types;
         private @Nullable FreshetException mismatch;
@@ -32,6 +33,15 @@ final class Router {
             this.places = table.places(member);
             this.types = table.typeOids(member);
             this.buffer = buffer;
+        }
+
+        /** Appends the mirror's values of a tuple, and returns about how much memory that took. */
+        long append(long operation, Message message, Tuple tuple, long member, long position) {
+            long bytes = 0;
+            for (int column = 0; column < places.length; column++) {
+                bytes += tuple.copy(message, places[column], buffer.values(column));
+            }
+            return bytes + buffer.endRow(operation, member, position);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.freshet.ingest.mysql.snapshot;
 
+import dev.freshet.ingest.mysql.history.Layout;
+import dev.freshet.ingest.mysql.history.TableName;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -43,7 +45,7 @@ class MysqlSnapshotTest implements Obstacles {
     private final MysqlAccount account = MysqlAccount.of(database);
     private final Map<Object, FreshetException> obstacles = new ConcurrentHashMap<>();
     private final MysqlSnapshot snapshot =
-            new MysqlSnapshot(new MysqlAddress(account.endpoint()), this, mirror -> Mono.just(mirror.table()));
+            new MysqlSnapshot(new MysqlAddress(account.endpoint()), this, mirror -> Mono.just(new Layout(new TableName(database.name(), mirror.table().name()), List.of(), 0)));
 
     @AfterEach
     void close() {

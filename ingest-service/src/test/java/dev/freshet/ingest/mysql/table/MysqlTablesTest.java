@@ -1,5 +1,6 @@
 package dev.freshet.ingest.mysql.table;
 
+import dev.freshet.ingest.mysql.MysqlConnector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -172,7 +173,7 @@ class MysqlTablesTest {
         List<UpstreamTable> known = account.describe().tables();
         database.execute("ALTER TABLE a ADD more text; DROP TABLE b; ALTER TABLE c ENGINE = MyISAM");
 
-        List<Relocated> today = account.call(sql -> MysqlTables.relocate(sql, known));
+        List<Relocated> today = new MysqlConnector().relocate(account.endpoint(), known).block();
 
         assertThat(today.get(0).table().isSameTableAs(known.get(0))).isTrue();
         assertThat(today.get(0).table().columns()).hasSize(2);

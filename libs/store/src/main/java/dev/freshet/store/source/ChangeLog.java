@@ -64,6 +64,11 @@ public final class ChangeLog {
                 .flatMap(Mono::justOrEmpty);
     }
 
+    /** The history that was stored with the last boundary of a log. */
+    public Mono<String> history(long sourceId) {
+        return database.row("SELECT resume_history FROM log WHERE source_id = $1", row -> row.text("resume_history"), sourceId);
+    }
+
     /**
      * The entries in {@code (after, through]}, fetched a few megabytes at a time as they are asked for. Fails with
      * {@link ConflictException} if one has been trimmed, or is not yet behind a boundary.

@@ -1,4 +1,4 @@
-package dev.freshet.ingest.postgres.stream;
+package dev.freshet.ingest.upstream;
 
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BytesColumn;
@@ -10,7 +10,13 @@ import java.util.Arrays;
 import java.util.List;
 
 /** One mirror's operations that have not been handed on, in the change log's form. */
-final class OperationBuffer {
+public final class OperationBuffer {
+    /** With this much collected for all its mirrors, a stream stops at the next commit. */
+    public static final long FULL_BYTES = 2 << 20;
+
+    /** With this much, it stops inside a transaction, which is then handed on in pieces. */
+    public static final long PIECE_BYTES = 4 << 20;
+
     private static final int FIRST_CAPACITY = 16;
 
     private final BytesColumn.Builder[] values;
@@ -19,35 +25,29 @@ final class OperationBuffer {
     private LongColumn.Builder operations = new LongColumn.Builder(FIRST_CAPACITY);
     private LongColumn.Builder positions = new LongColumn.Builder(FIRST_CAPACITY);
 
-    OperationBuffer(int width) {
+    public OperationBuffer(int width) {
         values = new BytesColumn.Builder[width];
         Arrays.setAll(values, index -> new BytesColumn.Builder(FIRST_CAPACITY));
         overheadBytes = width * Integer.BYTES + 4 * Long.BYTES;
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return operations.size() == 0;
     }
 
-    /** Appends the values at some places of a tuple, and returns about how much memory that took. */
-    long append(long operation, Message message, Tuple tuple, int[] places, long member, long position) {
-        long bytes = overheadBytes;
-        for (int column = 0; column < values.length; column++) {
-            bytes += tuple.copy(message, places[column], values[column]);
-        }
-        endRow(operation, member, position);
-        return bytes;
+    /** Where a column's next value goes. */
+    public BytesColumn.Builder values(int column) {
+        return values[column];
     }
 
-    long appendTruncate(long member, long position) {
+    public long appendTruncate(long member, long position) {
         for (BytesColumn.Builder column : values) {
             column.appendNull();
         }
-        endRow(Operations.TRUNCATE, member, position);
-        return overheadBytes;
+        return endRow(Operations.TRUNCATE, member, position);
     }
 
-    Batch take() {
+    public Batch take() {
         int size = operations.size();
         List<Column> columns = new ArrayList<>(values.length + 3);
         for (int column = 0; column < values.length; column++) {
@@ -63,9 +63,11 @@ final class OperationBuffer {
         return Batch.inserting(columns, size);
     }
 
-    private void endRow(long operation, long member, long position) {
+    /** Ends a row whose values are in place, and returns about how much memory it takes besides them. */
+    public long endRow(long operation, long member, long position) {
         members.appendLong(member);
         operations.appendLong(operation);
         positions.appendLong(position);
+        return overheadBytes;
     }
 }
