@@ -22,6 +22,7 @@ public final class MysqlFailures {
     public static final int LOCK_TIMEOUT = 1205;
     public static final int DEADLOCK = 1213;
     public static final int BINLOG_UNREADABLE = 1236;
+    public static final int READ_ONLY = 1290;
 
     private static final int TOO_MANY_CONNECTIONS = 1040;
     private static final int LOGIN_DENIED = 1045;

@@ -24,8 +24,8 @@ import reactor.core.publisher.Mono;
 
 /** Reads tables in turn, each in a transaction of its own, which keeps DDL from that table alone. */
 public final class MysqlSnapshot implements UpstreamSnapshot {
-    /** Writers that queued behind a request for a lock get their turn. */
-    private static final Duration BETWEEN_LOCKS = Duration.ofSeconds(1);
+    /** Others queue behind a request for a lock, so one that keeps failing comes ever more seldom. */
+    private static final int LONGEST_PAUSE_SECONDS = 16;
 
     private final MysqlLink reader;
     private final MysqlLink locker;
@@ -70,7 +70,7 @@ public final class MysqlSnapshot implements UpstreamSnapshot {
                 .withHint("Let them end. information_schema.innodb_trx and XA RECOVER list them.");
         return ReadView.open(reader, locker, MysqlSql.quote(layout.table().schema(), layout.table().name()), layout.from())
                 .repeatWhenEmpty(misses ->
-                        misses.doOnNext(miss -> obstacles.report(this, waiting)).delayElements(BETWEEN_LOCKS))
+                        misses.doOnNext(miss -> obstacles.report(this, waiting)).concatMap(miss -> Mono.delay(Duration.ofSeconds(Math.min(2 * miss + 1, LONGEST_PAUSE_SECONDS)))))
                 .doFinally(signal -> obstacles.clear(this));
     }
 

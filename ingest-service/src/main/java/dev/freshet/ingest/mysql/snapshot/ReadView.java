@@ -1,5 +1,6 @@
 package dev.freshet.ingest.mysql.snapshot;
 
+import java.util.Set;
 import dev.freshet.ingest.mysql.connection.BinlogPosition;
 import dev.freshet.ingest.mysql.connection.MysqlFailures;
 import dev.freshet.ingest.mysql.connection.MysqlLink;
@@ -19,10 +20,13 @@ import reactor.core.publisher.Mono;
 final class ReadView {
     private static final String START = "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY";
 
+    private static final Set<Integer> MISSES =
+            Set.of(MysqlFailures.LOCK_TIMEOUT, MysqlFailures.DEADLOCK, MysqlFailures.READ_ONLY);
+
     private ReadView() {}
 
     /**
-     * Empty if the table's writers gave no turn within a second.
+     * Empty if the table's writers gave no turn.
      *
      * @param earliest a position that the binlog has reached, and that the view must not be behind
      */
@@ -63,12 +67,18 @@ final class ReadView {
 
     private static boolean lock(MysqlSql sql, String table) throws SQLException {
         // InnoDB then takes a lock of its own, which waits for a prepared transaction whose session has gone.
-        sql.execute("SET autocommit = 0");
+        // Tables that foreign keys lead to are left alone.
+        sql.execute("SET autocommit = 0, foreign_key_checks = 0");
+        // MySQL lets writers pass a request to read for ever, but not one to write.
+        return lock(sql, table, "READ") || (!sql.server().mariadb() && lock(sql, table, "WRITE"));
+    }
+
+    private static boolean lock(MysqlSql sql, String table, String mode) throws SQLException {
         try {
-            sql.execute("LOCK TABLES " + table + " READ");
+            sql.execute("LOCK TABLES " + table + " " + mode);
             return true;
         } catch (SQLException e) {
-            if (e.getErrorCode() != MysqlFailures.LOCK_TIMEOUT && e.getErrorCode() != MysqlFailures.DEADLOCK) {
+            if (!MISSES.contains(e.getErrorCode())) {
                 throw e;
             }
             unlock(sql);

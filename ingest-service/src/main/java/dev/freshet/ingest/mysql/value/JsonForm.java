@@ -17,6 +17,12 @@ final class JsonForm extends ValueForm {
         append(text.bytes(), text.end(0), out);
     }
 
+    /** As a string, of which the driver gives the bytes. */
+    @Override
+    public String selection(String quotedColumn) {
+        return "CONVERT(" + quotedColumn + " USING utf8mb4)";
+    }
+
     @Override
     void appendSelected(byte[] bytes, BytesColumn.Builder out) {
         append(bytes, bytes.length, out);
