@@ -1,7 +1,7 @@
 package dev.freshet.ingest;
 
-import dev.freshet.ingest.mysql.MysqlConnector;
 import dev.freshet.ingest.kafka.KafkaConnector;
+import dev.freshet.ingest.mysql.MysqlConnector;
 import dev.freshet.ingest.postgres.PostgresConnector;
 import dev.freshet.ingest.source.Assignment;
 import dev.freshet.ingest.source.SourceWork;
@@ -23,7 +23,8 @@ import org.springframework.context.annotation.Primary;
 public class IngestConfiguration {
     @Bean
     Upstreams upstreams(SecretCipher cipher, Store store) {
-        return new Upstreams(List.of(new PostgresConnector(), new MysqlConnector(), new KafkaConnector()), cipher, store);
+        return new Upstreams(
+                List.of(new PostgresConnector(), new MysqlConnector(), new KafkaConnector()), cipher, store);
     }
 
     @Bean

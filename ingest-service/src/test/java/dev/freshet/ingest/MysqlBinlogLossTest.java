@@ -1,5 +1,7 @@
 package dev.freshet.ingest;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.testkit.mysql.TestMysql;
 import java.util.List;
@@ -8,7 +10,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The server is the test's own, since it is restarted and its binlog is cut. */
 class MysqlBinlogLossTest {
@@ -62,7 +63,8 @@ class MysqlBinlogLossTest {
             // The server keeps a file until it has noticed that its reader has gone.
             RunningIngest.eventually().until(() -> {
                 List<List<String>> files = mysql.database.rows("SHOW BINARY LOGS");
-                mysql.database.execute(INSERT + "PURGE BINARY LOGS TO '" + files.get(files.size() - 1).get(0) + "'");
+                mysql.database.execute(INSERT + "PURGE BINARY LOGS TO '"
+                        + files.get(files.size() - 1).get(0) + "'");
                 return files.size() == 1;
             });
         });
@@ -74,7 +76,9 @@ class MysqlBinlogLossTest {
     @Test
     void soDoesOneThatWasResetAndHasGrownPastItsOldEnd() {
         String reset = server.isMariadb() ? "RESET MASTER" : "RESET BINARY LOGS AND GTIDS";
-        whileAway(() -> RunningIngest.eventually().ignoreExceptions().untilAsserted(() -> mysql.database.execute(INSERT + reset)));
+        whileAway(() -> RunningIngest.eventually()
+                .ignoreExceptions()
+                .untilAsserted(() -> mysql.database.execute(INSERT + reset)));
         assertThat(ingest.awaitStale(mirror)).contains("it was reset");
         Mirror second = assertResyncs();
 

@@ -1,5 +1,7 @@
 package dev.freshet.ingest;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
@@ -11,7 +13,6 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class MysqlSchemaTest extends OnMysql {
     private static final String TABLE = "(id int PRIMARY KEY, a int, b text); INSERT INTO t VALUES (1, 2, 'x')";
@@ -24,8 +25,9 @@ class MysqlSchemaTest extends OnMysql {
         List<String> others = new ArrayList<>();
 
         for (int step = 0; step < 40; step++) {
-            database.execute("ALTER TABLE t " + randomClauses(random, "n" + step, followed, others) + "; INSERT INTO t ("
-                    + String.join(", ", followed) + ") VALUES (" + step + ", " + (step + 100) + ", " + (step + 200) + ")");
+            database.execute("ALTER TABLE t " + randomClauses(random, "n" + step, followed, others)
+                    + "; INSERT INTO t (" + String.join(", ", followed) + ") VALUES (" + step + ", " + (step + 100)
+                    + ", " + (step + 200) + ")");
             if (step == 20) {
                 ingest.stop();
             }

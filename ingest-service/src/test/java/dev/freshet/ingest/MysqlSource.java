@@ -1,17 +1,18 @@
 package dev.freshet.ingest;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.freshet.ingest.mysql.MysqlAccount;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.SourceKind;
+import dev.freshet.service.api.IngestApi.TableName;
 import dev.freshet.testkit.mysql.MysqlDatabase;
 import dev.freshet.testkit.mysql.TestMysql;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.freshet.service.api.IngestApi.TableName;
 
 /** A source on a MySQL database, as an account with no more than the privileges that the manual lists. */
 final class MysqlSource implements AutoCloseable {

@@ -1,9 +1,10 @@
 package dev.freshet.ingest;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.freshet.model.catalog.Mirror;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class MysqlTransactionsTest extends OnMysql {
     private static final String KEYED = "(id int PRIMARY KEY, v text)";
@@ -40,7 +41,8 @@ class MysqlTransactionsTest extends OnMysql {
         prepare("undone", "INSERT INTO t VALUES (1, 'undone')");
         prepare("late", "INSERT INTO t VALUES (2, 'late')");
         try {
-            database.execute("XA START 'one'; INSERT INTO t VALUES (3, 'one phase'); XA END 'one'; XA COMMIT 'one' ONE PHASE");
+            database.execute(
+                    "XA START 'one'; INSERT INTO t VALUES (3, 'one phase'); XA END 'one'; XA COMMIT 'one' ONE PHASE");
             database.execute("FLUSH BINARY LOGS; INSERT INTO t VALUES (4, 'plain')");
             mysql.assertEqual(mirror, ALL);
             ingest.stop();
@@ -72,12 +74,14 @@ class MysqlTransactionsTest extends OnMysql {
 
     @Test
     void aTransactionLargerThanItsBuffersStaysWhole() {
-        Mirror mirror = mysql.create("t", "(id int AUTO_INCREMENT PRIMARY KEY, v text); CREATE TABLE plain (id int) ENGINE = MyISAM");
+        Mirror mirror = mysql.create(
+                "t", "(id int AUTO_INCREMENT PRIMARY KEY, v text); CREATE TABLE plain (id int) ENGINE = MyISAM");
         String doubling = "INSERT INTO t (v) SELECT v FROM t;";
         long before = ingest.awaitUpstream(mysql.source, RunningIngest.PATIENCE);
 
         database.execute("BEGIN; INSERT INTO t (v) VALUES (repeat('x', 50000));" + doubling.repeat(8)
-                + "SAVEPOINT s; INSERT INTO plain VALUES (1);" + doubling + "ROLLBACK TO s; DELETE FROM t LIMIT 1; COMMIT");
+                + "SAVEPOINT s; INSERT INTO plain VALUES (1);" + doubling
+                + "ROLLBACK TO s; DELETE FROM t LIMIT 1; COMMIT");
 
         mysql.assertEqual(mirror, ALL);
         List<Boolean> endOnBoundaries = ingest.store
@@ -93,12 +97,15 @@ class MysqlTransactionsTest extends OnMysql {
     @Test
     void readsCompressedEvents() {
         Mirror mirror = mysql.create("t", KEYED);
-        String changes = "INSERT INTO t VALUES (1, repeat('a', 900)), (2, repeat('b', 900)); UPDATE t SET v = repeat('c', 900)"
-                + " WHERE id = 1; DELETE FROM t WHERE id = 2; ALTER TABLE t ADD w int COMMENT '" + "x".repeat(500) + "' FIRST;"
-                + " INSERT INTO t VALUES (0, 3, 'd')";
+        String changes =
+                "INSERT INTO t VALUES (1, repeat('a', 900)), (2, repeat('b', 900)); UPDATE t SET v = repeat('c', 900)"
+                        + " WHERE id = 1; DELETE FROM t WHERE id = 2; ALTER TABLE t ADD w int COMMENT '"
+                        + "x".repeat(500) + "' FIRST;"
+                        + " INSERT INTO t VALUES (0, 3, 'd')";
 
         try {
-            database.execute((mariadb ? "SET GLOBAL log_bin_compress" : "SET binlog_transaction_compression") + " = ON; " + changes);
+            database.execute((mariadb ? "SET GLOBAL log_bin_compress" : "SET binlog_transaction_compression")
+                    + " = ON; " + changes);
         } finally {
             database.execute(mariadb ? "SET GLOBAL log_bin_compress = OFF" : "DO 0");
         }

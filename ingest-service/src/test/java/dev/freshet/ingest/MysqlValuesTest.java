@@ -1,12 +1,13 @@
 package dev.freshet.ingest;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.freshet.model.catalog.Mirror;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class MysqlValuesTest extends OnMysql {
     private static final String LENIENT = "SET sql_mode = 'ALLOW_INVALID_DATES', time_zone = '+05:30'; ";
@@ -21,7 +22,11 @@ class MysqlValuesTest extends OnMysql {
         {"int(12) unsigned zerofill", "4294967295", "4294967295", "7", "7"},
         {"bigint", "-9223372036854775808", "-9223372036854775808"},
         {"bigint unsigned", "18446744073709551615", "18446744073709551615"},
-        {"decimal(65,30)", "-1234567890123.000000000000000000000000000001", "-1234567890123.000000000000000000000000000001"},
+        {
+            "decimal(65,30)",
+            "-1234567890123.000000000000000000000000000001",
+            "-1234567890123.000000000000000000000000000001"
+        },
         {"decimal(5,2)", "0", "0.00", "-0.05", "-0.05", "999.99", "999.99"},
         {"decimal(18,0)", "-999999999999999999", "-999999999999999999"},
         {"float", "16777216", "1.6777216e+07", "0.1", "0.1"},
@@ -31,7 +36,13 @@ class MysqlValuesTest extends OnMysql {
         {"bit(64)", "18446744073709551615", "18446744073709551615"},
         {"enum('a,b', 'it''s', 'é\\\\')", "'a,b'", "a,b", "2", "it's", "3", "é\\", "'wrong'", ""},
         {"set('x', 'y z', 'w''')", "'w'',x'", "x,w'", "''", ""},
-        {"json", "'{\"a\": [1, 2.5, null, \"é\"], \"bb\": {}}'", "{\"a\": [1, 2.5, null, \"é\"], \"bb\": {}}", "'null'", "null"},
+        {
+            "json",
+            "'{\"a\": [1, 2.5, null, \"é\"], \"bb\": {}}'",
+            "{\"a\": [1, 2.5, null, \"é\"], \"bb\": {}}",
+            "'null'",
+            "null"
+        },
         {"blob", "x'00ff00'", "\\x00ff00", "''", "\\x"},
         {"longblob", "repeat(x'ab', 70000)", "\\x" + "ab".repeat(70000)},
         {"binary(4)", "x'01'", "\\x01000000"},
@@ -61,7 +72,8 @@ class MysqlValuesTest extends OnMysql {
         database.execute("SET GLOBAL time_zone = '-08:00'");
         try {
             Mirror streamed = mysql.create("t", "(id int PRIMARY KEY, " + columns + ")");
-            List<List<String>> expected = IntStream.range(0, 5).mapToObj(this::insert).toList();
+            List<List<String>> expected =
+                    IntStream.range(0, 5).mapToObj(this::insert).toList();
             Mirror copied = mysql.follow("t");
 
             assertThat(ingest.contents(streamed).rows()).containsExactlyInAnyOrderElementsOf(expected);

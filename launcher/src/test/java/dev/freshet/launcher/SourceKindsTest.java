@@ -6,16 +6,42 @@ import dev.freshet.launcher.harness.Api;
 import dev.freshet.launcher.harness.SharedServer;
 import dev.freshet.testkit.kafka.KafkaTopic;
 import dev.freshet.testkit.kafka.TestKafka;
+import dev.freshet.testkit.mysql.MysqlDatabase;
+import dev.freshet.testkit.mysql.TestMysql;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** What lies downstream of ingest treats other kinds of source as it does PostgreSQL. */
 class SourceKindsTest {
     private static final Map<String, String> CURRENT = Map.of("consistency", "upstream");
 
     private final Api api = SharedServer.api();
+
+    @Test
+    void aMysqlTableHasVersionsPluginsAndResyncs() {
+        MysqlDatabase upstream = TestMysql.shared().newDatabase();
+        upstream.execute("""
+                CREATE TABLE Cart (Id varchar(8) PRIMARY KEY, Items json);
+                CREATE TABLE notes (cart varchar(8) PRIMARY KEY,
+                    CONSTRAINT of_cart FOREIGN KEY (cart) REFERENCES Cart (Id) ON DELETE CASCADE)""");
+        JsonNode made = api.sql("CREATE SOURCE my FROM MYSQL '" + upstream.url() + "' FOR TABLES (notes) INTO my");
+        assertThat(made.get("notices").toString()).contains("of_cart");
+
+        exercise(
+                "my",
+                "AS SELECT \"Id\" AS id%s FROM my.Cart",
+                "\"Items\"",
+                (id, items) -> upstream.execute("REPLACE INTO Cart VALUES ('%s', '%s')".formatted(id, items)));
+
+        upstream.execute("""
+                DROP TABLE notes; RENAME TABLE Cart TO baskets; ALTER TABLE baskets CHANGE Id code varchar(9);
+                DELETE FROM baskets WHERE code = 'a'""");
+        api.sql("DROP SUBSOURCE my.notes");
+        assertThat(column("TABLE my.sizes")).containsExactly("b2");
+    }
 
     @Test
     void aTopicHasVersionsPluginsAndResyncs() {

@@ -2,23 +2,24 @@ package dev.freshet.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.freshet.testkit.mysql.TestMysql;
-import dev.freshet.testkit.TestDatabase;
-import dev.freshet.launcher.harness.SharedServer;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.CompletableFuture;
-import dev.freshet.testkit.mysql.MysqlDatabase;
-import dev.freshet.launcher.harness.FreshetProcess;
-import java.util.Random;
-import java.util.Map;
-import java.util.stream.IntStream;
-import dev.freshet.testkit.TestPostgres;
-import java.util.List;
+
 import dev.freshet.launcher.harness.Api;
+import dev.freshet.launcher.harness.FreshetProcess;
+import dev.freshet.launcher.harness.SharedServer;
+import dev.freshet.testkit.TestDatabase;
+import dev.freshet.testkit.TestPostgres;
 import dev.freshet.testkit.kafka.KafkaTopic;
 import dev.freshet.testkit.kafka.TestKafka;
+import dev.freshet.testkit.mysql.MysqlDatabase;
+import dev.freshet.testkit.mysql.TestMysql;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** One view of orders in PostgreSQL, contacts in MySQL and clicks in Kafka. PostgreSQL also gets each change, as the oracle. */
 class ThreeKindsTest {
@@ -58,7 +59,8 @@ class ThreeKindsTest {
         CompletableFuture<Void> load = CompletableFuture.runAsync(() -> {
             while (!done.get()) {
                 change(random.nextInt(CONTACTS));
-                assertThat(api.rows("SELECT count(*) FROM trio.funnel", Map.of())).containsExactly(List.of("" + CONTACTS));
+                assertThat(api.rows("SELECT count(*) FROM trio.funnel", Map.of()))
+                        .containsExactly(List.of("" + CONTACTS));
             }
         });
         try {
@@ -82,7 +84,8 @@ class ThreeKindsTest {
 
     private void change(int contact) {
         String name = "name " + rounds.get();
-        crm.execute("INSERT INTO contacts (id, name) VALUES (%d, '%s') ON DUPLICATE KEY UPDATE name = VALUES(name)".formatted(contact, name));
+        crm.execute("INSERT INTO contacts (id, name) VALUES (%d, '%s') ON DUPLICATE KEY UPDATE name = VALUES(name)"
+                .formatted(contact, name));
         clicks.send(null, "{\"contact\":" + contact + "}");
         shop.rows("""
                 WITH ordered AS (INSERT INTO trio.orders (contact, total) VALUES (%1$d, %3$d / 100.0)),

@@ -14,11 +14,11 @@ import dev.freshet.model.catalog.SourceKind;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.service.api.IngestApi.Description;
 import dev.freshet.service.api.IngestApi.Relocated;
+import dev.freshet.service.api.IngestApi.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
-import dev.freshet.service.api.IngestApi.TableName;
 
 /** Follows the tables of a MySQL or MariaDB server. */
 public final class MysqlConnector implements Connector {
@@ -45,8 +45,10 @@ public final class MysqlConnector implements Connector {
     @Override
     public Mono<Description> describe(Endpoint endpoint, @Nullable List<TableName> tables, @Nullable String name) {
         return ask(endpoint, sql -> MysqlTables.describe(sql, tables))
-                .zipWith(renames, (found, known) -> new Description(
-                        found.tables().stream().map(known::identify).toList(), found.notices()));
+                .zipWith(
+                        renames,
+                        (found, known) -> new Description(
+                                found.tables().stream().map(known::identify).toList(), found.notices()));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.freshet.ingest.mysql;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.ingest.jdbc.Causes;
@@ -11,6 +12,7 @@ import dev.freshet.ingest.mysql.history.History;
 import dev.freshet.ingest.mysql.history.Layout;
 import dev.freshet.ingest.mysql.snapshot.MysqlSnapshot;
 import dev.freshet.ingest.mysql.stream.BinlogStream;
+import dev.freshet.ingest.mysql.stream.BinlogStream.Stretch;
 import dev.freshet.ingest.mysql.table.MysqlTables;
 import dev.freshet.ingest.mysql.table.ServerChecks;
 import dev.freshet.ingest.upstream.Changes;
@@ -29,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
-import dev.freshet.ingest.mysql.stream.BinlogStream.Stretch;
 
 /** One attempt to read a binlog. */
 final class MysqlSession implements Session {
@@ -66,10 +67,13 @@ final class MysqlSession implements Session {
 
     @Override
     public Mono<Void> follow(List<Mirror> mirrors) {
-        return Mono.using(() -> new MysqlLink(address, "pin"), link -> stream().keepOnly(mirrors)
-                .flatMapIterable(fresh -> fresh)
-                .concatMap(new Pins(link, stream(), obstacles)::admit, 0)
-                .then());
+        return Mono.using(
+                () -> new MysqlLink(address, "pin"),
+                link -> stream()
+                        .keepOnly(mirrors)
+                        .flatMapIterable(fresh -> fresh)
+                        .concatMap(new Pins(link, stream(), obstacles)::admit, 0)
+                        .then());
     }
 
     @Override
@@ -141,8 +145,10 @@ final class MysqlSession implements Session {
     /** A mirror's layout once the stream has come to the present. */
     private Mono<Layout> current(Mirror mirror) {
         return control.call(sql -> sql.binlogEnd().packed())
-                .flatMap(end -> reached.asFlux().filter(now -> now.position() >= end).next())
+                .flatMap(end ->
+                        reached.asFlux().filter(now -> now.position() >= end).next())
                 .mapNotNull(now -> now.history().layouts().get(mirror.id()))
-                .switchIfEmpty(Mono.error(() -> new ConflictException("mirror " + mirror.id() + " is no longer followed")));
+                .switchIfEmpty(
+                        Mono.error(() -> new ConflictException("mirror " + mirror.id() + " is no longer followed")));
     }
 }

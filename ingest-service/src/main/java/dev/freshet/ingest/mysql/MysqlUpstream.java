@@ -1,13 +1,13 @@
 package dev.freshet.ingest.mysql;
 
 import dev.freshet.ingest.mysql.connection.MysqlAddress;
+import dev.freshet.ingest.mysql.stream.ResumeState;
 import dev.freshet.ingest.upstream.Marker;
 import dev.freshet.ingest.upstream.Obstacles;
 import dev.freshet.ingest.upstream.Session;
 import dev.freshet.ingest.upstream.Upstream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
-import dev.freshet.ingest.mysql.stream.ResumeState;
 
 /** One source's server, in which the source keeps nothing. */
 final class MysqlUpstream implements Upstream {

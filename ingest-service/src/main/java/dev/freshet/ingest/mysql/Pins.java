@@ -55,7 +55,8 @@ final class Pins {
     private static Layout layout(MysqlSql sql, UpstreamTable table) throws SQLException {
         sql.execute("START TRANSACTION READ ONLY");
         try {
-            return Layout.of(MysqlTables.hold(sql, table), table, sql.binlogEnd().packed());
+            return Layout.of(
+                    MysqlTables.hold(sql, table), table, sql.binlogEnd().packed());
         } finally {
             sql.execute("ROLLBACK");
         }

@@ -1,6 +1,5 @@
 package dev.freshet.ingest.source;
 
-import dev.freshet.store.Store;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.ingest.upstream.Connector;
@@ -15,10 +14,10 @@ import dev.freshet.service.api.IngestApi.LeaveRequest;
 import dev.freshet.service.api.IngestApi.RelocateRequest;
 import dev.freshet.service.api.IngestApi.Relocation;
 import dev.freshet.service.secret.SecretCipher;
+import dev.freshet.store.Store;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import reactor.core.publisher.Mono;
@@ -46,8 +45,8 @@ public final class Upstreams {
 
     public Mono<Relocation> relocate(RelocateRequest request) {
         DescribeRequest upstream = request.upstream();
-        return Mono.defer(() -> connector(upstream)
-                        .relocate(endpoint(upstream.url(), upstream.options()), request.tables()))
+        return Mono.defer(() ->
+                        connector(upstream).relocate(endpoint(upstream.url(), upstream.options()), request.tables()))
                 .map(Relocation::new);
     }
 

@@ -1,17 +1,17 @@
 package dev.freshet.launcher.faults;
 
-import java.util.Collections;
-import dev.freshet.testkit.mysql.MysqlDatabase;
-import java.util.Random;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.freshet.testkit.Rows;
-import java.util.stream.Stream;
-import dev.freshet.testkit.UncheckedSqlException;
 import dev.freshet.launcher.harness.Api;
+import dev.freshet.testkit.Rows;
+import dev.freshet.testkit.UncheckedSqlException;
+import dev.freshet.testkit.mysql.MysqlDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /** The {@link Bank} in MySQL, where some transactions are XA and some roll back to a savepoint. */
 final class MysqlBank {
@@ -106,7 +106,8 @@ final class MysqlBank {
         private void transact(Statement statement) throws SQLException {
             preparing = random.nextInt(5) == 0;
             statement.execute(preparing ? "XA START '" + name + "'" : "BEGIN");
-            int[] accounts = random.ints(1, ACCOUNTS + 1).distinct().limit(2).sorted().toArray();
+            int[] accounts =
+                    random.ints(1, ACCOUNTS + 1).distinct().limit(2).sorted().toArray();
             int amount = random.nextInt(1, 20);
             int parts = random.nextInt(100) == 0 ? 2000 : 1;
             if (random.nextInt(4) == 0) {
@@ -127,7 +128,8 @@ final class MysqlBank {
             }
         }
 
-        private void end(Statement statement, String commit, String rollback, int oneInSoManyRollsBack) throws SQLException {
+        private void end(Statement statement, String commit, String rollback, int oneInSoManyRollsBack)
+                throws SQLException {
             if (random.nextInt(oneInSoManyRollsBack) == 0) {
                 statement.execute(rollback);
             } else {
@@ -138,7 +140,10 @@ final class MysqlBank {
 
         private static String post(int account, int amount, int parts) {
             return "UPDATE account SET balance = balance + %d, moves = moves + 1 WHERE id = %d; INSERT INTO entry VALUES %s"
-                    .formatted(amount * parts, account, String.join(",", Collections.nCopies(parts, "(" + account + "," + amount + ")")));
+                    .formatted(
+                            amount * parts,
+                            account,
+                            String.join(",", Collections.nCopies(parts, "(" + account + "," + amount + ")")));
         }
     }
 }

@@ -2,17 +2,19 @@ package dev.freshet.launcher.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.freshet.launcher.harness.FreshetProcess;
 import dev.freshet.testkit.mysql.TestMysql;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import java.util.ArrayList;
-import dev.freshet.launcher.harness.FreshetProcess;
-import java.util.Random;
-import org.junit.jupiter.api.AutoClose;
-import java.util.Map;
-import java.util.stream.Stream;
-import java.util.List;
+
 /** Transfers run in MySQL and readers audit them, while Freshet and MySQL are killed. */
 @Tag("long")
 class MysqlKillTest {
@@ -32,8 +34,10 @@ class MysqlKillTest {
 
     @Test
     void noReadIsTornOrGoesBackAndTheEndEqualsUpstream() throws Exception {
-        List<MysqlBank.Teller> tellers = Stream.of("first", "second").map(name -> bank.new Teller(name, random.nextLong())).toList();
-tellers.forEach(teller -> loops.add(new Loop(Duration.ofMillis(30), teller)));
+        List<MysqlBank.Teller> tellers = Stream.of("first", "second")
+                .map(name -> bank.new Teller(name, random.nextLong()))
+                .toList();
+        tellers.forEach(teller -> loops.add(new Loop(Duration.ofMillis(30), teller)));
         try {
             bank.follow(twins.api(0));
             for (int lane : Deployment.LANES) {
@@ -57,7 +61,8 @@ tellers.forEach(teller -> loops.add(new Loop(Duration.ofMillis(30), teller)));
         audit.assertEveryModeWasAnswered();
         Deployment.LANES.forEach(lane -> bank.assertSame(twins.api(lane)));
         twins.assertNothingWasCopiedAgain();
-        System.out.printf("%d kills of seed %d, %d transactions, %s%n", KILLS, SEED, bank.acknowledgedMoves() / 2, audit);
+        System.out.printf(
+                "%d kills of seed %d, %d transactions, %s%n", KILLS, SEED, bank.acknowledgedMoves() / 2, audit);
     }
 
     private void awaitProgress() {

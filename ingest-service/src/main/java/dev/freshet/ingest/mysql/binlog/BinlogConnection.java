@@ -1,6 +1,5 @@
 package dev.freshet.ingest.mysql.binlog;
 
-import dev.freshet.ingest.mysql.connection.MysqlServer;
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.EventType;
@@ -9,6 +8,7 @@ import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import dev.freshet.ingest.mysql.connection.BinlogPosition;
 import dev.freshet.ingest.mysql.connection.MysqlAddress;
+import dev.freshet.ingest.mysql.connection.MysqlServer;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.Socket;

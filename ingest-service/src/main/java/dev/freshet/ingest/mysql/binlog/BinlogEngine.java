@@ -1,10 +1,10 @@
 package dev.freshet.ingest.mysql.binlog;
 
-import dev.freshet.ingest.mysql.connection.MysqlServer;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.ingest.mysql.connection.BinlogPosition;
 import dev.freshet.ingest.mysql.connection.MysqlAddress;
+import dev.freshet.ingest.mysql.connection.MysqlServer;
 import io.debezium.embedded.Connect;
 import io.debezium.engine.DebeziumEngine;
 import io.debezium.engine.RecordChangeEvent;

@@ -1,15 +1,14 @@
 package dev.freshet.ingest.mysql.binlog;
 
-import java.io.BufferedInputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
+import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
-import java.util.zip.CRC32;
 
 /** One binlog event, with its body unparsed. */
 public final class Event {
@@ -68,7 +67,8 @@ public final class Event {
     /** The {@link #size()} bytes from which {@link #read} makes this event again, with no checksum. */
     public byte[] encode() {
         ByteBuffer bytes = ByteBuffer.allocate(size()).order(ByteOrder.LITTLE_ENDIAN);
-        return bytes.put(header.array()).put(body).putInt(9, size()).array();
+        bytes.put(header.slice(0, HEADER_BYTES)).put(body).putInt(9, size());
+        return bytes.array();
     }
 
     public int size() {
@@ -92,7 +92,8 @@ public final class Event {
             case 38 -> Kind.XA_PREPARE;
             case 40 -> Kind.PAYLOAD;
             case 162 -> Kind.MARIADB_GTID;
-            // A stop, the context and files of statements, comments on rows, lists of GTIDs, and group replication's notes.
+            // A stop, the context and files of statements, comments on rows, lists of GTIDs, and group replication's
+            // notes.
             case 3, 5, 9, 11, 13, 14, 17, 28, 29, 35, 36, 37, 160, 161, 163, 164 -> Kind.OTHER;
             default -> Rows.isRows(type()) ? Kind.ROWS : hasFlag(IGNORABLE) ? Kind.OTHER : Kind.UNKNOWN;
         };

@@ -23,8 +23,6 @@ public record MariadbGtid(boolean transaction, boolean tentative) {
         int flags = in.read();
         in.skipNBytes((flags & HAS_COMMIT_ID) == 0 ? 0 : Long.BYTES);
         int extraFlags = (flags & (PREPARED_XA | COMPLETED_XA)) == 0 && in.available() > 0 ? in.read() : 0;
-        return new MariadbGtid(
-                (flags & (STANDALONE | COMPLETED_XA)) == 0,
-                (extraFlags & START_OR_ROLLBACK_ALTER) != 0);
+        return new MariadbGtid((flags & (STANDALONE | COMPLETED_XA)) == 0, (extraFlags & START_OR_ROLLBACK_ALTER) != 0);
     }
 }

@@ -1,7 +1,7 @@
 package dev.freshet.ingest.mysql.binlog;
 
-import java.io.IOException;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
+import java.io.IOException;
 
 /** The columns of a {@link TableMap}, as far as they say where one cell ends and the next begins. */
 public final class RowShape {

@@ -1,9 +1,9 @@
 package dev.freshet.ingest.mysql.binlog;
 
+import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
-import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 
 /** A cursor over the changed rows of one event. An insert has nothing before, and a delete nothing after. */
 public final class Rows {

@@ -1,9 +1,9 @@
 package dev.freshet.ingest.mysql.binlog;
 
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
+import java.io.IOException;
 
 /** Says which table the rows of one statement mean by a number. */
 public record TableMap(long number, String schema, String name, Event event) {

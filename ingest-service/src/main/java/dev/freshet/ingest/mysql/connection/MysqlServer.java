@@ -9,7 +9,8 @@ package dev.freshet.ingest.mysql.connection;
  * @param foldsNames whether the case of a table's or database's name makes no difference
  * @param encrypted whether the connection has TLS
  */
-public record MysqlServer(boolean mariadb, int version, String origin, long startedAt, boolean foldsNames, boolean encrypted) {
+public record MysqlServer(
+        boolean mariadb, int version, String origin, long startedAt, boolean foldsNames, boolean encrypted) {
     public String product() {
         return mariadb ? "MariaDB" : "MySQL";
     }

@@ -65,7 +65,8 @@ public final class MysqlSql extends Statements {
 
     /** Changes whenever the binlog may have been replaced: by a restart, another server or a RESET. */
     public String run() throws SQLException {
-        return server.origin() + "/" + server.startedAt() + "/" + show("SHOW GLOBAL STATUS LIKE 'Com_reset'").get("com_reset");
+        return server.origin() + "/" + server.startedAt() + "/"
+                + show("SHOW GLOBAL STATUS LIKE 'Com_reset'").get("com_reset");
     }
 
     public <T> T binlogStatus(RowReader<T> reader) throws SQLException {

@@ -1,12 +1,12 @@
 package dev.freshet.ingest.mysql.history;
 
+import dev.freshet.ingest.mysql.history.Layout.Slot;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import dev.freshet.ingest.mysql.history.Layout.Slot;
 
 /** What one ALTER TABLE does to a layout. As in the server, its clauses name old columns, and AFTER names new ones. */
 final class Alteration {
@@ -16,8 +16,15 @@ final class Alteration {
 
     /** Each ends the statement, and may have commas of its own. */
     private static final String[] HARMLESS_ENDINGS = {
-        "ORDER BY", "ADD PARTITION", "COALESCE PARTITION", "ANALYZE PARTITION", "CHECK PARTITION", "OPTIMIZE PARTITION",
-        "REBUILD PARTITION", "PARTITION BY", "REMOVE PARTITIONING"
+        "ORDER BY",
+        "ADD PARTITION",
+        "COALESCE PARTITION",
+        "ANALYZE PARTITION",
+        "CHECK PARTITION",
+        "OPTIMIZE PARTITION",
+        "REBUILD PARTITION",
+        "PARTITION BY",
+        "REMOVE PARTITIONING"
     };
 
     private static final String[] HARMLESS = ("ALTER,RENAME INDEX,RENAME KEY,ALGORITHM,LOCK,FORCE,DISABLE KEYS,"
@@ -78,7 +85,9 @@ final class Alteration {
 
     /** New lists may leave values out, whose rows are then deleted. */
     private static boolean reorganizesRanges(Words words) {
-        return words.take("REORGANIZE PARTITION") && words.skipPast("INTO") && !words.group().contains("VALUES IN");
+        return words.take("REORGANIZE PARTITION")
+                && words.skipPast("INTO")
+                && !words.group().contains("VALUES IN");
     }
 
     private void read(Words clause) {
@@ -93,7 +102,9 @@ final class Alteration {
         } else if (clause.take("MODIFY")) {
             redefine(clause, false);
         } else if (clause.take("RENAME COLUMN")) {
-            existing(clause).filter(slot -> clause.take("TO")).ifPresent(slot -> kept.put(slot, slot.renamed(clause.name())));
+            existing(clause)
+                    .filter(slot -> clause.take("TO"))
+                    .ifPresent(slot -> kept.put(slot, slot.renamed(clause.name())));
         } else if (clause.startsWith(OPTIONS)) {
             checkEngine(clause);
         } else if (!clause.isEmpty() && !clause.startsWith(HARMLESS)) {
@@ -156,7 +167,8 @@ final class Alteration {
 
     private boolean followsGenerated() {
         return layout.slots().stream()
-                .anyMatch(slot -> slot.followed() != null && slot.followed().column().generated());
+                .anyMatch(slot ->
+                        slot.followed() != null && slot.followed().column().generated());
     }
 
     private static void checkEngine(Words options) {

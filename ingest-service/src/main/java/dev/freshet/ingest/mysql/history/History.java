@@ -14,7 +14,7 @@ public record History(Map<Long, Layout> layouts, Renames renames) {
             .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
             .build();
 
-    /** @param text empty before the first boundary */
+    /** Reads a stored history, which is empty before the first boundary. */
     public static History parse(String text) {
         return text.isEmpty() ? new History(Map.of(), Renames.NONE) : JSON.readValue(text, History.class);
     }

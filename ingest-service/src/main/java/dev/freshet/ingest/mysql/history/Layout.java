@@ -17,25 +17,26 @@ import org.jspecify.annotations.Nullable;
  * @param from the position from which it holds. Whatever begins before that is left to the mirror's snapshot.
  */
 public record Layout(TableName table, List<Slot> slots, long from) {
-    /** @param followed null unless the mirror has this column */
+    /** A column of the table, which is {@code followed} if the mirror has it. */
     public record Slot(String name, @Nullable Followed followed) {
         Slot renamed(String newName) {
             return new Slot(newName, followed);
         }
     }
 
-    /** @param index its place in the mirror */
+    /** A column's place in the mirror, and its type. */
     public record Followed(int index, MysqlColumn column) {}
 
     public Layout {
         slots = List.copyOf(slots);
     }
 
-    /** @param pinned a mirror's table, under today's names, that has no {@linkplain MysqlTable#difference difference} */
+    /** Lays out a mirror's table, under today's names, that has no {@linkplain MysqlTable#difference difference} */
     public static Layout of(MysqlTable shape, UpstreamTable pinned, long from) {
         Map<MysqlColumn, Followed> followed = new HashMap<>();
         for (int index = 0; index < pinned.columns().size(); index++) {
-            MysqlColumn column = shape.column(pinned.columns().get(index).name()).orElseThrow();
+            MysqlColumn column =
+                    shape.column(pinned.columns().get(index).name()).orElseThrow();
             followed.put(column, new Followed(index, column));
         }
         List<Slot> slots = shape.columns().stream()

@@ -32,7 +32,8 @@ public record Renames(List<Table> tables, List<Column> columns) {
         List<Column> newColumns = new ArrayList<>(columns);
         for (UpstreamColumn column : after.columns()) {
             if (!before.columns().contains(column)) {
-                newColumns.removeIf(old -> old.tableId().equals(after.id()) && old.id().equals(column.id()));
+                newColumns.removeIf(
+                        old -> old.tableId().equals(after.id()) && old.id().equals(column.id()));
                 newColumns.add(new Column(after.id(), column.id(), column.name()));
             }
         }
@@ -51,7 +52,8 @@ public record Renames(List<Table> tables, List<Column> columns) {
                 known,
                 known.id(),
                 name,
-                column -> new UpstreamColumn(column.id(), names.getOrDefault(column.id(), column.name()), column.type()));
+                column ->
+                        new UpstreamColumn(column.id(), names.getOrDefault(column.id(), column.name()), column.type()));
     }
 
     /** Gives the ids to a table as the server describes it. */
@@ -105,7 +107,12 @@ public record Renames(List<Table> tables, List<Column> columns) {
     private static UpstreamTable remake(
             UpstreamTable table, String id, TableName name, UnaryOperator<UpstreamColumn> column) {
         return new UpstreamTable(
-                id, name.schema(), name.name(), table.columns().stream().map(column).toList(), table.key(), table.origin());
+                id,
+                name.schema(),
+                name.name(),
+                table.columns().stream().map(column).toList(),
+                table.key(),
+                table.origin());
     }
 
     private static TableName nameOf(UpstreamTable table) {

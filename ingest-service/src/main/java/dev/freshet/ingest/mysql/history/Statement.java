@@ -65,7 +65,8 @@ public final class Statement {
                 throw new Unfollowable("a write in its database was logged as a statement, without its rows;"
                         + " every session needs binlog_format = ROW");
             }
-        } else if (words.take("DROP DATABASE", "DROP SCHEMA", "CREATE OR REPLACE DATABASE", "CREATE OR REPLACE SCHEMA")) {
+        } else if (words.take(
+                "DROP DATABASE", "DROP SCHEMA", "CREATE OR REPLACE DATABASE", "CREATE OR REPLACE SCHEMA")) {
             words.take("IF EXISTS");
             if (is(new TableName(words.name(), table.name()), table)) {
                 throw new Unfollowable("its database was dropped");

@@ -96,7 +96,8 @@ final class Words {
                 .limit(3)
                 .map(Token::text)
                 .collect(Collectors.joining(" "));
-        return new Unfollowable("\"" + start + " ...\" may have changed its rows in a way that the binlog does not show");
+        return new Unfollowable(
+                "\"" + start + " ...\" may have changed its rows in a way that the binlog does not show");
     }
 
     private int find(String phrase) {
@@ -109,7 +110,8 @@ final class Words {
     private int lengthAt(int start, String phrase) {
         String[] words = phrase.split(" ", -1);
         boolean matches = start + words.length <= tokens.size()
-                && IntStream.range(0, words.length).allMatch(index -> tokens.get(start + index).is(words[index]));
+                && IntStream.range(0, words.length)
+                        .allMatch(index -> tokens.get(start + index).is(words[index]));
         return matches ? words.length : 0;
     }
 }

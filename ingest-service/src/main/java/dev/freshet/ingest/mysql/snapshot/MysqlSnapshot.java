@@ -1,6 +1,5 @@
 package dev.freshet.ingest.mysql.snapshot;
 
-import dev.freshet.ingest.mysql.history.Layout;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.vector.Batch;
@@ -8,13 +7,13 @@ import dev.freshet.ingest.mysql.connection.BinlogPosition;
 import dev.freshet.ingest.mysql.connection.MysqlAddress;
 import dev.freshet.ingest.mysql.connection.MysqlLink;
 import dev.freshet.ingest.mysql.connection.MysqlSql;
+import dev.freshet.ingest.mysql.history.Layout;
 import dev.freshet.ingest.mysql.table.MysqlTable;
 import dev.freshet.ingest.mysql.table.MysqlTables;
 import dev.freshet.ingest.upstream.Obstacles;
 import dev.freshet.ingest.upstream.UpstreamSnapshot;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.upstream.UpstreamTable;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Function;
@@ -68,9 +67,14 @@ public final class MysqlSnapshot implements UpstreamSnapshot {
                         "the snapshot of " + layout.table()
                                 + " is waiting for upstream transactions that have written to it")
                 .withHint("Let them end. information_schema.innodb_trx and XA RECOVER list them.");
-        return ReadView.open(reader, locker, MysqlSql.quote(layout.table().schema(), layout.table().name()), layout.from())
-                .repeatWhenEmpty(misses ->
-                        misses.doOnNext(miss -> obstacles.report(this, waiting)).concatMap(miss -> Mono.delay(Duration.ofSeconds(Math.min(2 * miss + 1, LONGEST_PAUSE_SECONDS)))))
+        return ReadView.open(
+                        reader,
+                        locker,
+                        MysqlSql.quote(layout.table().schema(), layout.table().name()),
+                        layout.from())
+                .repeatWhenEmpty(misses -> misses.doOnNext(miss -> obstacles.report(this, waiting))
+                        .concatMap(
+                                miss -> Mono.delay(Duration.ofSeconds(Math.min(2 * miss + 1, LONGEST_PAUSE_SECONDS)))))
                 .doFinally(signal -> obstacles.clear(this));
     }
 

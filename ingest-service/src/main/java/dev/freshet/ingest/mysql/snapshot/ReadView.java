@@ -1,6 +1,5 @@
 package dev.freshet.ingest.mysql.snapshot;
 
-import java.util.Set;
 import dev.freshet.ingest.mysql.connection.BinlogPosition;
 import dev.freshet.ingest.mysql.connection.MysqlFailures;
 import dev.freshet.ingest.mysql.connection.MysqlLink;
@@ -9,6 +8,7 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import reactor.core.publisher.Mono;
 
 /**
@@ -33,7 +33,7 @@ final class ReadView {
     static Mono<BinlogPosition> open(MysqlLink reader, MysqlLink locker, String table, long earliest) {
         return reader.call(ReadView::withoutLock)
                 .flatMap(Mono::justOrEmpty)
-.filter(position -> position.packed() >= earliest)
+                .filter(position -> position.packed() >= earliest)
                 .switchIfEmpty(locker.call(sql -> lock(sql, table))
                         .filter(locked -> locked)
                         .flatMap(locked -> reader.call(sql -> {

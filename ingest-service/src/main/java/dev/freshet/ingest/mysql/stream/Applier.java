@@ -124,8 +124,9 @@ final class Applier {
     }
 
     private void fail(FollowedTable table, Exception cause) {
-        Unfollowable why =
-                cause instanceof Unfollowable known ? known : new Unfollowable("its rows in the binlog cannot be read: " + cause);
+        Unfollowable why = cause instanceof Unfollowable known
+                ? known
+                : new Unfollowable("its rows in the binlog cannot be read: " + cause);
         roster.fail(table.mirror(), why.of(table.layout().table()));
     }
 }

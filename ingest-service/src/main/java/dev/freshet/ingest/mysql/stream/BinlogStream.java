@@ -1,6 +1,7 @@
 package dev.freshet.ingest.mysql.stream;
 
-import dev.freshet.ingest.mysql.value.TextEncoding;
+import static java.util.Objects.requireNonNull;
+
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.ingest.mysql.binlog.BinlogEngine;
 import dev.freshet.ingest.mysql.binlog.Compression;
@@ -10,6 +11,7 @@ import dev.freshet.ingest.mysql.connection.MysqlSql;
 import dev.freshet.ingest.mysql.history.History;
 import dev.freshet.ingest.mysql.history.Layout;
 import dev.freshet.ingest.mysql.history.Renames;
+import dev.freshet.ingest.mysql.value.TextEncoding;
 import dev.freshet.ingest.upstream.Changes;
 import dev.freshet.ingest.upstream.OperationBuffer;
 import dev.freshet.ingest.upstream.StreamGap;
@@ -28,7 +30,6 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import static java.util.Objects.requireNonNull;
 
 /** One reading of a binlog, as stretches of operations. Any thread may call its public methods, and none blocks. */
 public final class BinlogStream {

@@ -1,5 +1,7 @@
 package dev.freshet.ingest.mysql.stream;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.ingest.mysql.binlog.Event;
 import dev.freshet.ingest.mysql.binlog.RowImage;
@@ -16,7 +18,6 @@ import dev.freshet.store.source.Operations;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** One mirror, where its columns are today, and its operations that have not been handed on. */
 final class FollowedTable {
@@ -91,7 +92,8 @@ final class FollowedTable {
     /** Appends the operations of an event, and returns about how much memory they take. */
     long append(Event event, RowShape shape, long position) throws IOException {
         if (Rows.isPartialJson(event)) {
-            throw new Unfollowable("an update was logged as edits of JSON; every session needs binlog_row_value_options = ''");
+            throw new Unfollowable(
+                    "an update was logged as edits of JSON; every session needs binlog_row_value_options = ''");
         }
         Rows rows = new Rows(event, shape);
         RowImage before = whole(rows.before());
@@ -114,7 +116,8 @@ final class FollowedTable {
 
     private @Nullable RowImage whole(@Nullable RowImage image) {
         if (image != null && !Arrays.stream(places).allMatch(image::has)) {
-            throw new Unfollowable("a row was logged without some columns; every session needs binlog_row_image = FULL");
+            throw new Unfollowable(
+                    "a row was logged without some columns; every session needs binlog_row_image = FULL");
         }
         return image;
     }

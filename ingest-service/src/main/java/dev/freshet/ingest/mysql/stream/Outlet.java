@@ -1,10 +1,11 @@
 package dev.freshet.ingest.mysql.stream;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxSink;
-import static java.util.Objects.requireNonNull;
 
 /** Gives a thread's items to one subscriber, and makes the thread wait until they are asked for. */
 final class Outlet<T> {
@@ -13,15 +14,17 @@ final class Outlet<T> {
 
     /** @param start is run once there is a subscriber, and {@code wake} whenever it asks for more */
     Flux<T> flux(Runnable start, Runnable wake) {
-        return Flux.create(created -> {
-            attach(created);
-            created.onRequest(count -> {
-                signal();
-                wake.run();
-            });
-            created.onDispose(this::close);
-            start.run();
-        }, FluxSink.OverflowStrategy.ERROR);
+        return Flux.create(
+                created -> {
+                    attach(created);
+                    created.onRequest(count -> {
+                        signal();
+                        wake.run();
+                    });
+                    created.onDispose(this::close);
+                    start.run();
+                },
+                FluxSink.OverflowStrategy.ERROR);
     }
 
     synchronized boolean isAsked() {

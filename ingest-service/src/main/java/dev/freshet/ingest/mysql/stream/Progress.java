@@ -108,6 +108,7 @@ final class Progress {
     }
 
     private static StreamGap replaced() {
-        return new StreamGap("the binlog is not the one that Freshet read: it was reset, or the server was restored or replaced");
+        return new StreamGap(
+                "the binlog is not the one that Freshet read: it was reset, or the server was restored or replaced");
     }
 }

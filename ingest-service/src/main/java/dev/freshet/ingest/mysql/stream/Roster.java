@@ -101,7 +101,8 @@ final class Roster {
 
     Verdict verdict(ResumeState state) {
         Summary now = summary();
-        return new Verdict(now.history().layouts().keySet(), Map.copyOf(failures), now.drifts(), state.format(), now.text());
+        return new Verdict(
+                now.history().layouts().keySet(), Map.copyOf(failures), now.drifts(), state.format(), now.text());
     }
 
     Map<Long, Batch> takeOperations() {
@@ -127,7 +128,8 @@ final class Roster {
             History history = new History(layouts, renames);
             summary = new Summary(
                     tables.values().stream()
-                            .collect(Collectors.groupingBy(table -> table.layout().table().folded(foldsNames))),
+                            .collect(Collectors.groupingBy(
+                                    table -> table.layout().table().folded(foldsNames))),
                     history,
                     history.format(),
                     drifts);

@@ -1,10 +1,14 @@
 package dev.freshet.ingest.mysql.stream;
 
-import java.io.BufferedOutputStream;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.ingest.mysql.binlog.Event;
 import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -14,9 +18,6 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 
 /** The events of one transaction, in memory while they are few and then in a temporary file. */
 final class Spool implements Closeable {
@@ -72,7 +73,8 @@ final class Spool implements Closeable {
     void spill() throws IOException {
         try {
             if (file == null) {
-                file = FileChannel.open(Files.createTempFile("freshet-transaction", null), READ, WRITE, DELETE_ON_CLOSE);
+                file = FileChannel.open(
+                        Files.createTempFile("freshet-transaction", null), READ, WRITE, DELETE_ON_CLOSE);
             }
             OutputStream out = new BufferedOutputStream(Channels.newOutputStream(file));
             for (Event event : recent) {

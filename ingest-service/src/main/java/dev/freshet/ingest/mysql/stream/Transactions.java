@@ -58,7 +58,8 @@ final class Transactions implements Closeable {
      *
      * @param position the last one that lay between transactions
      */
-    @Nullable Spool accept(Event event, long position) throws IOException {
+    @Nullable
+    Spool accept(Event event, long position) throws IOException {
         switch (event.kind()) {
             case GTID -> begin(position);
             case MARIADB_GTID -> {

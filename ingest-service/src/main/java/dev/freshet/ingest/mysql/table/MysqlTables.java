@@ -1,8 +1,8 @@
 package dev.freshet.ingest.mysql.table;
 
-import dev.freshet.ingest.mysql.connection.MysqlFailures;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.ingest.mysql.connection.MysqlFailures;
 import dev.freshet.ingest.mysql.connection.MysqlSql;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.service.api.IngestApi.Description;

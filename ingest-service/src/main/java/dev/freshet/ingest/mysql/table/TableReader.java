@@ -69,7 +69,7 @@ final class TableReader {
                 row.getString(3),
                 row.getString(4),
                 extra.contains(" GENERATED"),
- extra.contains("VIRTUAL GENERATED"));
+                extra.contains("VIRTUAL GENERATED"));
     }
 
     /** MariaDB's JSON is {@code longtext} with a check, which it hides from an account that may only read. */
@@ -89,7 +89,13 @@ final class TableReader {
                 if (described.getColumnTypeName(index + 1).equals("JSON")) {
                     all.set(
                             columns.indexOf(text),
-                            new MysqlColumn(text.name(), "json", text.columnType(), text.charset(), text.generated(), text.virtual()));
+                            new MysqlColumn(
+                                    text.name(),
+                                    "json",
+                                    text.columnType(),
+                                    text.charset(),
+                                    text.generated(),
+                                    text.virtual()));
                 }
             }
             return all;

@@ -1,19 +1,19 @@
 package dev.freshet.ingest.mysql.value;
 
-import dev.freshet.ingest.jdbc.Statements;
-import java.sql.SQLException;
-import java.util.HashMap;
-import java.util.function.IntFunction;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Map.entry;
 
 import dev.freshet.columns.vector.BytesColumn;
+import dev.freshet.ingest.jdbc.Statements;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 
 /** One of the server's character sets. The binlog has text as it is stored, so we convert it, for snapshots too. */
 public final class TextEncoding {

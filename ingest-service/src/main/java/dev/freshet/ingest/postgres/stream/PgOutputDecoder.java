@@ -1,10 +1,10 @@
 package dev.freshet.ingest.postgres.stream;
 
-import dev.freshet.ingest.upstream.OperationBuffer;
 import dev.freshet.ingest.postgres.stream.Router.Route;
 import dev.freshet.ingest.postgres.table.Commits;
 import dev.freshet.ingest.postgres.table.FollowedTables;
 import dev.freshet.ingest.upstream.Changes;
+import dev.freshet.ingest.upstream.OperationBuffer;
 import dev.freshet.ingest.upstream.StreamGap;
 import dev.freshet.store.source.Boundary;
 import dev.freshet.store.source.Operations;

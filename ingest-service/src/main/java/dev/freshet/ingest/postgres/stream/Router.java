@@ -1,12 +1,12 @@
 package dev.freshet.ingest.postgres.stream;
 
-import dev.freshet.ingest.upstream.OperationBuffer;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.ingest.postgres.table.FollowedTable;
 import dev.freshet.ingest.postgres.table.FollowedTables;
 import dev.freshet.ingest.postgres.table.Pin;
 import dev.freshet.ingest.postgres.table.RelationShape;
+import dev.freshet.ingest.upstream.OperationBuffer;
 import dev.freshet.model.upstream.UpstreamTable;
 import io.netty.util.collection.IntObjectHashMap;
 import io.netty.util.collection.IntObjectMap;

@@ -1,7 +1,5 @@
 package dev.freshet.ingest.mysql.snapshot;
 
-import dev.freshet.ingest.mysql.history.Layout;
-import dev.freshet.ingest.mysql.history.TableName;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -13,6 +11,8 @@ import dev.freshet.ingest.mysql.MysqlAccount;
 import dev.freshet.ingest.mysql.connection.BinlogPosition;
 import dev.freshet.ingest.mysql.connection.MysqlAddress;
 import dev.freshet.ingest.mysql.connection.MysqlSql;
+import dev.freshet.ingest.mysql.history.Layout;
+import dev.freshet.ingest.mysql.history.TableName;
 import dev.freshet.ingest.upstream.Obstacles;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.testkit.mysql.MysqlDatabase;
@@ -44,8 +44,11 @@ class MysqlSnapshotTest implements Obstacles {
     private final MysqlDatabase database = TestMysql.shared().newDatabase();
     private final MysqlAccount account = MysqlAccount.of(database);
     private final Map<Object, FreshetException> obstacles = new ConcurrentHashMap<>();
-    private final MysqlSnapshot snapshot =
-            new MysqlSnapshot(new MysqlAddress(account.endpoint()), this, mirror -> Mono.just(new Layout(new TableName(database.name(), mirror.table().name()), List.of(), 0)));
+    private final MysqlSnapshot snapshot = new MysqlSnapshot(
+            new MysqlAddress(account.endpoint()),
+            this,
+            mirror -> Mono.just(
+                    new Layout(new TableName(database.name(), mirror.table().name()), List.of(), 0)));
 
     @AfterEach
     void close() {

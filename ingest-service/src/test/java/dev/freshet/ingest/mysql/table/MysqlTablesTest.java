@@ -1,12 +1,12 @@
 package dev.freshet.ingest.mysql.table;
 
-import dev.freshet.ingest.mysql.MysqlConnector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.ingest.mysql.MysqlAccount;
+import dev.freshet.ingest.mysql.MysqlConnector;
 import dev.freshet.model.upstream.UpstreamColumn;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.service.api.IngestApi.Description;
@@ -173,7 +173,8 @@ class MysqlTablesTest {
         List<UpstreamTable> known = account.describe().tables();
         database.execute("ALTER TABLE a ADD more text; DROP TABLE b; ALTER TABLE c ENGINE = MyISAM");
 
-        List<Relocated> today = new MysqlConnector().relocate(account.endpoint(), known).block();
+        List<Relocated> today =
+                new MysqlConnector().relocate(account.endpoint(), known).block();
 
         assertThat(today.get(0).table().isSameTableAs(known.get(0))).isTrue();
         assertThat(today.get(0).table().columns()).hasSize(2);

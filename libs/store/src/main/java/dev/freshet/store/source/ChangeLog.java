@@ -66,7 +66,8 @@ public final class ChangeLog {
 
     /** The history that was stored with the last boundary of a log. */
     public Mono<String> history(long sourceId) {
-        return database.row("SELECT resume_history FROM log WHERE source_id = $1", row -> row.text("resume_history"), sourceId);
+        return database.row(
+                "SELECT resume_history FROM log WHERE source_id = $1", row -> row.text("resume_history"), sourceId);
     }
 
     /**
