@@ -33,7 +33,7 @@ import reactor.core.publisher.Mono;
 /** {@code freshet.relations}: each relation's state, progress and size. */
 record RelationsRelation(CollectionStore collections, Snapshots snapshots, CatalogStore catalogs)
         implements SystemRelation {
-    private static final CollectionStatistics NOTHING = new CollectionStatistics(0, 0, 0, 0);
+    private static final CollectionStatistics NOTHING = new CollectionStatistics(0, 0, 0, 0, 0);
 
     @Override
     public String name() {
@@ -56,7 +56,8 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots, Catal
                 new Field("update_count", Type.BIGINT),
                 new Field("batch_count", Type.BIGINT),
                 new Field("bytes", Type.BIGINT),
-                new Field("retain", Type.TEXT));
+                new Field("retain", Type.TEXT),
+                new Field("change_count", Type.BIGINT));
     }
 
     @Override
@@ -118,6 +119,7 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots, Catal
                                                 .min()
                                                 .orElseThrow()
                                         : null,
+                                null,
                                 null,
                                 null,
                                 null,
@@ -192,6 +194,7 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots, Catal
                 size.updateCount(),
                 size.batchCount(),
                 size.bytes(),
-                relation.retain().toString());
+                relation.retain().toString(),
+                size.changeCount());
     }
 }

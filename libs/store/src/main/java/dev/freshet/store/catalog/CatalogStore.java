@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Phase;
 import dev.freshet.model.catalog.Source;
@@ -133,7 +134,9 @@ public final class CatalogStore {
                         """
                 SELECT id, kind, definition, valid_from, CASE WHEN valid_to <= $1 THEN valid_to ELSE $2 END AS valid_to
                 FROM catalog_record
-                WHERE phase = 'live' AND kind IN ('subsource', 'view', 'alias') AND valid_from <= $1 ORDER BY valid_from""",
+                WHERE phase = 'live' AND kind IN ('subsource', 'view', 'alias') AND valid_from <= $1
+                    AND (valid_to IS NULL OR valid_to > (SELECT catalog_from FROM clock))
+                ORDER BY valid_from""",
                         row -> new Recorded(
                                 row.number("id"),
                                 row.text("kind"),
@@ -147,6 +150,20 @@ public final class CatalogStore {
                                 Records.read(row.id(), row.kind(), row.definition()), row.from(), row.to()))
                         .toList())
                 .map(tenures -> new NameHistory(tenures, frontiers));
+    }
+
+    /** Each record of each alias up to a time, oldest first. Those of an alias that exists are never forgotten. */
+    public Mono<List<AliasRecord>> aliasRecords(long until) {
+        return database.rows(
+                """
+                SELECT id, definition, valid_from, coalesce(who, '') AS who
+                FROM catalog_record LEFT JOIN catalog_transaction ON time = valid_from
+                WHERE kind = 'alias' AND phase = 'live' AND valid_from <= $1 ORDER BY valid_from""",
+                row -> new AliasRecord(
+                        (Alias) Records.read(row.number("id"), "alias", row.text("definition")),
+                        row.number("valid_from"),
+                        row.text("who")),
+                until);
     }
 
     /** Every committed statement, oldest first. */

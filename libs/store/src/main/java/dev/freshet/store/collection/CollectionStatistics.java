@@ -5,6 +5,7 @@ package dev.freshet.store.collection;
  *
  * @param rowCount the sum of its rows' diffs: the rows that it has now
  * @param updateCount the stored {@code (row, time, diff)} entries, history and errors included
+ * @param changeCount the entries that were ever committed, which compaction does not lower
  * @param bytes its size at rest
  */
-public record CollectionStatistics(long rowCount, long updateCount, long batchCount, long bytes) {}
+public record CollectionStatistics(long rowCount, long updateCount, long changeCount, long batchCount, long bytes) {}

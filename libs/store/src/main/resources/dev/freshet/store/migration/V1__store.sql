@@ -76,6 +76,7 @@ CREATE TABLE collection (
     token          uuid,
     row_count      bigint NOT NULL DEFAULT 0,
     update_count   bigint NOT NULL DEFAULT 0,
+    change_count   bigint NOT NULL DEFAULT 0, -- every update that was ever committed; compaction leaves it alone
     batch_count    bigint NOT NULL DEFAULT 0,
     byte_count     bigint NOT NULL DEFAULT 0,
     drifted_at     bigint, -- when a mirror's names were last seen to be out of date
@@ -369,7 +370,8 @@ END $$;
 
 -- A batch's inline bytes are at inline_offset in p_bytes, and its times count from p_origin. Batches of a collection that
 -- has been dropped, or has ended before them, are left out, and their blobs stay loose.
-CREATE FUNCTION add_batches(p_batches jsonb, p_bytes bytea, p_origin bigint) RETURNS void LANGUAGE plpgsql AS $$
+CREATE FUNCTION add_batches(p_batches jsonb, p_bytes bytea, p_origin bigint, p_rewritten boolean DEFAULT false)
+RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     b       record;
     v_since bigint;
@@ -382,6 +384,7 @@ BEGIN
             last_change = greatest(last_change, p_origin + b.last_time),
             row_count = row_count + b.row_count,
             update_count = update_count + b.update_count,
+            change_count = change_count + CASE WHEN p_rewritten THEN 0 ELSE b.update_count END,
             batch_count = batch_count + 1,
             byte_count = byte_count + b.byte_count
         WHERE id = b.collection_id AND (ends_at IS NULL OR greatest(p_origin, b.first_time) < ends_at) RETURNING since INTO v_since;
@@ -588,7 +591,7 @@ BEGIN
             RAISE EXCEPTION 'collection % must keep times before %', p_collection, p_through;
         END IF;
     END IF;
-    PERFORM add_batches(p_batches, p_bytes, 0);
+    PERFORM add_batches(p_batches, p_bytes, 0, p_rewritten => true);
 
     IF EXISTS (
         SELECT FROM unnest(v_views, v_before) before(id, change) JOIN collection c USING (id)
@@ -666,7 +669,8 @@ BEGIN
 END $$;
 
 -- Forgets the catalogs under which nothing can be read any more, and the transactions that are no part of the command
--- log. The last hour stays, for whoever has just read the frontiers or repeats a commit.
+-- log. The last hour stays, for whoever has just read the frontiers or repeats a commit. An alias keeps its old
+-- definitions, as its history, until it is dropped.
 CREATE FUNCTION prune_catalog() RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     v_from bigint := (
@@ -678,7 +682,8 @@ DECLARE
 BEGIN
     UPDATE clock SET catalog_from = v_from WHERE catalog_from < v_from;
     IF FOUND THEN
-        DELETE FROM catalog_record WHERE valid_to <= v_from;
+        DELETE FROM catalog_record
+        WHERE valid_to <= v_from AND id NOT IN (SELECT id FROM catalog_record WHERE kind = 'alias' AND valid_to IS NULL);
         DELETE FROM catalog_transaction WHERE time < v_from AND statements = '[]';
     END IF;
 END $$;

@@ -9,15 +9,18 @@ import static dev.freshet.store.Shop.largeDelta;
 import static dev.freshet.store.Shop.view;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Type;
+import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Index;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Schema;
 import dev.freshet.model.catalog.Secret;
+import dev.freshet.model.catalog.Target;
 import dev.freshet.model.catalog.View;
 import dev.freshet.store.Shop;
 import dev.freshet.store.Store;
@@ -63,6 +66,37 @@ class CatalogStoreTest {
         assertThat(shop.count("catalog_record")).isEqualTo(last.entries().size());
         assertThat(shop.count("catalog_transaction")).isEqualTo(commands.size());
         assertThat(catalogs.commands().block()).isEqualTo(commands);
+    }
+
+    @Test
+    void anAliasKeepsItsOldDefinitionsForAsLongAsItExists() {
+        QualifiedName name = new QualifiedName("public", "latest");
+        Alias first = new Alias(6, name, Target.one(new QualifiedName("public", "gone")), null, 0);
+        Alias second = new Alias(6, name, Target.one(new QualifiedName("public", "orders")), first.target(), 0);
+        shop.start(Shop.ORDERS, Shop.delta(1));
+        Catalog created = shop.create(first);
+        Catalog swapped = catalog.commit(created, created.with(second), List.of("swap"), "deploy")
+                .block();
+
+        forgetAllButThePresent();
+        assertThat(catalog.aliasRecords(swapped.time()).block())
+                .extracting(AliasRecord::alias, AliasRecord::time)
+                .containsExactly(tuple(first, created.time()), tuple(second, swapped.time()));
+        // What is kept as history must not make the name look readable at a forgotten time.
+        assertThat(catalog.names(shop.store.timeline().fresh().block()).block().since(name))
+                .isGreaterThanOrEqualTo(swapped.time());
+
+        Catalog dropped = catalog.commit(swapped, swapped.without(6), List.of("drop"), "deploy")
+                .block();
+        forgetAllButThePresent();
+        assertThat(catalog.aliasRecords(dropped.time()).block()).isEmpty();
+    }
+
+    private void forgetAllButThePresent() {
+        shop.database.execute("UPDATE freshet.clock SET time = time + 7200000000");
+        shop.tick();
+        shop.store.timeline().advanceSince(Duration.ZERO).block();
+        shop.store.collectGarbage().block();
     }
 
     @Test

@@ -63,7 +63,11 @@ class CompactorTest {
         compact(ORDERS, true);
         assertThat(shop.statistics(ORDERS))
                 .isEqualTo(new CollectionStatistics(
-                        1, 1, 1, Long.parseLong(shop.database.value("SELECT sum(length(inline)) FROM freshet.batch"))));
+                        1,
+                        1,
+                        1 + 2 * 32,
+                        1,
+                        Long.parseLong(shop.database.value("SELECT sum(length(inline)) FROM freshet.batch"))));
         assertThat(shop.contents(ORDERS, last)).isEqualTo(Map.of(33L, 1L));
         assertThat(shop.frontier(ORDERS).lastChange()).isEqualTo(last);
         assertThat(collections.changes(ORDERS, last, last + 1).block()).isEmpty();
