@@ -1,11 +1,14 @@
 package dev.freshet.gateway;
 
+import dev.freshet.gateway.console.ConsoleConfiguration;
 import dev.freshet.service.run.LocalClientFilter;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 
 /** What applies to every request at the public address, also in one process, where nothing is proxied. */
 @Configuration(proxyBeanMethods = false)
+@Import(ConsoleConfiguration.class)
 public class GatewayConfiguration {
     @Bean
     LocalClientFilter gatewayLocalClientFilter() {

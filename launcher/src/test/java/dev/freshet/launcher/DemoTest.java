@@ -31,6 +31,8 @@ class DemoTest {
                 > 1);
 
         Api api = new Api(port);
+        assertThat(suggested(demo, "console at (\\S+)")).isEqualTo(api.url() + "/");
+        assertThat(api.get("/").body()).contains("<title>Freshet</title>");
         assertThat(api.get(suggested(demo, "curl 'http://[^/]+(.*)'")).ok().get("rows"))
                 .hasSize(3);
         assertThat(api.sql(suggested(demo, "freshet sql .*'(.*)'")).get("rows")).hasSize(5);

@@ -123,7 +123,7 @@ record Demo(Terminal terminal, Lifetime lifetime) {
     private static String suggestions(String url, String shopUrl) {
         String option = url.endsWith(":" + USUAL_PORT) ? "" : " --url " + url;
         return """
-                Freshet is listening at %1$s. In another terminal, try:
+                Open the console at %1$s/ to see the pipeline live. In another terminal, try:
 
                   curl '%1$s/v1/relations/spending/rows?order=spent.desc&limit=3'
                   ./freshet sql%2$s 'SELECT country, sum(spent) FROM spending GROUP BY country'
