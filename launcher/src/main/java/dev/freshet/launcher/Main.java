@@ -36,6 +36,9 @@ public final class Main {
             description = "Show this help.")
     boolean help;
 
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
     private Main() {}
 
     public static void main(String[] arguments) {
@@ -56,6 +59,7 @@ public final class Main {
                 .setDefaultValueProvider(argument -> configured(argument, variables))
                 .setParameterExceptionHandler((failure, given) -> misused(terminal, failure))
                 .setExecutionExceptionHandler((failure, command, parsed) -> failed(terminal, failure));
+        commands.getCommandSpec().version("freshet " + Main.class.getPackage().getImplementationVersion());
         // Spring reads the server's settings, from more places than these.
         serve.setDefaultValueProvider(argument -> null);
         try {
@@ -66,7 +70,7 @@ public final class Main {
     }
 
     private static @Nullable String configured(ArgSpec argument, Map<String, String> variables) {
-        if (!(argument instanceof OptionSpec option) || option.usageHelp()) {
+        if (!(argument instanceof OptionSpec option) || option.usageHelp() || option.versionHelp()) {
             return null;
         }
         String name = option.longestName().substring("--".length());

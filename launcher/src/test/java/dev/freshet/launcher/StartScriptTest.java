@@ -24,7 +24,9 @@ class StartScriptTest {
         for (String file : List.of("pom.xml", "launcher/pom.xml", SOURCE, "libs/a/pom.xml", "libs/a/src/main/A.java")) {
             write(file, "");
         }
-        write("freshet", Files.readString(Path.of("../freshet")));
+        for (String script : List.of("freshet", "launcher/src/dist/lib/jvm.sh")) {
+            write(script, Files.readString(Path.of("..", script)));
+        }
         write("jdk/bin/java", """
                 #!/bin/sh
                 for last; do :; done

@@ -1,0 +1,38 @@
+# shellcheck shell=sh
+# How Freshet's JVM is started. The archive's bin/freshet and the checkout's ./freshet both read this.
+# JAVA_HOME chooses the JDK, and JAVA_OPTS adds to or overrides the JVM's flags.
+
+fail() {
+    echo "freshet: $1" >&2
+    exit 1
+}
+
+java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+command -v "$java" >/dev/null || fail "$java was not found; install a JDK, version 17 or later, or set JAVA_HOME."
+
+# Takes the class path, and then the command's arguments.
+exec_freshet() {
+    classes=$1
+    shift
+    # Later JDKs would warn of each native library. Those before 17 refuse the flag.
+    native=--enable-native-access=ALL-UNNAMED
+    case ${1-} in
+        serve | demo)
+            "$java" $native -version >/dev/null 2>&1 ||
+                fail "$java does not start, or is older than version 17; set JAVA_HOME to a newer JDK."
+            # With its default ratio, G1 meets a backlog by taking several times the memory that the rows need.
+            flags='-XX:MaxRAMPercentage=60 -XX:GCTimeRatio=2'
+            ;;
+        *) flags='-XX:TieredStopAtLevel=1 -XX:-UsePerfData' ;;
+    esac
+
+    # In an ASCII locale the JVM would garble other characters in arguments and file names.
+    case $(locale charmap 2>/dev/null) in
+        ANSI_X3.4-1968 | '') export LC_ALL=C.UTF-8 ;;
+    esac
+
+    set -f
+    # shellcheck disable=SC2086 # The flags are meant to be split into words.
+    exec "$java" $native -Dfile.encoding=UTF-8 -Djdk.console=java.base -Dprogram.path="$0" \
+        $flags ${JAVA_OPTS-} -cp "$classes" dev.freshet.launcher.Main "$@"
+}
