@@ -1,19 +1,15 @@
 package dev.freshet.testkit.mysql;
 
 import dev.freshet.testkit.Docker;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
+import dev.freshet.testkit.Programs;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
-import org.opentest4j.TestAbortedException;
 
 /**
  * A real MariaDB or MySQL server with a row binlog. Nothing is synced to disk. The variable {@code FRESHET_TEST_MYSQL_BIN}
@@ -117,14 +113,8 @@ public final class TestMysql implements AutoCloseable {
     }
 
     private static RuntimeException missing() {
-        String reason = "this test needs mariadbd or mysqld, on the PATH or in the folder FRESHET_TEST_MYSQL_BIN";
-        if ("true".equals(System.getenv("CI"))) {
-            return new IllegalStateException(reason);
-        }
-        // The build keeps System.err in a file.
-        new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8)
-                .println("Skipped: " + reason);
-        return new TestAbortedException(reason);
+        return Programs.missing(
+                "this test needs mariadbd or mysqld, on the PATH or in the folder FRESHET_TEST_MYSQL_BIN");
     }
 
     private static List<String> options(Map<String, String> settings) {
