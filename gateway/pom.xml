@@ -29,6 +29,10 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>org.webjars</groupId>
+      <artifactId>swagger-ui</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.freshet</groupId>
       <artifactId>freshet-testkit</artifactId>
       <scope>test</scope>

@@ -180,14 +180,6 @@ class CatalogApplicationTest {
                         .asString()
                         .block())
                 .isEqualTo("{\"name\":\"public\"}");
-        assertThat(http.get()
-                        .uri("/v1/openapi.json")
-                        .responseContent()
-                        .aggregate()
-                        .asString()
-                        .block())
-                .contains("listAliases")
-                .doesNotContain("/internal", "Mono");
     }
 
     private static CatalogApi.Result run(String sql) {

@@ -56,11 +56,6 @@ public class GatewayApplication {
     }
 
     @Bean
-    OpenApiController openApiController(ServiceClients clients) {
-        return new OpenApiController(clients);
-    }
-
-    @Bean
     HttpClientCustomizer proxyClientTuning() {
         return ServiceClients::tune;
     }

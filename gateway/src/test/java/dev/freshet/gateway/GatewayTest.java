@@ -6,11 +6,15 @@ import static org.awaitility.Awaitility.await;
 import dev.freshet.service.run.ServiceRunner;
 import dev.freshet.service.settings.Role;
 import io.netty.handler.codec.http.HttpMethod;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -53,11 +57,8 @@ class GatewayTest {
         catalog = HttpServer.create()
                 .host("127.0.0.1")
                 .handle((request, response) -> response.header("Content-Type", "application/json")
-                        .sendString(Mono.just(
-                                request.uri().equals("/v1/openapi.json")
-                                        ? document("Alias")
-                                        : request.method() + " " + request.uri() + " "
-                                                + request.requestHeaders().get("If-Match"))))
+                        .sendString(Mono.just(request.method() + " " + request.uri() + " "
+                                + request.requestHeaders().get("If-Match"))))
                 .bindNow();
         gateway = ServiceRunner.start(
                 Role.GATEWAY,
@@ -107,10 +108,22 @@ class GatewayTest {
     }
 
     @Test
-    void describesTheRoutesOfBothServices() {
+    void servesTheDocumentAndItsPageWithNoServiceBehindIt() throws IOException {
+        backend.disposeNow();
+
         assertThat(send(HttpMethod.GET, "/v1/openapi.json", Map.of(), "").body())
-                .isEqualTo("{'paths':{'/Sql':{},'/Alias':{}},'components':{'schemas':{'Sql':{},'Alias':{}}}}"
-                        .replace('\'', '"'));
+                .isEqualTo(Files.readString(Path.of("src/main/resources/openapi.json")));
+        List<String> assets = Pattern.compile("(?:src|href)=\"(.*?)\"")
+                .matcher(send(HttpMethod.GET, "/docs", Map.of(), "").body())
+                .results()
+                .map(link -> link.group(1))
+                .toList();
+        assertThat(assets)
+                .contains("docs/swagger-ui-bundle.js")
+                .allSatisfy(asset -> assertThat(
+                                send(HttpMethod.GET, "/" + asset, Map.of(), "").status())
+                        .isEqualTo(200));
+        assertThat(send(HttpMethod.GET, "/docs/", Map.of(), "").status()).isEqualTo(308);
     }
 
     @ParameterizedTest
@@ -223,8 +236,6 @@ class GatewayTest {
         return switch (request.uri()) {
             case "/actuator/health/readiness" ->
                 response.status(backendReady.get() ? 200 : 503).send();
-            case "/v1/openapi.json" ->
-                response.header("Content-Type", "application/json").sendString(Mono.just(document("Sql")));
             case "/v1/relations/hang-up" ->
                 response.withConnection(connection -> connection.dispose()).neverComplete();
             case "/v1/relations/r/changes" ->
@@ -236,12 +247,6 @@ class GatewayTest {
                         .header("Content-Type", "application/problem+json")
                         .sendString(request.receive().aggregate().asString());
         };
-    }
-
-    private static String document(String name) {
-        return "{'paths':{'/%s':{}},'components':{'schemas':{'%s':{}}}}"
-                .formatted(name, name)
-                .replace('\'', '"');
     }
 
     private static void assertProblem(Answer answer, int status, String code) {

@@ -14,7 +14,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import tools.jackson.databind.JsonNode;
 
 /** JSON is written here with single quotes. */
 class ResourcesTest {
@@ -209,23 +208,6 @@ class ResourcesTest {
                         + answer.json().path("position"))
                 .contains(detail);
         assertThat(answer.status()).isEqualTo(status);
-    }
-
-    @Test
-    void everyOperationHasAStableIdAndPlainSchemas() {
-        JsonNode document = api.get("/v1/openapi.json").ok();
-
-        assertThat(document.findValuesAsString("operationId"))
-                .contains("listAliases", "replaceView", "pauseSource", "renameIndex", "runTransaction")
-                .doesNotHaveDuplicates()
-                .allMatch(id -> id.matches("[a-zA-Z]+"));
-        assertThat(document.findValues("oneOf")).isEmpty();
-        assertThat(document.at("/components/schemas").propertyNames()).noneMatch(name -> name.contains("Mono"));
-        assertThat(document.at("/paths/~1v1~1views/post").toString())
-                .contains("ViewResource", "Outcome", "201", "Problem", "dryRun");
-        assertThat(document.at("/components/schemas/ListOfViewResource").toString())
-                .contains("schemas/ViewResource");
-        assertThat(document.at("/components/schemas/ViewResource/required")).hasToString("[\"name\",\"query\"]");
     }
 
     /** Gives the new object's path. */

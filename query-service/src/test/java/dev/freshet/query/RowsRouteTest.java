@@ -52,6 +52,9 @@ class RowsRouteTest {
             name=is.null                          | name IS NULL              | id
             a.b=not.is.true                       | "a.b" IS NOT TRUE         | id
             where.limit=gte.7.0                   | "limit" >= 7              | id
+            where=limit=gte.7.0&where=id=lt.9     | "limit" >= 7 AND id < 9   | id
+            where=id=gt.2&where=id=lt.9&id=neq.4  | id IN (3, 5, 6, 7, 8)     | id
+            where=%22a%5C.b%22=is.true            | "a.b"                     | id
             order=limit.desc.nullslast            | true                      | "limit" DESC NULLS LAST, id
             order=a.b,limit.nullsfirst            | true                      | "a.b", "limit" NULLS FIRST, id
             """)
@@ -81,6 +84,9 @@ class RowsRouteTest {
             item/rows?id=like.1        | 400 | integer
             item/rows?limit=100001     | 400 | 100000
             item/rows?limit=eq.5       | 400 | where.limit
+            item/rows?where=eq.5       | 400 | where.where
+            item/rows?where            | 400 | total=gte.10
+            item/rows?where=nope=eq.5  | 400 | nope
             item/rows?cursor=abc       | 400 | cursor
             """)
     void refusesByName(String path, int status, String mention) {

@@ -3,7 +3,6 @@ package dev.freshet.query;
 import static dev.freshet.query.ServedStore.LEASE;
 import static dev.freshet.query.ServedStore.STORE;
 import static dev.freshet.query.ServedStore.await;
-import static dev.freshet.query.ServedStore.get;
 import static dev.freshet.query.ServedStore.insert;
 import static dev.freshet.query.ServedStore.newSubsource;
 import static dev.freshet.query.ServedStore.post;
@@ -42,7 +41,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.JsonNode;
 
 class SqlRouteTest {
     private static final Field ID = new Field("id", Type.INTEGER);
@@ -257,15 +255,6 @@ class SqlRouteTest {
                 sql("SELECT sum(a.id % b.id + c.id) FROM wide a, wide b, wide c", "timeoutSeconds", 1),
                 504,
                 "the query to finish");
-    }
-
-    @Test
-    void describesItsRoutes() {
-        JsonNode paths = get("/v1/openapi.json").json().get("paths");
-
-        assertThat(paths.propertyNames())
-                .containsExactlyInAnyOrder("/v1/sql", "/v1/relations/{name}/rows", "/v1/relations/{name}/changes");
-        assertThat(paths.at("/~1v1~1sql/post/responses").toString()).contains("SqlResult", "Problem");
     }
 
     private static void assertRefused(Response response, int status, String mention) {

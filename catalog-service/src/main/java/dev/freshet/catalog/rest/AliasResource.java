@@ -8,7 +8,9 @@ import dev.freshet.model.command.Command;
 import dev.freshet.model.command.Durations;
 import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectKind;
+import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +24,13 @@ import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
 
 /** An alias. */
+@Schema(name = "AliasDefinition", description = "A name for one or several relations.")
 record AliasResource(
         @Required @Schema(description = QUALIFIED) String name,
 
         @Schema(
                 description = "How the members are combined. The default is one.",
+                title = "AliasKind",
                 allowableValues = {"one", "all", "any", "history"})
         @Nullable
         String kind,
@@ -45,12 +49,14 @@ record AliasResource(
 
         @Schema(
                 description = "For history: which of the members' highest values is the boundary.",
+                title = "Boundary",
                 allowableValues = {"max", "min"})
         @Nullable
         String boundary,
 
         @Schema(
                 description = "For all and history: what becomes of a member that lacks a column.",
+                title = "MissingColumns",
                 allowableValues = {"null", "skip_member"})
         @Nullable
         String missingColumns,
@@ -114,6 +120,7 @@ record AliasResource(
     }
 
     @RestController
+    @Tag(name = "aliases")
     @RequestMapping(path = "/v1/aliases", produces = MediaType.APPLICATION_JSON_VALUE)
     static final class Routes extends RenamableRoutes<Alias, AliasResource> {
         Routes(Catalogs catalogs) {
@@ -137,6 +144,9 @@ record AliasResource(
                     staleness == null ? null : Durations.format(staleness));
         }
 
+        @Operation(operationId = "rollbackAlias", summary = "Go back to the definition before the last change")
+        @Documented.Conditional
+        @Documented.Versioned
         @PostMapping("/{name}/rollback")
         Mono<ResponseEntity<Outcome>> rollback(@PathVariable("name") String name, ServerHttpRequest request) {
             return act(Action.ROLLBACK, name, request);

@@ -7,10 +7,13 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One change of a transaction. To create or replace it has one definition; for any other action, a kind and a name. */
+/** One change of a transaction. */
+@Schema(description = "A change. To create or replace it has one definition; for any other action, a kind and a name.")
 record CatalogChange(
         @Required
         @Schema(
+                description = "What to do.",
+                title = "ChangeAction",
                 allowableValues = {
                     "create",
                     "replace",
@@ -28,6 +31,7 @@ record CatalogChange(
 
         @Schema(
                 description = "The object's kind, unless a definition is given.",
+                title = "ObjectKind",
                 allowableValues = {"source", "subsource", "view", "alias", "index", "hold", "secret", "schema"})
         @Nullable
         String kind,
@@ -46,10 +50,7 @@ record CatalogChange(
 
         @Schema(description = RenamableRoutes.TO) @Nullable String to,
 
-        @Schema(
-                description = "For advance and compact. " + HoldResource.TIME + " The default is now.",
-                types = {"integer", "string"})
-        @Nullable
+        @Schema(description = "For advance and compact. The default is now.", implementation = Long.class) @Nullable
         Object time,
 
         @Nullable SourceResource source,

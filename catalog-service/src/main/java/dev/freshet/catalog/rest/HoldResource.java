@@ -5,7 +5,9 @@ import dev.freshet.model.catalog.Hold;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectKind;
+import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
@@ -19,20 +21,19 @@ import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
 
 /** A named hold. */
+@Schema(name = "HoldDefinition", description = "Keeps relations readable at a time.")
 record HoldResource(
-        @Required String name,
+        @Required @Schema(description = PLAIN) String name,
 
         @Required @Schema(description = "The subsources, views and aliases to keep readable.")
         List<String> relations,
 
         @Schema(
-                description = TIME + " The default is the time that the hold has, or for a new one now.",
-                types = {"integer", "string"})
+                description = "The time to keep. The default is the time that the hold has, or for a new one now.",
+                implementation = Long.class)
         @Nullable
         Object time)
         implements Resource {
-    static final String TIME = "Microseconds since 1970, or ISO 8601.";
-
     @Override
     public ObjectKind objectKind() {
         return ObjectKind.HOLD;
@@ -47,14 +48,13 @@ record HoldResource(
                 ifTaken));
     }
 
+    @Schema(description = "A hold's new time.")
     record AdvanceRequest(
-            @Schema(
-                    description = TIME + " The default is now.",
-                    types = {"integer", "string"})
-            @Nullable
+            @Schema(description = "The default is now.", implementation = Long.class) @Nullable
             Object time) {}
 
     @RestController
+    @Tag(name = "holds")
     @RequestMapping(path = "/v1/holds", produces = MediaType.APPLICATION_JSON_VALUE)
     static final class Routes extends ResourceRoutes<Hold, HoldResource> {
         Routes(Catalogs catalogs) {
@@ -69,6 +69,9 @@ record HoldResource(
                     hold.time());
         }
 
+        @Operation(operationId = "advanceHold", summary = "Move the hold to a later time")
+        @Documented.Conditional
+        @Documented.Versioned
         @PostMapping("/{name}/advance")
         Mono<ResponseEntity<Outcome>> advance(
                 @PathVariable("name") String name,

@@ -8,19 +8,22 @@ import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectKind;
 import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
 /** An index. */
+@Schema(name = "IndexDefinition", description = "An order of a relation, for lookups and joins.")
 record IndexResource(
         @Required @Schema(description = QUALIFIED) String name,
 
         @Required @Schema(description = "A subsource or view in the index's schema.")
         String relation,
 
-        @Required List<String> columns)
+        @Required @Schema(description = "The key, in order.")
+        List<String> columns)
         implements Resource {
     @Override
     public ObjectKind objectKind() {
@@ -39,6 +42,7 @@ record IndexResource(
     }
 
     @RestController
+    @Tag(name = "indexes")
     @RequestMapping(path = "/v1/indexes", produces = MediaType.APPLICATION_JSON_VALUE)
     static final class Routes extends RenamableRoutes<Index, IndexResource> {
         Routes(Catalogs catalogs) {

@@ -5,6 +5,7 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 
 /** The answer to every write. */
+@Schema(description = "What a write did.")
 record Outcome(
         @Required @Schema(description = "When it took effect. If nothing changed, the time of the catalog that it saw.")
         long time,
@@ -12,7 +13,8 @@ record Outcome(
         @Required @Schema(description = "A line for each object that changed, or in a dry run would.")
         List<String> changes,
 
-        @Required List<String> notices) {
+        @Required @Schema(description = "Sentences on what you should know, such as a table that was left out.")
+        List<String> notices) {
 
     static Outcome of(CatalogService.Done done) {
         return new Outcome(

@@ -2,6 +2,7 @@ package dev.freshet.catalog.rest;
 
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.command.ObjectKind;
+import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -19,8 +20,12 @@ abstract class RenamableRoutes<O extends CatalogObject, R extends Resource> exte
         super(kind, type, catalogs);
     }
 
+    @Schema(description = "A new name.")
     record RenameRequest(@Required @Schema(description = TO) String to) {}
 
+    @Operation(operationId = "renameObject", summary = "Rename the object")
+    @Documented.Conditional
+    @Documented.Unversioned
     @PostMapping(path = "/{name}/rename", consumes = MediaType.APPLICATION_JSON_VALUE)
     Mono<ResponseEntity<Outcome>> rename(
             @PathVariable("name") String name, @RequestBody RenameRequest rename, ServerHttpRequest request) {

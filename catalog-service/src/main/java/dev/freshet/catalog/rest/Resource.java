@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** An object's definition, as clients read and write it. Its {@code toString} shows no secret. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 interface Resource {
+    String PLAIN = "The name, spelled exactly.";
     String QUALIFIED = "The name, or schema.name, spelled exactly.";
 
     String RETAIN =

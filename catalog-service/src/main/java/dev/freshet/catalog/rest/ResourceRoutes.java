@@ -12,7 +12,10 @@ import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
 import dev.freshet.service.problem.ProblemResponse;
-import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.enums.ParameterIn;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.net.URI;
 import java.util.Comparator;
 import java.util.List;
@@ -32,14 +35,13 @@ import org.springframework.web.util.UriUtils;
 import reactor.core.publisher.Mono;
 
 /**
- * The routes that every kind of object has. {@link Descriptions} makes each operation's id from its method's name, so
- * those names are part of the interface.
+ * The routes that every kind of object has. In the OpenAPI document, each kind's own word takes the place of
+ * {@code Object} and {@code object} in an operation's id and summary.
  *
  * @param <O> the object in the catalog
  * @param <R> its definition
  */
 @ProblemResponse
-@ApiResponse(responseCode = "200", description = "The answer", useReturnTypeSchema = true)
 abstract class ResourceRoutes<O extends CatalogObject, R extends Resource> {
     private final ObjectKind kind;
     private final Class<O> type;
@@ -51,8 +53,10 @@ abstract class ResourceRoutes<O extends CatalogObject, R extends Resource> {
         this.catalogs = catalogs;
     }
 
-    /** All objects of a kind, by name. */
-    record ListOf<R>(@Required List<R> items) {}
+    @Schema(description = "All objects of a kind.")
+    record ListOf<R>(
+            @Required @Schema(description = "In the order of their names.")
+            List<R> items) {}
 
     abstract R show(O object, Catalog catalog);
 
@@ -70,7 +74,7 @@ abstract class ResourceRoutes<O extends CatalogObject, R extends Resource> {
     }
 
     /** Such as {@code aliases}. */
-    final String collection() {
+    private String collection() {
         return Objects.requireNonNull(getClass().getAnnotation(RequestMapping.class))
                 .path()[0]
                 .substring("/v1/".length());
@@ -83,6 +87,8 @@ abstract class ResourceRoutes<O extends CatalogObject, R extends Resource> {
                 .map(object -> Version.of(show(object, catalog), sealed(object, catalog)));
     }
 
+    @Operation(operationId = "listObjects", summary = "List the objects by name")
+    @Documented.Unversioned
     @GetMapping
     Mono<ListOf<R>> list(ServerHttpRequest request) {
         Parameters.ofRead(request);
@@ -93,6 +99,8 @@ abstract class ResourceRoutes<O extends CatalogObject, R extends Resource> {
                         .toList()));
     }
 
+    @Operation(operationId = "getObject", summary = "Read the object's definition")
+    @Documented.Versioned
     @GetMapping("/{name}")
     Mono<ResponseEntity<R>> get(@PathVariable("name") String name, ServerHttpRequest request) {
         Parameters.ofRead(request);
@@ -102,12 +110,27 @@ abstract class ResourceRoutes<O extends CatalogObject, R extends Resource> {
                 .map(version -> ResponseEntity.ok().eTag(version.etag()).body(version.definition()));
     }
 
+    @Operation(
+            operationId = "createObject",
+            summary = "Create the object",
+            description = "It does not wait for a new relation to load. A dry run answers 200.")
+    @Documented.Terms
+    @Documented.Creating
+    @Documented.Unversioned
     @PostMapping(consumes = MediaType.APPLICATION_JSON_VALUE)
     Mono<ResponseEntity<Outcome>> create(@RequestBody R definition, ServerHttpRequest request) {
         Fields body = new Fields();
         return write(Edit.create(definition, body), false, body, request);
     }
 
+    @Operation(
+            operationId = "replaceObject",
+            summary = "Create or replace the object",
+            description =
+                    "The body's name must be the path's. The same definition changes nothing, so this is safe to repeat. Another takes effect once it and its dependents are ready.")
+    @Documented.Conditional
+    @Documented.Versioned
+    @Documented.Creating
     @PutMapping(path = "/{name}", consumes = MediaType.APPLICATION_JSON_VALUE)
     Mono<ResponseEntity<Outcome>> replace(
             @PathVariable("name") String name, @RequestBody R definition, ServerHttpRequest request) {
@@ -119,6 +142,14 @@ abstract class ResourceRoutes<O extends CatalogObject, R extends Resource> {
         return write(edit, false, body, request);
     }
 
+    @Operation(operationId = "deleteObject", summary = "Drop the object")
+    @Documented.Conditional
+    @Parameter(
+            in = ParameterIn.QUERY,
+            name = Parameters.CASCADE,
+            description = "Also drop what depends on it.",
+            schema = @Schema(type = "boolean"))
+    @Documented.Unversioned
     @DeleteMapping("/{name}")
     Mono<ResponseEntity<Outcome>> delete(@PathVariable("name") String name, ServerHttpRequest request) {
         return write(

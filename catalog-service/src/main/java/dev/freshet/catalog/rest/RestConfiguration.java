@@ -17,8 +17,7 @@ import org.springframework.web.reactive.config.WebFluxConfigurer;
     SecretResource.Routes.class,
     SchemaResource.Routes.class,
     TransactionRoutes.class,
-    Catalogs.class,
-    Descriptions.class
+    Catalogs.class
 })
 public class RestConfiguration implements WebFluxConfigurer {
     @Override

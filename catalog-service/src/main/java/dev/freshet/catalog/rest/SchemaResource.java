@@ -6,6 +6,7 @@ import dev.freshet.model.catalog.Schema;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectKind;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.http.MediaType;
@@ -13,7 +14,10 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
 /** A schema. */
-record SchemaResource(@Required String name) implements Resource {
+@io.swagger.v3.oas.annotations.media.Schema(name = "SchemaDefinition", description = "A namespace for relations.")
+record SchemaResource(
+        @Required @io.swagger.v3.oas.annotations.media.Schema(description = Resource.PLAIN)
+        String name) implements Resource {
     @Override
     public ObjectKind objectKind() {
         return ObjectKind.SCHEMA;
@@ -25,6 +29,7 @@ record SchemaResource(@Required String name) implements Resource {
     }
 
     @RestController
+    @Tag(name = "schemas")
     @RequestMapping(path = "/v1/schemas", produces = MediaType.APPLICATION_JSON_VALUE)
     static final class Routes extends ResourceRoutes<Schema, SchemaResource> {
         Routes(Catalogs catalogs) {

@@ -6,6 +6,7 @@ import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectKind;
 import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
@@ -13,8 +14,9 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
 /** A secret, whose value is written and never read. */
+@Schema(name = "SecretDefinition", description = "A value that is written and never read.")
 record SecretResource(
-        @Required String name,
+        @Required @Schema(description = PLAIN) String name,
 
         @Schema(
                 description = "The secret. Give this or file.",
@@ -47,6 +49,7 @@ record SecretResource(
     }
 
     @RestController
+    @Tag(name = "secrets")
     @RequestMapping(path = "/v1/secrets", produces = MediaType.APPLICATION_JSON_VALUE)
     static final class Routes extends ResourceRoutes<Secret, SecretResource> {
         Routes(Catalogs catalogs) {

@@ -10,7 +10,9 @@ import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.TableExport;
+import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,17 +28,22 @@ import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
 
 /** A source. Its tables are given once, and are then subsources of their own. */
+@Schema(name = "SourceDefinition", description = "One upstream connection and its change stream.")
 record SourceResource(
-        @Required String name,
+        @Required @Schema(description = PLAIN) String name,
 
-        @Required @Schema(allowableValues = {"postgres", "mysql", "kafka"})
+        @Required
+        @Schema(
+                description = "What upstream is.",
+                title = "SourceKind",
+                allowableValues = {"postgres", "mysql", "kafka"})
         String kind,
 
         @Required
         @Schema(
                 description =
-                        "A password in it becomes the secret <name>_password, and is never shown. For Kafka: host:port,...",
-                example = "postgresql://app@db/shop")
+                        "A password in it becomes the secret NAME_password, and is never shown. For Kafka: host:port,...",
+                format = "password")
         String url,
 
         @Schema(description = "The secret that holds the password.") @Nullable
@@ -130,6 +137,7 @@ record SourceResource(
         return "source " + name;
     }
 
+    @Schema(description = "A table to follow, with every column of today.")
     record SourceTable(
             @Required @Schema(description = "The upstream table, schema.table or topic.")
             String table,
@@ -148,6 +156,7 @@ record SourceResource(
     }
 
     @RestController
+    @Tag(name = "sources")
     @RequestMapping(path = "/v1/sources", produces = MediaType.APPLICATION_JSON_VALUE)
     static final class Routes extends ResourceRoutes<Source, SourceResource> {
         Routes(Catalogs catalogs) {
@@ -176,16 +185,25 @@ record SourceResource(
                     " ", source.optionsIn(catalog).map(Secret::sealed).secrets().values());
         }
 
+        @Operation(operationId = "pauseSource", summary = "Stop following upstream")
+        @Documented.Conditional
+        @Documented.Versioned
         @PostMapping("/{name}/pause")
         Mono<ResponseEntity<Outcome>> pause(@PathVariable("name") String name, ServerHttpRequest request) {
             return act(Action.PAUSE, name, request);
         }
 
+        @Operation(operationId = "resumeSource", summary = "Follow upstream again")
+        @Documented.Conditional
+        @Documented.Versioned
         @PostMapping("/{name}/resume")
         Mono<ResponseEntity<Outcome>> resume(@PathVariable("name") String name, ServerHttpRequest request) {
             return act(Action.RESUME, name, request);
         }
 
+        @Operation(operationId = "resyncSource", summary = "Copy the source's tables again")
+        @Documented.Conditional
+        @Documented.Versioned
         @PostMapping("/{name}/resync")
         Mono<ResponseEntity<Outcome>> resync(@PathVariable("name") String name, ServerHttpRequest request) {
             return act(Action.RESYNC, name, request);

@@ -14,7 +14,9 @@ import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.Transformation;
 import dev.freshet.model.upstream.Decoding;
 import dev.freshet.sql.parse.Fragments;
+import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,9 +32,12 @@ import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
 
 /** A subsource. It is read with its columns and their types spelled out, as by {@code SHOW CREATE}. */
+@Schema(name = "SubsourceDefinition", description = "One export of an upstream table or topic.")
 record SubsourceResource(
         @Required @Schema(description = QUALIFIED) String name,
-        @Required String source,
+
+        @Required @Schema(description = "The source's name.")
+        String source,
 
         @Required @Schema(description = "The upstream table, schema.table or topic.")
         String table,
@@ -43,30 +48,42 @@ record SubsourceResource(
         @Schema(description = "A SQL condition on the upstream row.") @Nullable
         String where,
 
-        @Nullable SubsourceTransform transform,
+        @Schema(description = "A plugin that turns each selected row into any number.") @Nullable
+        SubsourceTransform transform,
 
         @Schema(
                 description = "For a topic.",
+                title = "Envelope",
                 allowableValues = {"append", "upsert", "debezium"})
         @Nullable
         String envelope,
 
         @Schema(
                 description = "For a topic.",
+                title = "RecordFormat",
                 allowableValues = {"json", "text", "bytes"})
         @Nullable
         String keyFormat,
 
         @Schema(
                 description = "For a topic.",
+                title = "RecordFormat",
                 allowableValues = {"json", "text", "bytes"})
         @Nullable
         String valueFormat,
 
-        @Schema(allowableValues = {"fail", "skip"}) @Nullable
+        @Schema(
+                description = "Whether a row that fails makes reads fail, the default, or is left out.",
+                title = "OnError",
+                allowableValues = {"fail", "skip"})
+        @Nullable
         String onError,
 
-        @Schema(minimum = "1", maximum = "" + SubsourceOptions.MAX_PARTITIONS) @Nullable
+        @Schema(
+                description = "The number of keyspace ranges. The default is 1.",
+                minimum = "1",
+                maximum = "" + SubsourceOptions.MAX_PARTITIONS)
+        @Nullable
         Integer partitions,
 
         @Schema(description = "The column whose hash is a row's keyspace id.") @Nullable
@@ -103,6 +120,7 @@ record SubsourceResource(
                 ifTaken));
     }
 
+    @Schema(description = "A column that a subsource selects.")
     record SubsourceColumn(
             @Required @Schema(description = "A SQL expression over the upstream row, or *.")
             String expression,
@@ -120,10 +138,16 @@ record SubsourceResource(
         }
     }
 
+    @Schema(description = "A call of a plugin.")
     record SubsourceTransform(
-            @Required String plugin,
-            @Nullable Map<String, String> parameters,
-            @Required List<ReturnedColumn> returns) {
+            @Required @Schema(description = "A name from freshet.plugins.")
+            String plugin,
+
+            @Schema(description = "The plugin's own parameters.") @Nullable
+            Map<String, String> parameters,
+
+            @Required @Schema(description = "The subsource's columns.")
+            List<ReturnedColumn> returns) {
         static SubsourceTransform of(Transformation call) {
             return new SubsourceTransform(
                     call.plugin(),
@@ -146,8 +170,9 @@ record SubsourceResource(
         }
     }
 
+    @Schema(description = "A column that a plugin returns.")
     record ReturnedColumn(
-            @Required String name,
+            @Required @Schema(description = PLAIN) String name,
 
             @Required @Schema(description = "A SQL type, such as numeric(12,2).")
             String type) {
@@ -157,6 +182,7 @@ record SubsourceResource(
     }
 
     @RestController
+    @Tag(name = "subsources")
     @RequestMapping(path = "/v1/subsources", produces = MediaType.APPLICATION_JSON_VALUE)
     static final class Routes extends RenamableRoutes<Subsource, SubsourceResource> {
         Routes(Catalogs catalogs) {
@@ -190,6 +216,9 @@ record SubsourceResource(
                     Resource.shown(subsource.retain()));
         }
 
+        @Operation(operationId = "rebuildSubsource", summary = "Run the plugin on every row again")
+        @Documented.Conditional
+        @Documented.Versioned
         @PostMapping("/{name}/rebuild")
         Mono<ResponseEntity<Outcome>> rebuild(@PathVariable("name") String name, ServerHttpRequest request) {
             return act(Action.REBUILD, name, request);

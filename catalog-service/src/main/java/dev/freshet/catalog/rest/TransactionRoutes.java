@@ -5,8 +5,7 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.service.problem.ProblemResponse;
 import io.swagger.v3.oas.annotations.Operation;
-import io.swagger.v3.oas.annotations.responses.ApiResponse;
-import io.swagger.v3.oas.annotations.tags.Tag;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,8 +20,6 @@ import reactor.core.publisher.Mono;
 /** Several changes that take effect at one time. */
 @RestController
 @ProblemResponse
-@ApiResponse(responseCode = "200", description = "The answer", useReturnTypeSchema = true)
-@Tag(name = "catalog")
 final class TransactionRoutes {
     private static final int MOST_CHANGES = 1_000;
 
@@ -34,9 +31,17 @@ final class TransactionRoutes {
         this.kinds = kinds.stream().collect(Collectors.toMap(ResourceRoutes::kind, kind -> kind));
     }
 
-    record TransactionRequest(@Required List<CatalogChange> changes) {}
+    @Schema(description = "Changes that take effect at one time.")
+    record TransactionRequest(
+            @Required @Schema(description = "Made in order. At most " + MOST_CHANGES + ".")
+            List<CatalogChange> changes) {}
 
-    @Operation(operationId = "runTransaction", summary = "Make several changes at one time, or none of them")
+    @Operation(
+            operationId = "runTransaction",
+            tags = "catalog",
+            summary = "Make several changes at one time, or none of them")
+    @Documented.Terms
+    @Documented.Unversioned
     @PostMapping(
             path = "/v1/catalog/transactions",
             consumes = MediaType.APPLICATION_JSON_VALUE,

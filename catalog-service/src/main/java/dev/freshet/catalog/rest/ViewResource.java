@@ -8,6 +8,7 @@ import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.SqlText;
 import dev.freshet.sql.parse.Fragments;
 import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
@@ -15,11 +16,11 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
 /** A materialized view. */
+@Schema(name = "ViewDefinition", description = "A query whose answer is kept current.")
 record ViewResource(
         @Required @Schema(description = QUALIFIED) String name,
 
-        @Required @Schema(description = "One query.", example = "SELECT region, sum(total) FROM orders GROUP BY region")
-        String query,
+        @Required @Schema(description = "One query.") String query,
 
         @Schema(description = "New names for the query's first columns.") @Nullable
         List<String> columnNames,
@@ -48,6 +49,7 @@ record ViewResource(
     }
 
     @RestController
+    @Tag(name = "views")
     @RequestMapping(path = "/v1/views", produces = MediaType.APPLICATION_JSON_VALUE)
     static final class Routes extends RenamableRoutes<View, ViewResource> {
         Routes(Catalogs catalogs) {

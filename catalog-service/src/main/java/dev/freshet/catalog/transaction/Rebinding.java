@@ -147,6 +147,6 @@ final class Rebinding {
                 .map(member -> "\"" + member + "\" reads ")
                 .collect(Collectors.joining());
         return new FreshetException(
-                ErrorCode.HAS_DEPENDENTS, "the definitions would form a cycle: " + names + "\"" + name + "\"");
+                ErrorCode.CYCLE, "the definitions would form a cycle: " + names + "\"" + name + "\"");
     }
 }

@@ -120,9 +120,9 @@ class AliasesTest extends InMemoryCatalog {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
     ALTER ALIAS orders SET nothing                                | UNKNOWN_NAME      | "nothing"
-    ALTER ALIAS orders SET orders                                 | HAS_DEPENDENTS    | cycle: "orders" reads "orders"
-    ALTER ALIAS orders SET spare; ALTER ALIAS spare SET orders    | HAS_DEPENDENTS    | cycle
-    ALTER ALIAS orders SET top                                    | HAS_DEPENDENTS    | cycle: "orders" reads "top" reads "orders"
+    ALTER ALIAS orders SET orders                                 | CYCLE             | cycle: "orders" reads "orders"
+    ALTER ALIAS orders SET spare; ALTER ALIAS spare SET orders    | CYCLE             | cycle
+    ALTER ALIAS orders SET top                                    | CYCLE             | cycle: "orders" reads "top" reads "orders"
     ALTER ALIAS orders SET bare                                   | HAS_DEPENDENTS    | "top" would no longer be valid: column "total"
     ALTER ALIAS spare SET ALL (v1, odd)                           |                   | "id"
     ALTER ALIAS spare SET HISTORY (bare) LIVE (v1) BOUNDARY ON paid |                 | "paid"

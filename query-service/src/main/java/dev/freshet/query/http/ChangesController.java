@@ -1,8 +1,5 @@
 package dev.freshet.query.http;
 
-import static io.swagger.v3.oas.annotations.enums.ParameterIn.HEADER;
-import static io.swagger.v3.oas.annotations.enums.ParameterIn.QUERY;
-
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.command.Times;
 import dev.freshet.query.feed.FeedRequest;
@@ -10,12 +7,6 @@ import dev.freshet.query.feed.Feeds;
 import dev.freshet.query.feed.Framing;
 import dev.freshet.query.feed.Outlet;
 import dev.freshet.service.problem.ProblemResponse;
-import io.swagger.v3.oas.annotations.Operation;
-import io.swagger.v3.oas.annotations.Parameter;
-import io.swagger.v3.oas.annotations.media.Content;
-import io.swagger.v3.oas.annotations.media.Schema;
-import io.swagger.v3.oas.annotations.responses.ApiResponse;
-import io.swagger.v3.oas.annotations.tags.Tag;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
@@ -30,9 +21,8 @@ import reactor.core.publisher.Mono;
 /** {@code GET /v1/relations/{name}/changes}. */
 @RestController
 @ProblemResponse
-@Tag(name = "relations")
 final class ChangesController {
-    private static final String LAST_EVENT_ID = "Last-Event-ID";
+    static final String LAST_EVENT_ID = "Last-Event-ID";
 
     private final Feeds feeds;
 
@@ -40,40 +30,7 @@ final class ChangesController {
         this.feeds = feeds;
     }
 
-    @Operation(
-            operationId = "followChanges",
-            summary = "Stream a relation's rows, and then its changes",
-            description =
-                    "Each line is of the type columns, change, progress or error. Any other parameter is a filter, as for rows.")
-    @SelectionParameters
-    @Parameter(
-            in = QUERY,
-            name = "asOf",
-            description = "Start with the rows at this time. The default is now.",
-            schema = @Schema(type = "string"))
-    @Parameter(
-            in = QUERY,
-            name = "after",
-            description = "Send only the changes after this time, as of a progress line.",
-            schema = @Schema(type = "string"))
-    @Parameter(in = QUERY, name = "until", description = "End after this time.", schema = @Schema(type = "string"))
-    @Parameter(
-            in = QUERY,
-            name = "timeoutSeconds",
-            description = "How long to wait for the start. The default is 30.",
-            schema = @Schema(type = "number"))
-    @Parameter(
-            in = HEADER,
-            name = LAST_EVENT_ID,
-            description = "As after, and in place of after and asOf.",
-            schema = @Schema(type = "string"))
-    @ApiResponse(
-            responseCode = "200",
-            description = "The feed",
-            content = {
-                @Content(mediaType = MediaType.APPLICATION_NDJSON_VALUE, schema = @Schema(type = "string")),
-                @Content(mediaType = MediaType.TEXT_EVENT_STREAM_VALUE, schema = @Schema(type = "string"))
-            })
+    @FollowChangesOperation
     @GetMapping(
             path = "/v1/relations/{name}/changes",
             produces = {MediaType.APPLICATION_NDJSON_VALUE, MediaType.TEXT_EVENT_STREAM_VALUE})

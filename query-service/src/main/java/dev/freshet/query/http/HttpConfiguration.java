@@ -6,9 +6,6 @@ import dev.freshet.query.rows.CursorHolds;
 import dev.freshet.query.verify.Verifier;
 import dev.freshet.service.api.CatalogApi;
 import dev.freshet.store.Store;
-import io.swagger.v3.oas.models.OpenAPI;
-import io.swagger.v3.oas.models.info.Info;
-import io.swagger.v3.oas.models.servers.Server;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -28,13 +25,5 @@ public class HttpConfiguration {
     @Bean
     ChangesController changesController(Feeds feeds) {
         return new ChangesController(feeds);
-    }
-
-    /** The server is relative, since clients reach the gateway's address and not this service's. */
-    @Bean
-    OpenAPI openApi() {
-        return new OpenAPI()
-                .info(new Info().title("Freshet").version("1").description("Always current SQL views, over HTTP."))
-                .addServersItem(new Server().url("/"));
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The fields that every reading route takes, as they were sent. */
 interface ReadFields {
     String CONSISTENCY = "latest: the newest complete time. upstream: first wait for all that upstream has committed.";
-    String AS_OF = "Read at this time: microseconds since 1970, or ISO 8601.";
+    String AS_OF = "Read at this time. Aliases mean what they meant then.";
     String MIN_TIME = "Wait until the answer is at least this new.";
     String MAX_STALENESS = "Answer 503 if a source behind the query is further behind than this.";
     String FORMAT = "json: values as to_json gives them. text: each value's text form as a string.";

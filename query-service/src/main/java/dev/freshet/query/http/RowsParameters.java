@@ -18,8 +18,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The query string of the rows or the changes route: the parameters that the route knows by name, and the rest, which are filters. */
 record RowsParameters(Map<String, List<String>> all) implements ReadFields {
+    private static final String WHERE = "where";
     private static final Set<String> SHARED = Set.of(
-            "select", "keyRange", "consistency", "asOf", "minTime", "maxStalenessSeconds", "format", "timeoutSeconds");
+            "select",
+            WHERE,
+            "keyRange",
+            "consistency",
+            "asOf",
+            "minTime",
+            "maxStalenessSeconds",
+            "format",
+            "timeoutSeconds");
 
     PageRequest page(String relation) {
         return new PageRequest(
@@ -61,7 +70,8 @@ record RowsParameters(Map<String, List<String>> all) implements ReadFields {
                                 .toList());
             }
         });
-        return Selection.of(relation, text("select"), text("keyRange"), filters);
+        return Selection.of(relation, text("select"), text("keyRange"), filters)
+                .where(all.getOrDefault(WHERE, List.of()));
     }
 
     @Override

@@ -14,11 +14,6 @@ import dev.freshet.query.rows.ValueFormat;
 import dev.freshet.query.verify.Verifier;
 import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.problem.ProblemResponse;
-import io.swagger.v3.oas.annotations.Operation;
-import io.swagger.v3.oas.annotations.media.Content;
-import io.swagger.v3.oas.annotations.media.Schema;
-import io.swagger.v3.oas.annotations.responses.ApiResponse;
-import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -32,7 +27,6 @@ import reactor.core.publisher.Mono;
 /** {@code POST /v1/sql}: a query or {@code VERIFY} is answered here, and anything else by the catalog service. */
 @RestController
 @ProblemResponse
-@Tag(name = "sql")
 final class SqlController {
 
     /** The catalog keeps the timeout itself, and may overrun it to finish a commit. */
@@ -48,11 +42,7 @@ final class SqlController {
         this.catalog = catalog;
     }
 
-    @Operation(operationId = "runSql", summary = "Run a query, or catalog statements")
-    @ApiResponse(
-            responseCode = "200",
-            description = "The answer",
-            content = @Content(schema = @Schema(implementation = SqlResult.class)))
+    @RunSqlOperation
     @PostMapping(
             path = "/v1/sql",
             consumes = MediaType.APPLICATION_JSON_VALUE,

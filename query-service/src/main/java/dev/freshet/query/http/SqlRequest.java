@@ -5,11 +5,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The body of {@code POST /v1/sql}. */
+@Schema(description = "SQL, and how to read it.")
 record SqlRequest(
         @Schema(
                 description = "One query, or any number of catalog statements, which are one transaction.",
-                requiredMode = Schema.RequiredMode.REQUIRED,
-                example = "SELECT name FROM genre WHERE genre_id = $1")
+                requiredMode = Schema.RequiredMode.REQUIRED)
         @Nullable
         String sql,
 
@@ -18,26 +18,22 @@ record SqlRequest(
 
         @Schema(
                 description = CONSISTENCY,
+                title = "Consistency",
                 allowableValues = {"latest", "upstream"})
         @Nullable
         String consistency,
 
-        @Schema(
-                description = AS_OF,
-                types = {"integer", "string"})
-        @Nullable
+        @Schema(description = AS_OF, implementation = Long.class) @Nullable
         String asOf,
 
-        @Schema(
-                description = MIN_TIME,
-                types = {"integer", "string"})
-        @Nullable
+        @Schema(description = MIN_TIME, implementation = Long.class) @Nullable
         String minTime,
 
         @Schema(description = MAX_STALENESS) @Nullable Double maxStalenessSeconds,
 
         @Schema(
                 description = FORMAT,
+                title = "ValueFormat",
                 allowableValues = {"json", "text"})
         @Nullable
         String format,

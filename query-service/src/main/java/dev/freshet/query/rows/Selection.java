@@ -1,12 +1,17 @@
 package dev.freshet.query.rows;
 
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.type.Field;
 import dev.freshet.sql.bind.Names;
 import dev.freshet.sql.bind.Table;
 import dev.freshet.sql.render.Quoting;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 public record Selection(
         String relation, String select, @Nullable KeyspaceRange keyRange, Map<String, List<String>> filters) {
     private static final String FILTER_PREFIX = "where.";
+    private static final Pattern CONDITION =
+            Pattern.compile("(?s)(?:\"(?<quoted>(?:[^\"\\\\]|\\\\.)++)\"|(?<plain>[^=]+))=(?<filter>.*)");
 
     public static Selection of(
             String relation, @Nullable String select, @Nullable String keyRange, Map<String, List<String>> filters) {
@@ -27,6 +34,30 @@ public record Selection(
                 select == null || select.isEmpty() ? "*" : select,
                 keyRange == null ? null : KeyspaceRange.parse(keyRange),
                 new TreeMap<>(filters));
+    }
+
+    /**
+     * With further filters, each {@code column=operator.value}. A generated client can send these, whereas it has no way
+     * to name a parameter after a column.
+     */
+    public Selection where(List<? extends @Nullable String> conditions) {
+        Map<String, List<String>> all = new TreeMap<>(filters);
+        for (String condition : conditions) {
+            Matcher parts = CONDITION.matcher(Objects.requireNonNullElse(condition, ""));
+            if (!parts.matches()) {
+                throw new FreshetException(ErrorCode.INVALID_PARAMETER, "a value of where must be as in total=gte.10")
+                        .withHint("To filter a column of that name, write where.where=.");
+            }
+            String column = parts.group("quoted") == null
+                    ? parts.group("plain")
+                    : parts.group("quoted").replaceAll("(?s)\\\\(.)", "$1");
+            all.merge(
+                    FILTER_PREFIX + column,
+                    List.of(parts.group("filter")),
+                    (earlier, later) ->
+                            Stream.concat(earlier.stream(), later.stream()).toList());
+        }
+        return new Selection(relation, select, keyRange, all);
     }
 
     public Table table(Names names) {

@@ -3,22 +3,30 @@ package dev.freshet.service.problem;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import io.swagger.v3.oas.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 
-/**
- * A failure as clients see it: an RFC 9457 problem of the default type, told from others by its {@code code}.
- *
- * @param position where in the request's SQL the fault lies, counting characters from 1
- */
+/** A failure as clients see it: an RFC 9457 problem of the default type, told from others by its {@code code}. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
+@Schema(
+        description = "A failure, as in RFC 9457.",
+        requiredProperties = {"title", "status", "code", "detail"})
 public record Problem(
+        @Schema(description = "The name of the HTTP status.")
         String title,
-        int status,
-        String code,
+
+        @Schema(description = "The HTTP status.") int status,
+        @Schema(description = "The cause, for programs.") String code,
+
+        @Schema(description = "A sentence that names the thing at fault. Its wording may change.")
         String detail,
-        @Nullable String hint,
-        @Nullable Integer position) {
+
+        @Schema(description = "What to do about it.") @Nullable
+        String hint,
+
+        @Schema(description = "Where in the request's SQL the fault lies, counting characters from 1.") @Nullable
+        Integer position) {
 
     public static Problem of(FreshetException failure) {
         HttpStatus status = statusOf(failure.code());

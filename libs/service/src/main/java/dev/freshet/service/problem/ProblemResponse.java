@@ -15,7 +15,7 @@ import org.springframework.http.MediaType;
 @Retention(RetentionPolicy.RUNTIME)
 @ApiResponse(
         responseCode = "default",
-        description = "A problem",
+        description = "Any other failure.",
         content =
                 @Content(
                         mediaType = MediaType.APPLICATION_PROBLEM_JSON_VALUE,

@@ -44,9 +44,6 @@ final class RoleAutoConfigurationFilter implements AutoConfigurationImportFilter
                 || className.startsWith("org.springframework.boot.validation.")) {
             return role == Role.GATEWAY;
         }
-        if (className.startsWith("org.springdoc.")) {
-            return role == Role.QUERY || role == Role.CATALOG || role == Role.ALL;
-        }
         return NEVER.stream().noneMatch(className::startsWith);
     }
 }

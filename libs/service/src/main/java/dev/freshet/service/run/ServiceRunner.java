@@ -42,7 +42,6 @@ public final class ServiceRunner {
         application.setWebApplicationType(WebApplicationType.REACTIVE);
         application.setDefaultProperties(defaults(role));
         application.setListeners(listeners(application));
-        application.addInitializers(context -> context.addBeanFactoryPostProcessor(new LazyOpenApi()));
         application.addInitializers(context -> configure(context, role));
         try {
             return application.run(arguments);

@@ -40,7 +40,7 @@ final class Resolver {
         List<QualifiedName> path = Plans.concat(above, List.of(alias.name()));
         if (above.contains(alias.name())) {
             throw new FreshetException(
-                    ErrorCode.HAS_DEPENDENTS,
+                    ErrorCode.CYCLE,
                     path.subList(above.indexOf(alias.name()), path.size()).stream()
                             .map(name -> "\"" + name + "\"")
                             .collect(Collectors.joining(" reads ", "the definitions would form a cycle: ", "")));

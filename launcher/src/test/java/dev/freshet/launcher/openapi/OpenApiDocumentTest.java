@@ -1,0 +1,83 @@
+package dev.freshet.launcher.openapi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.columns.error.ErrorCode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+class OpenApiDocumentTest {
+    private static JsonNode document;
+
+    @BeforeAll
+    static void make() throws IOException {
+        document = OpenApiDocument.make();
+        if (Boolean.getBoolean("openapi.rewrite")) {
+            Files.writeString(OpenApiDocument.FILE, OpenApiDocument.text(document));
+        }
+    }
+
+    @Test
+    void theCheckedInFileIsWhatTheCodeGives() {
+        assertThat(OpenApiDocument.FILE)
+                .as("the document, which clients/update-openapi rewrites")
+                .hasContent(OpenApiDocument.text(document));
+    }
+
+    /** They are the names of the clients' methods. Add to this list, and change nothing in it. */
+    @Test
+    void operationIdsStay() {
+        assertThat(Route.allOf(document)).extracting(Route::id).containsExactlyInAnyOrder("""
+                runSql readRows followChanges runTransaction
+                listSources getSource createSource replaceSource deleteSource pauseSource resumeSource resyncSource
+                listSubsources getSubsource createSubsource replaceSubsource deleteSubsource renameSubsource rebuildSubsource
+                listViews getView createView replaceView deleteView renameView
+                listAliases getAlias createAlias replaceAlias deleteAlias renameAlias rollbackAlias
+                listIndexes getIndex createIndex replaceIndex deleteIndex renameIndex
+                listHolds getHold createHold replaceHold deleteHold advanceHold
+                listSecrets getSecret createSecret replaceSecret deleteSecret
+                listSchemas getSchema createSchema replaceSchema deleteSchema
+                """.strip()
+                .split("\\s+"));
+    }
+
+    @Test
+    void everyOperationIsDescribedAndHasAKnownTag() {
+        assertThat(Route.allOf(document)).allSatisfy(route -> {
+            assertThat(route.operation().has("summary")).as(route.id()).isTrue();
+            assertThat(route.tag()).isIn(document.get("tags").findValuesAsString("name"));
+            assertThat(route.operation().get("responses").propertyNames()).contains("200", "default");
+        });
+    }
+
+    @Test
+    void everyReferenceLeadsSomewhereAndEverySchemaIsUsed() {
+        List<String> references = document.findValuesAsString("$ref");
+
+        assertThat(references)
+                .noneMatch(reference -> document.at(reference.substring(1)).isMissingNode());
+        assertThat(document.at("/components/schemas").propertyNames())
+                .allMatch(name -> references.contains("#/components/schemas/" + name));
+    }
+
+    /** Generators make clumsy types of these. */
+    @Test
+    void noSchemaIsAUnion() {
+        assertThat(OpenApiDocument.text(document)).doesNotContain("\"oneOf\"", "\"anyOf\"");
+    }
+
+    @Test
+    void theManualListsEveryErrorCodeUnderItsStatus() throws IOException {
+        List<String> lines = Files.readAllLines(Path.of("../docs/http.md"));
+
+        assertThat(ErrorCode.values())
+                .allSatisfy(code -> assertThat(lines)
+                        .filteredOn(line -> line.matches("\\| [^|]*" + Problems.statusOf(code) + "[^|]* \\|.*"))
+                        .anyMatch(line -> line.contains("`" + code.wireName() + "`"), code.wireName()));
+    }
+}
