@@ -1,5 +1,6 @@
 package dev.freshet.catalog;
 
+import dev.freshet.catalog.meters.StateMeters;
 import dev.freshet.catalog.rest.RestConfiguration;
 import dev.freshet.catalog.run.CatalogService;
 import dev.freshet.catalog.run.Failovers;
@@ -8,6 +9,7 @@ import dev.freshet.catalog.run.SecretFiles;
 import dev.freshet.catalog.run.Upkeep;
 import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.api.TransformApi;
+import dev.freshet.service.meters.Meters;
 import dev.freshet.service.secret.SecretCipher;
 import dev.freshet.service.settings.Settings;
 import dev.freshet.store.Store;
@@ -23,6 +25,11 @@ public class CatalogConfiguration {
     CatalogService catalogService(
             Store store, IngestApi ingest, TransformApi transform, SecretCipher cipher, Settings settings) {
         return new CatalogService(store, ingest, transform, cipher, new SecretFiles(settings.secretsDir()));
+    }
+
+    @Bean
+    StateMeters stateMeters(Meters meters, Store store) {
+        return new StateMeters(meters, store);
     }
 
     @Bean

@@ -10,9 +10,9 @@ import dev.freshet.ingest.source.Upstreams;
 import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.lease.LeaseLoop;
 import dev.freshet.service.lease.LeaseTiming;
+import dev.freshet.service.meters.Meters;
 import dev.freshet.service.secret.SecretCipher;
 import dev.freshet.store.Store;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -40,8 +40,8 @@ public class IngestConfiguration {
     }
 
     @Bean
-    LeaseLoop<Assignment> ingestLeases(Store store, LeaseTiming timing, Upstreams upstreams, MeterRegistry registry) {
-        SourceWork work = new SourceWork(store, upstreams, registry);
+    LeaseLoop<Assignment> ingestLeases(Store store, LeaseTiming timing, Upstreams upstreams, Meters meters) {
+        SourceWork work = new SourceWork(store, upstreams, meters);
         return new LeaseLoop<>(store.leases(), timing, work.wanted(), work::run);
     }
 }

@@ -18,6 +18,7 @@ import dev.freshet.service.api.IngestApi.RelocateRequest;
 import dev.freshet.service.api.IngestApi.Relocated;
 import dev.freshet.service.api.IngestApi.TableName;
 import dev.freshet.service.lease.LeaseTiming;
+import dev.freshet.service.meters.Meters;
 import dev.freshet.service.secret.SecretCipher;
 import dev.freshet.store.Store;
 import dev.freshet.store.source.Snapshot;
@@ -62,6 +63,7 @@ final class RunningIngest implements AutoCloseable {
         service.registerBean(Store.class, () -> Store.open(storeUrl));
         service.registerBean(SecretCipher.class, () -> cipher);
         service.registerBean(SimpleMeterRegistry.class, () -> new SimpleMeterRegistry());
+        service.registerBean(Meters.class);
         service.registerBean(LeaseTiming.class, () -> LeaseTiming.of(Duration.ofSeconds(15)));
         service.register(IngestConfiguration.class);
         service.refresh();

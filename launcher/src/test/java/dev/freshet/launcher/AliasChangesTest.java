@@ -48,8 +48,8 @@ class AliasChangesTest {
 
         api.assertSame(upstream, "TABLE renamed.total", "SELECT sum(price) FROM renamed.items");
         assertThat(api.get("/actuator/prometheus").body())
-                .contains("view=\"renamed.total\"")
-                .doesNotContain("view=\"renamed.old\"");
+                .containsPattern("freshet_view_step_seconds_count.*relation=\"renamed.total\"")
+                .doesNotContainPattern("freshet_view_.*relation=\"renamed.old\"");
     }
 
     @Test

@@ -209,10 +209,10 @@ class AliasReadsTest {
     void metricsHaveLogicalNamesForQueriesAndPhysicalOnesForScans() {
         API.sql("SELECT count(*) FROM logical.bands");
         assertThat(API.get("/actuator/prometheus").body())
-                .containsPattern("freshet_query_seconds_count\\{.*relation=\"logical.bands\"")
-                .containsPattern("freshet_scan_rows_total\\{.*relation=\"logical.low\"")
-                .doesNotContainPattern("freshet_query_seconds_count\\{.*relation=\"logical.low\"")
-                .doesNotContainPattern("freshet_scan_rows_total\\{.*relation=\"logical.bands\"");
+                .containsPattern("freshet_query_relation_seconds_count\\{.*relation=\"logical.bands\"")
+                .containsPattern("freshet_query_scanned_rows_total\\{.*relation=\"logical.low\"")
+                .doesNotContainPattern("freshet_query_relation_seconds_count\\{.*relation=\"logical.low\"")
+                .doesNotContainPattern("freshet_query_scanned_rows_total\\{.*relation=\"logical.bands\"");
     }
 
     @Test

@@ -11,10 +11,13 @@ import dev.freshet.query.view.ViewConfiguration;
 import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.api.TransformApi;
+import dev.freshet.service.meters.Meters;
+import dev.freshet.service.meters.Metric;
 import dev.freshet.service.work.Workers;
 import dev.freshet.store.Store;
-import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -67,8 +70,16 @@ public class QueryConfiguration {
     }
 
     @Bean
-    RelationMeters relationMeters(MeterRegistry meters, Store store) {
-        return new RelationMeters(meters, store);
+    RelationMeters relationMeters(Meters meters, Store store, Replicas replicas) {
+        return new RelationMeters(meters, store, replicas);
+    }
+
+    @Bean
+    SmartInitializingSingleton workerMeters(Meters meters, ListableBeanFactory beans) {
+        Meters.Scope scope = meters.open();
+        return () -> beans.getBeansOfType(Workers.class)
+                .values()
+                .forEach(pool -> scope.watch(Metric.QUERY_WAITING_TASKS.of(pool.name()), pool::waitingCount));
     }
 
     @Bean

@@ -2,6 +2,7 @@ package dev.freshet.transform;
 
 import dev.freshet.service.lease.LeaseLoop;
 import dev.freshet.service.lease.LeaseTiming;
+import dev.freshet.service.meters.Meters;
 import dev.freshet.service.settings.Settings;
 import dev.freshet.store.Store;
 import dev.freshet.transform.plugin.load.PluginService;
@@ -9,7 +10,6 @@ import dev.freshet.transform.plugin.load.Plugins;
 import dev.freshet.transform.plugin.run.PluginLimits;
 import dev.freshet.transform.plugin.run.PluginRunner;
 import dev.freshet.transform.source.Transformer;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
@@ -20,8 +20,8 @@ import org.springframework.core.env.Environment;
 @Configuration(proxyBeanMethods = false)
 public class TransformConfiguration {
     @Bean
-    Transformer transformer(Store store, MeterRegistry registry, PluginRunner runner) {
-        return new Transformer(store, registry, runner);
+    Transformer transformer(Store store, Meters meters, PluginRunner runner) {
+        return new Transformer(store, meters, runner);
     }
 
     @Bean

@@ -78,7 +78,6 @@ final class SourceOwner {
                 .onBackpressureDrop()
                 .concatMap(
                         tick -> upstream.retainedBytes()
-                                .doOnNext(meters::retained)
                                 .flatMap(bytes -> store.statuses().reportRetainedLog(lease, source.id(), bytes))
                                 .onErrorComplete(FreshetException.class),
                         0);

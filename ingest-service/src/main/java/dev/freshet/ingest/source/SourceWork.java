@@ -2,10 +2,10 @@ package dev.freshet.ingest.source;
 
 import dev.freshet.ingest.upstream.Upstream;
 import dev.freshet.model.catalog.Source;
+import dev.freshet.service.meters.Meters;
 import dev.freshet.service.problem.Failures;
 import dev.freshet.store.Store;
 import dev.freshet.store.lease.Lease;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Function;
@@ -23,13 +23,13 @@ public final class SourceWork {
 
     private final Store store;
     private final Upstreams upstreams;
-    private final MeterRegistry registry;
+    private final Meters allMeters;
     private final Sinks.Many<Long> forgotten = Sinks.many().replay().latest();
 
-    public SourceWork(Store store, Upstreams upstreams, MeterRegistry registry) {
+    public SourceWork(Store store, Upstreams upstreams, Meters allMeters) {
         this.store = store;
         this.upstreams = upstreams;
-        this.registry = registry;
+        this.allMeters = allMeters;
     }
 
     /** Every source, live or retired, by the name of its lease. */
@@ -45,7 +45,7 @@ public final class SourceWork {
             return retire(assignment).then(Mono.never());
         }
         return Mono.using(
-                () -> new SourceMeters(registry, assignment.source().name()),
+                () -> new SourceMeters(allMeters, assignment.source().name()),
                 meters -> new SourceOwner(store, lease, assignment, upstreams, meters).run());
     }
 

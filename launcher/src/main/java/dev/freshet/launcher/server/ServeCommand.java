@@ -110,6 +110,14 @@ public final class ServeCommand implements Runnable {
     }
 
     @Option(
+            names = "--log-format",
+            paramLabel = "FORMAT",
+            description = "text (the default), or json for one object a line.")
+    void logFormat(String value) {
+        properties.put("freshet.log-format", value);
+    }
+
+    @Option(
             names = "--clone",
             description =
                     "The store is a copy of another: give it a new identity and pause its sources, so that it never touches the original's slots.")
@@ -148,7 +156,7 @@ public final class ServeCommand implements Runnable {
         }
         Lifetime.run(terminal.err(), lifetime -> {
             Server server = Server.start(lifetime, properties);
-            terminal.out().println(server.announcement());
+            server.announce(terminal.out());
             server.awaitFailure();
         });
     }

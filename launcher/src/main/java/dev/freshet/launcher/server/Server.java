@@ -7,10 +7,12 @@ import dev.freshet.embedded.EmbeddedPostgres;
 import dev.freshet.gateway.GatewayApplication;
 import dev.freshet.ingest.IngestApplication;
 import dev.freshet.query.QueryApplication;
+import dev.freshet.service.run.LogFormat;
 import dev.freshet.service.run.ServiceRunner;
 import dev.freshet.service.settings.Role;
 import dev.freshet.transform.TransformApplication;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.logging.LoggingSystem;
 
 /** A running role, with its embedded store if it has one. */
@@ -33,12 +36,12 @@ public final class Server {
             "max_connections", "200",
             "jit", "off");
 
-    private final Role role;
+    private final Launch launch;
     private final String url;
     private final BlockingQueue<String> failure;
 
-    private Server(Role role, String url, BlockingQueue<String> failure) {
-        this.role = role;
+    private Server(Launch launch, String url, BlockingQueue<String> failure) {
+        this.launch = launch;
         this.url = url;
         this.failure = failure;
     }
@@ -65,7 +68,7 @@ public final class Server {
         int port = ServiceRunner.port(lifetime.open(() -> ServiceRunner.start(role, applicationOf(role), arguments)));
         String host = launch.settings().host();
         boolean bare = host.contains(":") && !host.startsWith("[");
-        return new Server(role, "http://" + (bare ? "[" + host + "]" : host) + ":" + port, failure);
+        return new Server(launch, "http://" + (bare ? "[" + host + "]" : host) + ":" + port, failure);
     }
 
     /** Until Spring has set logging up, everything would be printed, down to the debug level. */
@@ -77,8 +80,15 @@ public final class Server {
         return url;
     }
 
-    String announcement() {
-        return (role == Role.ALL ? "Freshet" : "Freshet's " + role + " service") + " is listening at " + url;
+    /** Says where it listens. A plain line would trip whoever reads its output as JSON. */
+    void announce(PrintWriter out) {
+        Role role = launch.role();
+        String line = (role == Role.ALL ? "Freshet" : "Freshet's " + role + " service") + " is listening at " + url;
+        if (launch.logFormat() == LogFormat.JSON) {
+            LoggerFactory.getLogger(Server.class).info("{}", line);
+        } else {
+            out.println(line);
+        }
     }
 
     /** Returns if the thread is interrupted. Throws if the embedded store ends, as nothing works without it. */

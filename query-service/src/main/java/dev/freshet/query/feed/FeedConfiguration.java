@@ -3,10 +3,10 @@ package dev.freshet.query.feed;
 import dev.freshet.query.memory.MemoryBudget;
 import dev.freshet.query.read.Reads;
 import dev.freshet.query.replica.Replicas;
+import dev.freshet.service.meters.Meters;
+import dev.freshet.service.meters.Metric;
 import dev.freshet.service.work.Workers;
 import dev.freshet.store.Store;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -36,11 +36,9 @@ public class FeedConfiguration {
             @Qualifier("feedWorkers") Workers workers,
             @Qualifier("broadcastWorkers") Workers broadcastWorkers,
             MemoryBudget memory,
-            MeterRegistry meters) {
+            Meters meters) {
         Feeds feeds = new Feeds(store, reads, replicas, workers, broadcastWorkers, memory, Feeds.Limits.DEFAULT);
-        Gauge.builder("freshet.feed.subscribers", feeds, Feeds::subscriberCount)
-                .description("Open change feeds")
-                .register(meters);
+        meters.open().watch(Metric.FEED_SUBSCRIBERS.of(), feeds::subscriberCount);
         return feeds;
     }
 }

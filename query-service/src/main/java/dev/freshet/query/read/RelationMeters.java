@@ -1,78 +1,56 @@
 package dev.freshet.query.read;
 
 import dev.freshet.dataflow.operator.Supervisor;
+import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Relation;
+import dev.freshet.query.replica.Replicas;
+import dev.freshet.service.meters.Meters;
+import dev.freshet.service.meters.Metric;
+import dev.freshet.service.meters.Series;
 import dev.freshet.store.Store;
-import dev.freshet.store.collection.CollectionStatistics;
-import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.Meter;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.MultiGauge;
-import io.micrometer.core.instrument.Tags;
-import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.function.ToLongFunction;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import reactor.core.publisher.Flux;
 
 /**
- * Queries by the names that they use, and scans and storage by the relations that hold the rows. A meter goes when its
+ * Queries by the names that they use, and scans and memory by the relations that hold the rows. A series goes when its
  * name does, so there are never many more than there are relations.
  */
 public final class RelationMeters {
-    private static final Logger LOG = LoggerFactory.getLogger(RelationMeters.class);
-    private static final Duration REFRESH = Duration.ofSeconds(15);
-    private static final String TAG = "relation";
+    private static final Duration REFRESH = Duration.ofSeconds(5);
 
-    private final MeterRegistry meters;
     private final Store store;
-    private final Map<QualifiedName, Timer> queries = new ConcurrentHashMap<>();
-    private final Map<QualifiedName, Counter> scans = new ConcurrentHashMap<>();
-    private final MultiGauge storedRows;
-    private final MultiGauge storedBytes;
+    private final Replicas replicas;
+    private final Meters.Scope reads;
+    private final Meters.Scope memory;
 
-    public RelationMeters(MeterRegistry meters, Store store) {
-        this.meters = meters;
+    public RelationMeters(Meters meters, Store store, Replicas replicas) {
         this.store = store;
-        this.storedRows = MultiGauge.builder("freshet.storage.rows")
-                .description("Rows that a relation has")
-                .register(meters);
-        this.storedBytes = MultiGauge.builder("freshet.storage.bytes")
-                .description("A relation's size in the store")
-                .register(meters);
+        this.replicas = replicas;
+        reads = meters.open();
+        memory = meters.open();
+        reads.declare(Metric.QUERY.of());
     }
 
-    /** Follows the store until it is cancelled. */
+    /** Follows the catalog until it is cancelled. A read may end after its relation has, so a change is not enough to go by. */
     public Flux<?> keepCurrent() {
         return Flux.interval(REFRESH)
                 .onBackpressureDrop()
-                .concatMap(
-                        tick -> store.timeline()
-                                .fresh()
-                                .flatMap(frontiers -> store.catalog().at(frontiers.catalogTime()))
-                                .zipWith(store.collections().statistics())
-                                .doOnNext(state -> refresh(state.getT1().live(), state.getT2()))
-                                .doOnError(failure -> LOG.debug("The relations' sizes could not be read", failure))
-                                .onErrorComplete(),
-                        1);
+                .concatMap(tick -> store.catalog().current().onErrorComplete().doOnNext(this::refresh), 0);
     }
 
     void answered(Prepared query, long nanos) {
+        reads.record(Metric.QUERY.of(), nanos, TimeUnit.NANOSECONDS);
         for (QualifiedName name : query.query().names().written()) {
-            queries.computeIfAbsent(
-                            name,
-                            absent -> Timer.builder("freshet.query")
-                                    .description("Answered queries that name a relation, with their waiting")
-                                    .tag(TAG, name.toString())
-                                    .register(meters))
-                    .record(nanos, TimeUnit.NANOSECONDS);
+            if (!name.schema().equals(QualifiedName.SYSTEM_SCHEMA)) {
+                reads.record(Metric.QUERY_RELATION.of(name.toString()), nanos, TimeUnit.NANOSECONDS);
+            }
         }
     }
 
@@ -88,44 +66,29 @@ public final class RelationMeters {
             public void scanned(long relation, long rows) {
                 query.catalog()
                         .find(Relation.class, relation)
-                        .ifPresent(stored -> scans(stored.name()).increment((double) rows));
+                        .ifPresent(stored -> reads.add(
+                                Metric.QUERY_SCANNED_ROWS.of(stored.name().toString()), rows));
             }
         };
     }
 
-    private Counter scans(QualifiedName name) {
-        return scans.computeIfAbsent(
-                name,
-                absent -> Counter.builder("freshet.scan.rows")
-                        .description("Rows that queries have scanned or sought in a relation")
-                        .tag(TAG, name.toString())
-                        .register(meters));
-    }
-
-    private void refresh(Catalog catalog, Map<Long, CollectionStatistics> sizes) {
-        forgetDropped(queries, catalog);
-        forgetDropped(scans, catalog);
-        storedRows.register(rows(catalog, sizes, CollectionStatistics::rowCount), true);
-        storedBytes.register(rows(catalog, sizes, CollectionStatistics::bytes), true);
-    }
-
-    private void forgetDropped(Map<QualifiedName, ? extends Meter> known, Catalog catalog) {
-        known.forEach((name, meter) -> {
-            if (!name.schema().equals(QualifiedName.SYSTEM_SCHEMA)
-                    && catalog.relation(name).isEmpty()
-                    && catalog.alias(name).isEmpty()) {
-                meters.remove(meter);
-                known.remove(name);
-            }
-        });
-    }
-
-    private static List<MultiGauge.Row<?>> rows(
-            Catalog catalog, Map<Long, CollectionStatistics> sizes, ToLongFunction<CollectionStatistics> figure) {
-        return catalog.all(Relation.class).stream()
-                .filter(relation -> sizes.containsKey(relation.id()))
-                .<MultiGauge.Row<?>>map(relation -> MultiGauge.Row.of(
-                        Tags.of(TAG, relation.name().toString()), figure.applyAsLong(sizes.get(relation.id()))))
-                .toList();
+    private void refresh(Catalog catalog) {
+        Catalog live = catalog.live();
+        reads.retain(
+                "relation",
+                Stream.concat(
+                                live.all(Relation.class).stream().map(Relation::name),
+                                live.all(Alias.class).stream().map(Alias::name))
+                        .map(QualifiedName::toString)
+                        .collect(Collectors.toSet()));
+        Map<Series, Double> held = new HashMap<>();
+        replicas.retainedBytesById()
+                .forEach((id, bytes) -> catalog.find(Relation.class, id)
+                        .ifPresent(relation -> held.merge(
+                                Metric.QUERY_REPLICA_MEMORY_BYTES.of(
+                                        relation.name().toString()),
+                                (double) bytes,
+                                Double::sum)));
+        memory.replace(held);
     }
 }

@@ -11,7 +11,9 @@ import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -60,11 +62,11 @@ public final class Replicas {
                 .replica();
     }
 
-    /** The heap that the present rows of all replicas take, indexes included. */
-    public long retainedBytes() {
-        return kept.values().stream()
-                .mapToLong(entry -> entry.replica().retainedBytes())
-                .sum();
+    /** The heap that the present rows of each relation take, indexes included. */
+    public Map<Long, Long> retainedBytesById() {
+        Map<Long, Long> bytes = new HashMap<>();
+        kept.forEach((typed, entry) -> bytes.merge(typed.id(), entry.replica().retainedBytes(), Long::sum));
+        return bytes;
     }
 
     /** Follows the store for as long as it is subscribed to. */

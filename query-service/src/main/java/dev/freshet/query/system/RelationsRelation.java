@@ -12,6 +12,7 @@ import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.View;
 import dev.freshet.service.health.Copied;
 import dev.freshet.service.health.Lineage;
+import dev.freshet.service.health.RelationStatus;
 import dev.freshet.service.health.Resync;
 import dev.freshet.sql.bind.Names;
 import dev.freshet.store.catalog.CatalogStore;
@@ -33,8 +34,6 @@ import reactor.core.publisher.Mono;
 /** {@code freshet.relations}: each relation's state, progress and size. */
 record RelationsRelation(CollectionStore collections, Snapshots snapshots, CatalogStore catalogs)
         implements SystemRelation {
-    private static final CollectionStatistics NOTHING = new CollectionStatistics(0, 0, 0, 0, 0);
-
     @Override
     public String name() {
         return "relations";
@@ -65,7 +64,7 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots, Catal
         return Mono.zip(collections.statistics(), snapshots.all(), catalogs.names(frontiers))
                 .flatMapMany(state -> Flux.fromIterable(catalog.live().all(Relation.class))
                         .map(relation -> Lineage.of(catalog, relation))
-                        .concatMap(lineage -> failure(lineage, frontiers)
+                        .concatMap(lineage -> lineage.outage(collections, frontiers)
                                 .singleOptional()
                                 .map(failure -> describe(
                                         lineage,
@@ -73,7 +72,7 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots, Catal
                                         since(state.getT3(), lineage.relation().name()),
                                         frontiers,
                                         state.getT1()
-                                                .getOrDefault(lineage.relation().id(), NOTHING),
+                                                .getOrDefault(lineage.relation().id(), CollectionStatistics.EMPTY),
                                         state.getT2())))
                         .concatWith(Flux.defer(() -> aliases(catalog, frontiers, state.getT3()))));
     }
@@ -87,7 +86,7 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots, Catal
                     .map(id -> Lineage.of(catalog, catalog.get(Relation.class, id)))
                     .toList();
             return Flux.fromIterable(shown)
-                    .concatMap(lineage -> failure(lineage, frontiers))
+                    .concatMap(lineage -> lineage.outage(collections, frontiers))
                     .next()
                     .singleOptional()
                     .map(failure -> {
@@ -95,7 +94,7 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots, Catal
                                 .flatMap(lineage -> lineage.resync(frontiers).stream())
                                 .findFirst()
                                 .map(Resync::reason);
-                        boolean loading = shown.stream().anyMatch(lineage -> isLoading(lineage, frontiers));
+                        boolean loading = shown.stream().anyMatch(lineage -> lineage.isLoading(frontiers));
                         List<CollectionFrontier> started = shown.stream()
                                 .flatMap(lineage ->
                                         frontiers.collection(lineage.relation().id()).stream())
@@ -106,7 +105,8 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots, Catal
                                 alias.name().schema(),
                                 alias.name().name(),
                                 "alias",
-                                status(failure.isPresent(), loading, resync.isPresent()),
+                                RelationStatus.of(failure.isPresent(), loading, resync.isPresent())
+                                        .wireName(),
                                 failure.or(() -> resync)
                                         .map(FreshetException::detail)
                                         .orElse(null),
@@ -137,29 +137,6 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots, Catal
                 : alias.members().stream().flatMap(member -> shown(member, names));
     }
 
-    private static boolean isLoading(Lineage lineage, Frontiers frontiers) {
-        return frontiers
-                        .collection(lineage.relation().id())
-                        .filter(CollectionFrontier::started)
-                        .isEmpty()
-                || lineage.isHealing(frontiers);
-    }
-
-    private static String status(boolean failed, boolean loading, boolean resyncing) {
-        if (failed) {
-            return "failed";
-        }
-        if (loading) {
-            return "loading";
-        }
-        return resyncing ? "resyncing" : "ready";
-    }
-
-    private Mono<FreshetException> failure(Lineage lineage, Frontiers frontiers) {
-        return Mono.justOrEmpty(lineage.presentFailure(frontiers))
-                .switchIfEmpty(lineage.pluginOutage(collections, frontiers));
-    }
-
     private static @Nullable Long since(NameHistory history, QualifiedName name) {
         long since = history.since(name);
         return since == Long.MAX_VALUE ? null : since;
@@ -177,14 +154,16 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots, Catal
                 frontiers.collection(relation.id()).filter(CollectionFrontier::started);
 
         Optional<FreshetException> resync = lineage.resync(frontiers).map(Resync::reason);
-        String status = status(failure.isPresent(), isLoading(lineage, frontiers), resync.isPresent());
-        Optional<Copied> copy =
-                relation instanceof Subsource && !status.equals("ready") ? lineage.copied(snapshots) : Optional.empty();
+        RelationStatus status =
+                RelationStatus.of(failure.isPresent(), lineage.isLoading(frontiers), resync.isPresent());
+        Optional<Copied> copy = relation instanceof Subsource && status != RelationStatus.READY
+                ? lineage.copied(snapshots)
+                : Optional.empty();
         return SystemRelation.row(
                 relation.name().schema(),
                 relation.name().name(),
                 relation instanceof Subsource ? "subsource" : "view",
-                status,
+                status.wireName(),
                 failure.or(() -> resync).map(FreshetException::detail).orElse(null),
                 copy.map(Copied::loadedRows).orElse(null),
                 copy.map(Copied::estimatedRows).filter(rows -> rows > 0).orElse(null),

@@ -19,7 +19,6 @@ import dev.freshet.store.Store;
 import dev.freshet.store.collection.CollectionStatistics;
 import dev.freshet.store.collection.TimedDelta;
 import dev.freshet.store.timeline.Frontiers;
-import io.micrometer.core.instrument.Timer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,6 +35,7 @@ final class Computation {
     private final Map<Long, Follower> inputs;
     private final Workers workers;
     private final MemoryBudget.Account memory;
+    private final ViewMeters meters;
 
     /** What the stored view lacks of the dataflow's answer. It goes out with the next change. */
     private Delta correction;
@@ -47,7 +47,9 @@ final class Computation {
             RowOrder order,
             Map<Long, Follower> inputs,
             Workers workers,
-            MemoryBudget.Account memory) {
+            MemoryBudget.Account memory,
+            ViewMeters meters) {
+        this.meters = meters;
         this.memory = memory;
         this.dataflow = dataflow;
         this.order = order;
@@ -62,6 +64,7 @@ final class Computation {
             Replicas replicas,
             Workers workers,
             MemoryBudget.Account memory,
+            ViewMeters meters,
             View view,
             Frontiers frontiers,
             long time) {
@@ -79,7 +82,7 @@ final class Computation {
                                                 dataflow.sharedArrangements().getOrDefault(id, Set.of()))
                                         .map(follower -> Map.entry(id, follower)))
                                 .collectMap(Map.Entry::getKey, Map.Entry::getValue)
-                                .map(inputs -> new Computation(dataflow, order, inputs, workers, memory))));
+                                .map(inputs -> new Computation(dataflow, order, inputs, workers, memory, meters))));
     }
 
     private static Dataflow plan(
@@ -116,7 +119,7 @@ final class Computation {
     }
 
     /** A delta, perhaps an empty one, for each time up to {@code through} at which an input changed or the dataflow woke. */
-    Mono<List<TimedDelta>> advance(Frontiers frontiers, long through, Timer steps) {
+    Mono<List<TimedDelta>> advance(Frontiers frontiers, long through) {
         Map<Long, Contents> before = contents();
         return Flux.fromIterable(inputs.entrySet())
                 .flatMap(input -> input.getValue()
@@ -124,8 +127,7 @@ final class Computation {
                         .map(versions -> Map.entry(input.getKey(), versions)))
                 .collectMap(Map.Entry::getKey, Map.Entry::getValue)
                 .map(versions -> new Moments(before, versions, through))
-                .flatMap(moments ->
-                        moments.isOver(wakeTime()) ? Mono.just(List.of()) : compute(() -> step(moments, steps)));
+                .flatMap(moments -> moments.isOver(wakeTime()) ? Mono.just(List.of()) : compute(() -> step(moments)));
     }
 
     /** When the answer may change next though no input does. */
@@ -135,22 +137,31 @@ final class Computation {
 
     /** Spends idle time on operator state, so that it shrinks to the live rows. */
     Mono<Void> compact(long budgetRows) {
-        return tidy ? Mono.empty() : workers.run(() -> tidy = !dataflow.compact(budgetRows));
+        return tidy
+                ? Mono.empty()
+                : workers.run(() -> {
+                    tidy = !dataflow.compact(budgetRows);
+                    meters.holding(dataflow.retainedBytes());
+                });
     }
 
     private <T> Mono<T> compute(Supplier<T> work) {
         return workers.call(() -> {
             try (memory) {
-                return work.get();
+                T result = work.get();
+                meters.holding(dataflow.retainedBytes());
+                return result;
             }
         });
     }
 
-    private List<TimedDelta> step(Moments moments, Timer steps) {
+    private List<TimedDelta> step(Moments moments) {
         List<TimedDelta> deltas = new ArrayList<>();
         while (!moments.isOver(wakeTime())) {
             Moments.Moment moment = moments.next(wakeTime());
-            steps.record(() -> deltas.add(step(moment)));
+            long start = System.nanoTime();
+            deltas.add(step(moment));
+            meters.stepped(moment.updateCount(), System.nanoTime() - start);
         }
         return deltas;
     }

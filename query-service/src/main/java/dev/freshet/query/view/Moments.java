@@ -14,7 +14,13 @@ import java.util.TreeMap;
 
 /** The times, up to a limit, at which a view must step, each with the state of every input. */
 final class Moments {
-    record Moment(long time, Map<Long, Input> inputs) {}
+    record Moment(long time, Map<Long, Input> inputs) {
+        long updateCount() {
+            return inputs.values().stream()
+                    .mapToLong(input -> input.changes().updateCount())
+                    .sum();
+        }
+    }
 
     private record Transition(Contents from, Delta changes, Contents to) implements Input {
         @Override

@@ -6,9 +6,9 @@ import dev.freshet.query.memory.MemoryBudget;
 import dev.freshet.query.replica.Replicas;
 import dev.freshet.service.lease.LeaseLoop;
 import dev.freshet.service.lease.LeaseTiming;
+import dev.freshet.service.meters.Meters;
 import dev.freshet.service.work.Workers;
 import dev.freshet.store.Store;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -37,16 +37,14 @@ public class ViewConfiguration {
             Replicas replicas,
             @Qualifier("viewWorkers") Workers workers,
             MemoryBudget memory,
-            MeterRegistry meters) {
-        StepTimers timers = new StepTimers(meters);
+            Meters allMeters) {
         return new LeaseLoop<>(
                 store.leases(),
                 timing,
                 store.catalog().updates().map(ViewConfiguration::byLease),
                 (lease, maintained) -> Mono.using(
-                        () -> timers.of(maintained.view()),
-                        steps -> new ViewOwner(store, replicas, workers, memory, lease, maintained, steps).run(),
-                        StepTimers.Steps::close));
+                        () -> new ViewMeters(allMeters, maintained.view()),
+                        meters -> new ViewOwner(store, replicas, workers, memory, lease, maintained, meters).run()));
     }
 
     private static Map<String, Maintained> byLease(Catalog catalog) {

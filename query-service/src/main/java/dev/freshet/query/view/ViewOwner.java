@@ -33,7 +33,7 @@ final class ViewOwner {
     private final Lease lease;
     private final Maintained maintained;
     private final View view;
-    private final StepTimers.Steps steps;
+    private final ViewMeters meters;
 
     private record Append(long lower, List<TimedDelta> deltas, long upper, long wakeTime) {}
 
@@ -52,7 +52,7 @@ final class ViewOwner {
             MemoryBudget memory,
             Lease lease,
             Maintained maintained,
-            StepTimers.Steps steps) {
+            ViewMeters meters) {
         this.store = store;
         this.replicas = replicas;
         this.workers = workers;
@@ -60,7 +60,7 @@ final class ViewOwner {
         this.lease = lease;
         this.maintained = maintained;
         this.view = maintained.view();
-        this.steps = steps;
+        this.meters = meters;
     }
 
     /** Runs until the view is dropped, or has retired and reached its end. If it is cancelled or fails, another owner starts from what the store holds. */
@@ -93,7 +93,7 @@ final class ViewOwner {
                                         .filter(maintained::isIn)
                                         .doOnNext(agreed -> {
                                             agreedCatalogTime = frontiers.catalogTime();
-                                            steps.follow(agreed.get(View.class, view.id()));
+                                            meters.follow(agreed.get(View.class, view.id()));
                                         })
                                         .map(agreed -> frontiers),
                         0);
@@ -148,7 +148,7 @@ final class ViewOwner {
         CollectionFrontier own = frontiers.collection(view.id()).orElseThrow();
         long time = own.started() ? own.upper() - 1 : readableThrough(frontiers);
         upper = time + 1;
-        return Computation.prepare(store, replicas, workers, memory.newAccount(), view, frontiers, time)
+        return Computation.prepare(store, replicas, workers, memory.newAccount(), meters, view, frontiers, time)
                 .flatMap(computation ->
                         (own.started() ? resume(computation, time) : begin(computation, time)).thenReturn(computation));
     }
@@ -177,7 +177,8 @@ final class ViewOwner {
                                         append.lower(),
                                         append.deltas(),
                                         append.upper(),
-                                        append.wakeTime()),
+                                        append.wakeTime())
+                                .doOnSuccess(stored -> meters.committed(append.deltas())),
                         1)
                 .then();
     }
@@ -206,7 +207,7 @@ final class ViewOwner {
             return Mono.empty();
         }
         tidiedAt = frontiers.clock();
-        return computation.advance(frontiers, through, steps.timer()).flatMap(deltas -> {
+        return computation.advance(frontiers, through).flatMap(deltas -> {
             // A new owner may plan otherwise, and so have nothing to do at the stored wake time, or it may have got
             // past the failure of the one before. The store must hear of that too.
             boolean held = (!idle || own.failure() != null) && own.upper() >= upper;

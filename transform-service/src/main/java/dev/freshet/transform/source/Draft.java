@@ -4,6 +4,7 @@ import dev.freshet.columns.sort.Delta;
 import dev.freshet.store.collection.WrittenAhead;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
@@ -12,6 +13,7 @@ final class Draft {
     private final Map<Long, Uncommitted> changes = new HashMap<>();
     private final Map<Long, WrittenAhead> starting = new HashMap<>();
     private final Map<Long, Long> feeds = new HashMap<>();
+    private OptionalLong upstreamTime = OptionalLong.empty();
     private long takenSequence;
     private Mono<Void> stored = Mono.empty();
 
@@ -32,6 +34,13 @@ final class Draft {
     /** Records which mirror feeds a subsource from this step on, or 0 for none. */
     void feed(long subsourceId, long mirrorId) {
         feeds.put(subsourceId, mirrorId);
+    }
+
+    /** Notes when upstream committed operations that it includes. The first have waited longest. */
+    void committedUpstream(long micros) {
+        if (upstreamTime.isEmpty()) {
+            upstreamTime = OptionalLong.of(micros);
+        }
     }
 
     boolean changes(long collectionId) {
@@ -58,7 +67,8 @@ final class Draft {
     Step take(long sequence) {
         Map<Long, Delta> deltas = new HashMap<>();
         changes.forEach((id, change) -> deltas.put(id, change.take()));
-        Step step = new Step(sequence, deltas, Map.copyOf(starting), Map.copyOf(feeds), Sinks.empty());
+        Step step = new Step(sequence, deltas, Map.copyOf(starting), Map.copyOf(feeds), upstreamTime, Sinks.empty());
+        upstreamTime = OptionalLong.empty();
         changes.clear();
         starting.clear();
         feeds.clear();

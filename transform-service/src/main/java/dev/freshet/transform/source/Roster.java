@@ -63,6 +63,11 @@ final class Roster {
         refills = new Refill.Starter(store, background, draft, plugins);
     }
 
+    /** Those of the catalog that it was last aligned with, by id. */
+    Map<Long, Subsource> subsources() {
+        return subsources;
+    }
+
     /** Reads the started mirrors back, given frontiers that were read under the source's lease. */
     Mono<Void> restore(Frontiers frontiers) {
         return readCatalog(frontiers)

@@ -73,6 +73,7 @@ final class SourceOwner {
                 .thenMany(wakeUps())
                 .concatMap(
                         frontiers -> roster.align(frontiers)
+                                .doOnNext(proceed -> meters.follow(frontiers.catalogTime(), roster.subsources()))
                                 .filter(proceed -> proceed)
                                 .flatMapMany(proceed -> round(tables, draft, roster, frontiers)),
                         0)
@@ -115,7 +116,7 @@ final class SourceOwner {
 
     private Mono<Void> commit(Step step, AtomicReference<Cursor> cursor) {
         SourceCommit commit = step.after(sourceId, Objects.requireNonNull(cursor.get()));
-        return meters.timeCommit(store.collections().commitSource(lease, commit))
+        return meters.committing(step, store.collections().commitSource(lease, commit))
                 .doOnNext(moved -> {
                     cursor.set(moved);
                     step.stored().tryEmitEmpty();

@@ -63,6 +63,9 @@ final class Tables {
             return false;
         }
         position = boundary.position();
+        if (!changed.isEmpty()) {
+            draft.committedUpstream(boundary.upstreamTime());
+        }
         if (entry.sequence() != last && uncommittedBytes < STEP_BYTES) {
             return false;
         }

@@ -2,6 +2,7 @@ package dev.freshet.transform.source;
 
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Source;
+import dev.freshet.service.meters.Meters;
 import dev.freshet.service.problem.Failures;
 import dev.freshet.service.work.Workers;
 import dev.freshet.store.Store;
@@ -11,7 +12,6 @@ import dev.freshet.store.lease.Lease;
 import dev.freshet.store.source.SourceStatus;
 import dev.freshet.transform.mirror.DivergenceException;
 import dev.freshet.transform.plugin.run.PluginRunner;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Map;
 import java.util.stream.Collectors;
 import reactor.core.publisher.Flux;
@@ -26,15 +26,15 @@ public final class Transformer implements AutoCloseable {
     public record Assignment(long sourceId, String sourceName) {}
 
     private final Store store;
-    private final MeterRegistry registry;
+    private final Meters allMeters;
     private final PluginRunner plugins;
     private final Workers streaming;
     private final Workers loading;
 
-    public Transformer(Store store, MeterRegistry registry, PluginRunner plugins) {
+    public Transformer(Store store, Meters allMeters, PluginRunner plugins) {
         this.plugins = plugins;
         this.store = store;
-        this.registry = registry;
+        this.allMeters = allMeters;
         int processors = Runtime.getRuntime().availableProcessors();
         streaming = new Workers("transform", processors, QUEUE_LENGTH);
         loading = new Workers("transform-load", processors, QUEUE_LENGTH);
@@ -54,7 +54,7 @@ public final class Transformer implements AutoCloseable {
     public Mono<Void> run(Lease lease, Assignment assignment) {
         long sourceId = assignment.sourceId();
         return Mono.using(
-                        () -> new SourceMeters(registry, assignment.sourceName()),
+                        () -> new SourceMeters(allMeters, assignment.sourceName()),
                         meters -> Mono.using(
                                 () -> new Background(loading),
                                 background -> new SourceOwner(

@@ -26,6 +26,7 @@ import dev.freshet.model.catalog.SubsourceOptions;
 import dev.freshet.plugin.Plugin;
 import dev.freshet.service.lease.LeaseLoop;
 import dev.freshet.service.lease.LeaseTiming;
+import dev.freshet.service.meters.Meters;
 import dev.freshet.store.Store;
 import dev.freshet.store.lease.Lease;
 import dev.freshet.store.source.Boundary;
@@ -76,7 +77,7 @@ final class Pipeline implements AutoCloseable {
                 .block();
         log = store.log().open(ingest, source.id()).block();
         runner = new PluginRunner(name -> plugins.find(name), limits);
-        transformer = new Transformer(store, meters, runner);
+        transformer = new Transformer(store, new Meters(meters), runner);
         loop = new LeaseLoop<>(
                 store.leases(), LeaseTiming.of(Duration.ofSeconds(15)), transformer.wanted(), transformer::run);
         loop.start();
@@ -191,7 +192,7 @@ final class Pipeline implements AutoCloseable {
     }
 
     double heldBytes() {
-        return meters.get("freshet.transform.mirror.memory").gauge().value();
+        return meters.get("freshet.transform.memory.bytes").gauge().value();
     }
 
     SnapshotWriter beginSnapshot(Followed table) {

@@ -38,6 +38,11 @@ public record Delta(Run rows, Run errors) {
         return rows.isEmpty() && errors.isEmpty();
     }
 
+    /** How many entries it has, errors included. */
+    public long updateCount() {
+        return rows.size() + errors.size();
+    }
+
     public Delta negate() {
         return new Delta(rows.negate(), errors.negate());
     }

@@ -44,6 +44,20 @@ public record Lineage(Relation relation, List<Relation> behind) {
         return unfed(frontiers).findAny().isPresent();
     }
 
+    /** Whether a read of it would wait for its first rows, or for a refill. */
+    public boolean isLoading(Frontiers frontiers) {
+        return frontiers
+                        .collection(relation.id())
+                        .filter(CollectionFrontier::started)
+                        .isEmpty()
+                || isHealing(frontiers);
+    }
+
+    /** What makes its status {@link RelationStatus#FAILED}, if anything does. */
+    public Mono<FreshetException> outage(CollectionStore collections, Frontiers frontiers) {
+        return Mono.justOrEmpty(presentFailure(frontiers)).switchIfEmpty(pluginOutage(collections, frontiers));
+    }
+
     /** Why a plugin behind it cannot run, if one cannot. It looks like healing, but no waiting would mend it. */
     public Mono<FreshetException> pluginOutage(CollectionStore collections, Frontiers frontiers) {
         return Flux.fromStream(() -> unfed(frontiers).filter(subsource -> subsource.plugin() != null))

@@ -1,5 +1,9 @@
 package dev.freshet.service.problem;
 
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import dev.freshet.service.meters.Meters;
+import dev.freshet.service.meters.Metric;
 import org.springframework.core.Ordered;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatusCode;
@@ -15,9 +19,14 @@ import tools.jackson.databind.json.JsonMapper;
 /** Answers every failed request, on any route, with a {@link Problem}. */
 public final class ProblemHandler implements WebExceptionHandler, Ordered {
     private final JsonMapper json;
+    private final Meters.Scope counts;
 
-    public ProblemHandler(JsonMapper json) {
+    public ProblemHandler(JsonMapper json, Meters meters) {
         this.json = json;
+        counts = meters.open();
+        for (ErrorCode code : ErrorCode.values()) {
+            counts.declare(Metric.HTTP_PROBLEMS.of(code.wireName()));
+        }
     }
 
     @Override
@@ -27,7 +36,9 @@ public final class ProblemHandler implements WebExceptionHandler, Ordered {
             // The server then breaks the connection, so that a partial answer does not pass for a whole one.
             return Mono.error(failure);
         }
-        Problem problem = Problem.of(Failures.explain(failure));
+        FreshetException explained = Failures.explain(failure);
+        counts.add(Metric.HTTP_PROBLEMS.of(explained.code().wireName()), 1);
+        Problem problem = Problem.of(explained);
         HttpHeaders headers = response.getHeaders();
         headers.clear();
         headers.setContentType(MediaType.APPLICATION_PROBLEM_JSON);

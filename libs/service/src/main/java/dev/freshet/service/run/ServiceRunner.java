@@ -89,6 +89,7 @@ public final class ServiceRunner {
             throw new UncheckedIOException(e);
         }
         defaults.setProperty("spring.application.name", "freshet-" + role);
+        defaults.setProperty("management.metrics.tags.role", role.toString());
         defaults.setProperty("spring.config.name", role.configurationNames());
         defaults.setProperty("freshet.port", String.valueOf(role.defaultPort()));
         return defaults;
@@ -119,6 +120,7 @@ public final class ServiceRunner {
                 (logs, bootstrap) -> all.getEnvironmentPostProcessors(logs, bootstrap).stream()
                         .filter(processor -> !isSpringCloud(processor))
                         .toList()));
+        listeners.add(new LogFormat.Listener());
         return listeners;
     }
 

@@ -2,9 +2,11 @@ package dev.freshet.service.run;
 
 import dev.freshet.service.api.ServiceClients;
 import dev.freshet.service.lease.LeaseTiming;
+import dev.freshet.service.meters.Meters;
 import dev.freshet.service.problem.ProblemHandler;
 import dev.freshet.service.secret.SecretCipher;
 import dev.freshet.service.settings.Settings;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.time.Clock;
@@ -47,8 +49,13 @@ class SharedConfiguration {
     }
 
     @Bean
-    ProblemHandler problemHandler(JsonMapper json) {
-        return new ProblemHandler(json);
+    Meters meters(MeterRegistry registry) {
+        return new Meters(registry);
+    }
+
+    @Bean
+    ProblemHandler problemHandler(JsonMapper json, Meters meters) {
+        return new ProblemHandler(json, meters);
     }
 
     /** Runs after Spring's own customizers, so {@code server.address} cannot get round the loopback check. */

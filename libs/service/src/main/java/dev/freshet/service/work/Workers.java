@@ -35,6 +35,14 @@ public final class Workers implements AutoCloseable {
         }
     }
 
+    public String name() {
+        return name;
+    }
+
+    public int waitingCount() {
+        return executor.getQueue().size();
+    }
+
     /** Runs a computation for each subscriber. Fails with {@code TOO_BUSY} if the queue is full. */
     public <T> Mono<T> call(Supplier<T> computation) {
         return Mono.create(sink -> {

@@ -160,11 +160,12 @@ public final class CollectionStore {
     /** The statistics of every collection, by id. They are counters, so this reads no batch. */
     public Mono<Map<Long, CollectionStatistics>> statistics() {
         return database.rows(
-                        "SELECT id, row_count, update_count, change_count, batch_count, byte_count FROM collection",
+                        "SELECT id, row_count, error_count, update_count, change_count, batch_count, byte_count FROM collection",
                         row -> Map.entry(
                                 row.number("id"),
                                 new CollectionStatistics(
                                         row.number("row_count"),
+                                        row.number("error_count"),
                                         row.number("update_count"),
                                         row.number("change_count"),
                                         row.number("batch_count"),

@@ -18,6 +18,7 @@ import dev.freshet.store.timeline.Timeline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -71,6 +72,17 @@ public final class Compactor {
                 .onErrorResume(Compactor::survive)
                 .repeat()
                 .then();
+    }
+
+    /** For each collection that has any, by id, the stored updates that no read needs apart and that are not folded yet. */
+    public Mono<Map<Long, Long>> debts() {
+        return database.rows("""
+                SELECT c.id, b.updates FROM collection c, LATERAL (
+                    SELECT sum(update_count)::bigint AS updates FROM batch
+                    WHERE collection_id = c.id AND last_time > c.exact_from AND last_time <= c.since) b
+                WHERE b.updates > 0""", row -> Map.entry(row.number("id"), row.number("updates")))
+                .flatMapIterable(rows -> rows)
+                .collectMap(Map.Entry::getKey, Map.Entry::getValue);
     }
 
     /** One pass over a started collection, leaving alone the batches after {@code settled}. */

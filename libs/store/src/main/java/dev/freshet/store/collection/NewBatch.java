@@ -16,6 +16,7 @@ record NewBatch(
         long firstTime,
         long lastTime,
         long rowCount,
+        long errorCount,
         long updateCount,
         int errorFrames,
         Payload payload) {
@@ -29,16 +30,24 @@ record NewBatch(
         long rowCount = deltas.stream()
                 .mapToLong(timed -> sumOfDiffs(timed.delta().rows()))
                 .sum();
-        long updateCount = deltas.stream()
-                .mapToLong(timed ->
-                        timed.delta().rows().size() + timed.delta().errors().size())
+        long errorCount = deltas.stream()
+                .mapToLong(timed -> sumOfDiffs(timed.delta().errors()))
                 .sum();
+        long updateCount =
+                deltas.stream().mapToLong(timed -> timed.delta().updateCount()).sum();
         long firstTime = deltas.get(0).time();
         long lastTime = deltas.get(deltas.size() - 1).time();
         DeltaCodec.Encoded encoded = DeltaCodec.encode(deltas, compressor);
         return payloads.write(encoded.frames())
                 .map(payload -> new NewBatch(
-                        collectionId, firstTime, lastTime, rowCount, updateCount, encoded.errorFrames(), payload));
+                        collectionId,
+                        firstTime,
+                        lastTime,
+                        rowCount,
+                        errorCount,
+                        updateCount,
+                        encoded.errorFrames(),
+                        payload));
     }
 
     /** What {@code add_batches} takes beside {@link #inlineBytes}. Blob keys are UUIDs, so nothing needs escaping. */
@@ -51,6 +60,7 @@ record NewBatch(
                     + ",\"first_time\":" + batch.firstTime()
                     + ",\"last_time\":" + batch.lastTime()
                     + ",\"row_count\":" + batch.rowCount()
+                    + ",\"error_count\":" + batch.errorCount()
                     + ",\"update_count\":" + batch.updateCount()
                     + ",\"byte_count\":" + payload.byteCount()
                     + ",\"error_frames\":" + batch.errorFrames()

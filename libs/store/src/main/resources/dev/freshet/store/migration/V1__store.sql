@@ -75,6 +75,7 @@ CREATE TABLE collection (
     retain         bigint, -- in microseconds; null for the server's setting
     token          uuid,
     row_count      bigint NOT NULL DEFAULT 0,
+    error_count    bigint NOT NULL DEFAULT 0,
     update_count   bigint NOT NULL DEFAULT 0,
     change_count   bigint NOT NULL DEFAULT 0, -- every update that was ever committed; compaction leaves it alone
     batch_count    bigint NOT NULL DEFAULT 0,
@@ -92,6 +93,7 @@ CREATE TABLE batch (
     first_time    bigint NOT NULL,
     id            bigint GENERATED ALWAYS AS IDENTITY,
     row_count     bigint NOT NULL,
+    error_count   bigint NOT NULL,
     update_count  bigint NOT NULL,
     byte_count    bigint NOT NULL,
     error_frames  integer NOT NULL, -- how many frames hold errors: always the last ones
@@ -377,12 +379,13 @@ DECLARE
     v_since bigint;
 BEGIN
     FOR b IN SELECT * FROM jsonb_to_recordset(p_batches) AS x(
-        collection_id bigint, first_time bigint, last_time bigint, row_count bigint, update_count bigint,
-        byte_count bigint, error_frames integer, blobs text[], inline_offset integer)
+        collection_id bigint, first_time bigint, last_time bigint, row_count bigint, error_count bigint,
+        update_count bigint, byte_count bigint, error_frames integer, blobs text[], inline_offset integer)
     LOOP
         UPDATE collection SET
             last_change = greatest(last_change, p_origin + b.last_time),
             row_count = row_count + b.row_count,
+            error_count = error_count + b.error_count,
             update_count = update_count + b.update_count,
             change_count = change_count + CASE WHEN p_rewritten THEN 0 ELSE b.update_count END,
             batch_count = batch_count + 1,
@@ -395,10 +398,11 @@ BEGIN
         IF cardinality(b.blobs) > 0 THEN
             PERFORM claim_blobs(b.blobs);
         END IF;
-        INSERT INTO batch (collection_id, last_time, first_time, row_count, update_count, byte_count, error_frames,
-                           blobs, inline)
-        VALUES (b.collection_id, p_origin + b.last_time, p_origin + b.first_time, b.row_count, b.update_count,
-                b.byte_count, b.error_frames, b.blobs, substring(p_bytes FROM b.inline_offset + 1 FOR b.byte_count::integer));
+        INSERT INTO batch (collection_id, last_time, first_time, row_count, error_count, update_count, byte_count,
+                           error_frames, blobs, inline)
+        VALUES (b.collection_id, p_origin + b.last_time, p_origin + b.first_time, b.row_count, b.error_count,
+                b.update_count, b.byte_count, b.error_frames, b.blobs,
+                substring(p_bytes FROM b.inline_offset + 1 FOR b.byte_count::integer));
     END LOOP;
 END $$;
 
@@ -411,14 +415,16 @@ DECLARE
 BEGIN
     WITH gone AS (
         DELETE FROM batch WHERE collection_id = p_collection AND last_time BETWEEN p_from AND p_through
-        RETURNING id, last_time, row_count, update_count, byte_count, blobs
+        RETURNING id, last_time, row_count, error_count, update_count, byte_count, blobs
     ), total AS (
         SELECT array_agg(id ORDER BY last_time) AS ids, count(*) AS batch_count, sum(row_count) AS row_count,
+               sum(error_count) AS error_count,
                sum(update_count) AS update_count, sum(byte_count) AS byte_count
         FROM gone
     )
     UPDATE collection c SET
         row_count = c.row_count - total.row_count,
+        error_count = c.error_count - total.error_count,
         update_count = c.update_count - total.update_count,
         batch_count = c.batch_count - total.batch_count,
         byte_count = c.byte_count - total.byte_count
