@@ -4,7 +4,7 @@ import { servingInputs, total } from './model.js';
 
 /** @import {Nodes, PipelineNode} from './model.js' */
 
-export const RATES_KEPT = 30;
+const RATES_KEPT = 20;
 
 /**
  * Gives each node its rate and its recent rates.

@@ -1,5 +1,4 @@
 import { svg } from '../ui/dom.js';
-import { RATES_KEPT } from './rates.js';
 
 const HEIGHT = 20;
 
@@ -13,9 +12,8 @@ export function sparkline(rates) {
   if (rates.length < 2 || peak === 0) {
     return null;
   }
-  const first = RATES_KEPT - rates.length;
-  const line = rates.map((rate, index) => `${first + index} ${(HEIGHT - (rate / peak) * (HEIGHT - 2)).toFixed(1)}`).join('L');
-  return svg('svg', { class: 'sparkline', viewBox: `0 0 ${RATES_KEPT - 1} ${HEIGHT}`, preserveAspectRatio: 'none', 'aria-hidden': 'true' },
-    svg('path', { class: 'area', d: `M${line}V${HEIGHT}H${first}Z` }),
+  const line = rates.map((rate, index) => `${index} ${(HEIGHT - (rate / peak) * (HEIGHT - 2)).toFixed(1)}`).join('L');
+  return svg('svg', { class: 'sparkline', viewBox: `0 0 ${rates.length - 1} ${HEIGHT}`, preserveAspectRatio: 'none', 'aria-hidden': 'true' },
+    svg('path', { class: 'area', d: `M${line}V${HEIGHT}H0Z` }),
     svg('path', { class: 'line', d: `M${line}` }));
 }

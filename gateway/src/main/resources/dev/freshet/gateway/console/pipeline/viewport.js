@@ -26,7 +26,8 @@ export class Viewport {
   constructor(content) {
     this.#content = content;
     this.#sheet.append(content);
-    new ResizeObserver(() => this.#apply()).observe(this.element);
+    // Resizing within the observer's own call would be reported as a loop.
+    new ResizeObserver(() => requestAnimationFrame(() => this.#apply())).observe(this.element);
   }
 
   /** @param {{width: number, height: number}} size of the content, unscaled */

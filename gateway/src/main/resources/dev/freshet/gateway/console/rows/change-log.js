@@ -23,18 +23,20 @@ export class ChangeLog {
     const names = columns.map(column => column.name);
     const groups = [...Map.groupBy(changes, change => JSON.stringify(key.map(name => change.row[name]))).values()]
       .flatMap(group => (group.length === 2 && group[0].diff === -1 && group[1].diff === 1 ? [group] : group.map(one => [one])));
-    if (groups.length > KEPT) {
-      this.gap();
-    }
     for (const [first, second] of groups.slice(-KEPT)) {
       this.#prepend(second ? update(first, second, names, key) : single(first, names));
     }
   }
 
-  /** Marks that changes are missing between those above and those below. */
-  gap() {
-    if (this.#list.firstElementChild?.matches(':not(.gap)')) {
-      this.#prepend(h('li', { class: 'gap' }, 'Changes may be missing here'));
+  /**
+   * Marks that changes are missing between those above and those below.
+   *
+   * @param {string} [reason] given if that is certain
+   */
+  gap(reason) {
+    const newest = this.#list.firstElementChild;
+    if (newest ? !newest.matches('.gap') : reason) {
+      this.#prepend(h('li', { class: 'gap' }, reason ?? 'Changes may be missing here'));
     }
   }
 

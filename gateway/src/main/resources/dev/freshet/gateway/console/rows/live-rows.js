@@ -74,7 +74,7 @@ export function liveRows(relation, signal) {
         }
       },
       changes: changes => shape && log.add(changes, shape),
-      gap: () => log.gap(),
+      gap: reason => log.gap(reason),
       problem(problem) {
         refill(messages, problemBox(problem));
         if (problem.code === 'unknown_name' && order) {

@@ -11,7 +11,7 @@ import { poll } from '../ui/polling.js';
  * @property {(page: Page) => void} page
  * @property {(line: ColumnsLine) => void} columns
  * @property {(changes: ChangeLine[]) => void} changes those of one time
- * @property {() => void} gap some changes will not be told
+ * @property {(reason?: string) => void} gap some changes will not be told
  * @property {(problem: Problem) => void} problem another page follows if it passes
  */
 
@@ -72,7 +72,7 @@ async function follow(selection, watcher, signal) {
     if (line.type === 'change') {
       pending.push(line);
       if (++second.changes > MOST_CHANGES_PER_SECOND) {
-        watcher.changes(pending);
+        watcher.gap('Too many changes to list');
         return;
       }
     } else if (line.type === 'columns') {

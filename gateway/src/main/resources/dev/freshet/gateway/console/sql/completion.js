@@ -90,5 +90,5 @@ function offersFor(prefix, qualifier, sql, relations) {
     .filter(({ schema, name }) => (qualifier ? identifier(schema) === qualifier && starts(name) : starts(name) || (schema !== 'public' && starts(schema))))
     .map(relation => ({ text: qualifier ? identifier(relation.name) : sqlName(relation), note: relation.kind }));
   const distinct = new Map([...columns, ...named].map(offer => [offer.text, offer]));
-  return [...distinct.values()].filter(offer => offer.text !== prefix).slice(0, MOST);
+  return distinct.has(prefix) ? [] : [...distinct.values()].slice(0, MOST);
 }

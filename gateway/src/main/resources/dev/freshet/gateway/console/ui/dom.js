@@ -7,6 +7,9 @@
  * @typedef {(signal: AbortSignal) => Child} View Makes something to show, which keeps itself current until the signal.
  */
 
+/** @type {WeakMap<Node, Node>} */
+const asDrawn = new WeakMap();
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -43,15 +46,20 @@ export function fill(parent, ...children) {
 }
 
 /**
- * As {@link fill}, but a child that looks the same as before stays, with the user's selection and focus in it.
+ * As {@link fill}, but a child that is drawn as before stays, with whatever the user has selected or opened in it.
  *
  * @param {Element} parent
  * @param {...(Child | Child[])} children
  */
 export function refill(parent, ...children) {
-  const draft = h('div', {}, ...children);
-  const shown = parent.childNodes;
-  arrange(parent, [...draft.childNodes].map((node, index) => (node.isEqualNode(shown[index]) ? shown[index] : node)));
+  arrange(parent, [...h('div', {}, ...children).childNodes].map((node, index) => {
+    const shown = parent.childNodes[index];
+    if (node.isEqualNode(asDrawn.get(shown) ?? null)) {
+      return shown;
+    }
+    asDrawn.set(node, node.cloneNode(true));
+    return node;
+  }));
 }
 
 /**

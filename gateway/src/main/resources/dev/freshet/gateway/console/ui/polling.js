@@ -3,7 +3,7 @@
 import { Problem } from '../api/problem.js';
 import { currentToken } from '../api/token.js';
 import { h, refill } from './dom.js';
-import { problemBox, waiting } from './messages.js';
+import { emptyState, problemBox, waiting } from './messages.js';
 
 /** A rest lasts this many times as long as the work before it, within the bounds. */
 const REST_PER_WORK = 4;
@@ -47,7 +47,9 @@ export async function poll(step, onProblem, { least, most = LONGEST_REST_MILLIS 
  */
 export function polled(load, signal) {
   const element = h('div', { class: 'polled' }, waiting());
-  poll(async () => refill(element, await load()), problem => refill(element, problemBox(problem)), { least: 3000 }, signal);
+  const explain = (/** @type {Problem} */ problem) =>
+    refill(element, problem.status === 403 ? emptyState('Outside your scope', problem.message) : problemBox(problem));
+  poll(async () => refill(element, await load()), explain, { least: 3000 }, signal);
   return element;
 }
 
