@@ -33,6 +33,14 @@
       <artifactId>swagger-ui</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.bucket4j</groupId>
+      <artifactId>bucket4j_jdk17-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.freshet</groupId>
       <artifactId>freshet-testkit</artifactId>
       <scope>test</scope>

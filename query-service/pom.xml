@@ -12,6 +12,11 @@
   <artifactId>freshet-query-service</artifactId>
   <description>Maintains views and serves reads</description>
 
+  <properties>
+    <!-- Arrow's own reader, which checks our results, reaches into direct buffers. -->
+    <test.jvm.options>--add-opens=java.base/java.nio=ALL-UNNAMED</test.jvm.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.freshet</groupId>
@@ -33,6 +38,16 @@
     <dependency>
       <groupId>io.projectreactor</groupId>
       <artifactId>reactor-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-vector</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-unsafe</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -41,6 +41,7 @@ import dev.freshet.store.timeline.Cursor;
 import dev.freshet.store.timeline.Frontiers;
 import dev.freshet.testkit.TestDatabase;
 import dev.freshet.testkit.TestPostgres;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -213,6 +214,22 @@ final class ServedStore {
         return HTTP.sendAsync(request(path).build(), HttpResponse.BodyHandlers.ofLines())
                 .join()
                 .body();
+    }
+
+    /** A response whose body is taken only as it is read. */
+    static HttpResponse<InputStream> open(String accept, String path) {
+        return open(request(path).header("Accept", accept));
+    }
+
+    static HttpResponse<InputStream> open(String accept, Map<String, Object> sqlRequest) {
+        return open(request("/v1/sql")
+                .headers("Accept", accept, "Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString(JsonMapper.shared().writeValueAsString(sqlRequest))));
+    }
+
+    private static HttpResponse<InputStream> open(HttpRequest.Builder request) {
+        return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofInputStream())
+                .join();
     }
 
     static <T> T bean(Class<T> type) {

@@ -3,6 +3,7 @@ package dev.freshet.query.feed;
 import dev.freshet.query.memory.MemoryBudget;
 import dev.freshet.query.read.Reads;
 import dev.freshet.query.replica.Replicas;
+import dev.freshet.service.limits.Limits;
 import dev.freshet.service.meters.Meters;
 import dev.freshet.service.meters.Metric;
 import dev.freshet.service.work.Workers;
@@ -16,6 +17,9 @@ import org.springframework.context.annotation.Configuration;
 public class FeedConfiguration {
     /** A subscriber or a broadcast has one piece of work waiting at most. */
     private static final int QUEUE_LENGTH = 100_000;
+
+    private static final long SHARED_BYTES =
+            Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
 
     @Bean(defaultCandidate = false)
     Workers feedWorkers() {
@@ -36,8 +40,16 @@ public class FeedConfiguration {
             @Qualifier("feedWorkers") Workers workers,
             @Qualifier("broadcastWorkers") Workers broadcastWorkers,
             MemoryBudget memory,
+            Limits limits,
             Meters meters) {
-        Feeds feeds = new Feeds(store, reads, replicas, workers, broadcastWorkers, memory, Feeds.Limits.DEFAULT);
+        Feeds feeds = new Feeds(
+                store,
+                reads,
+                replicas,
+                workers,
+                broadcastWorkers,
+                memory,
+                new Feeds.Limits(limits.clientTimeout(), SHARED_BYTES));
         meters.open().watch(Metric.FEED_SUBSCRIBERS.of(), feeds::subscriberCount);
         return feeds;
     }

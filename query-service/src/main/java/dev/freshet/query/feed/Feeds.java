@@ -10,6 +10,7 @@ import dev.freshet.query.read.Reads;
 import dev.freshet.query.replica.Replicas;
 import dev.freshet.query.rows.Selection;
 import dev.freshet.query.system.SystemRelations;
+import dev.freshet.service.run.Shutdown;
 import dev.freshet.service.work.Workers;
 import dev.freshet.sql.bind.Names;
 import dev.freshet.store.Store;
@@ -35,9 +36,7 @@ public final class Feeds implements SmartLifecycle {
      * @param patience how long a client may take nothing before it is cut
      * @param sharedBytes the heap for the recent updates of all topics
      */
-    public record Limits(Duration patience, long sharedBytes) {
-        public static final Limits DEFAULT = new Limits(Duration.ofSeconds(30), 64 << 20);
-    }
+    public record Limits(Duration patience, long sharedBytes) {}
 
     private final Store store;
     private final Reads reads;
@@ -105,7 +104,7 @@ public final class Feeds implements SmartLifecycle {
     @Override
     public void stop() {
         upkeep.dispose();
-        subscribers.forEach(subscriber -> subscriber.stop(stopping()));
+        subscribers.forEach(subscriber -> subscriber.stop(Shutdown.failure()));
     }
 
     @Override
@@ -170,15 +169,11 @@ public final class Feeds implements SmartLifecycle {
         if (isRunning()) {
             subscriber.wake();
         } else {
-            subscriber.stop(stopping());
+            subscriber.stop(Shutdown.failure());
         }
         return subscriber.over().doFinally(signal -> {
             subscribers.remove(subscriber);
             subscriber.stop(null);
         });
-    }
-
-    private static FreshetException stopping() {
-        return new FreshetException(ErrorCode.SERVICE_UNAVAILABLE, "the server is stopping");
     }
 }

@@ -6,7 +6,10 @@ import dev.freshet.query.feed.FeedRequest;
 import dev.freshet.query.feed.Feeds;
 import dev.freshet.query.feed.Framing;
 import dev.freshet.query.feed.Outlet;
+import dev.freshet.service.limits.Limits;
+import dev.freshet.service.limits.Quota;
 import dev.freshet.service.problem.ProblemResponse;
+import java.util.List;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
@@ -23,10 +26,16 @@ import reactor.core.publisher.Mono;
 @ProblemResponse
 final class ChangesController {
     static final String LAST_EVENT_ID = "Last-Event-ID";
+    private static final List<MediaType> TYPES = List.of(MediaType.APPLICATION_NDJSON, MediaType.TEXT_EVENT_STREAM);
 
     private final Feeds feeds;
+    private final Quota places;
 
-    ChangesController(Feeds feeds) {
+    ChangesController(Feeds feeds, Limits limits) {
+        this.places = new Quota(
+                limits.openFeeds(),
+                limits.openFeeds() + " feeds are already open",
+                "Try again shortly. The limit is the setting freshet.limits.feeds, or less under a small heap.");
         this.feeds = feeds;
     }
 
@@ -35,7 +44,7 @@ final class ChangesController {
             path = "/v1/relations/{name}/changes",
             produces = {MediaType.APPLICATION_NDJSON_VALUE, MediaType.TEXT_EVENT_STREAM_VALUE})
     Mono<Void> changes(@PathVariable("name") String name, ServerHttpRequest request, ServerHttpResponse response) {
-        boolean events = wantsEvents(request.getHeaders());
+        boolean events = Accept.best(request.getHeaders(), TYPES).equals(MediaType.TEXT_EVENT_STREAM);
         String lastEventId = request.getHeaders().getFirst(LAST_EVENT_ID);
         Long lastEvent = lastEventId == null || lastEventId.isEmpty() ? null : Times.parse(LAST_EVENT_ID, lastEventId);
         FeedRequest feed = new RowsParameters(request.getQueryParams())
@@ -52,19 +61,7 @@ final class ChangesController {
             headers.set("X-Accel-Buffering", "no");
             return request.getMethod().equals(HttpMethod.HEAD) ? Mono.empty() : ChannelOutlet.open(response);
         });
-        return feeds.serve(feed, accept).onErrorMap(FreshetException.class, RowsController::withoutPosition);
-    }
-
-    private static boolean wantsEvents(HttpHeaders headers) {
-        return quality(headers, MediaType.TEXT_EVENT_STREAM) > quality(headers, MediaType.APPLICATION_NDJSON);
-    }
-
-    /** How much the client wants a type. To name it counts for a little more than a wildcard. */
-    private static double quality(HttpHeaders headers, MediaType type) {
-        return headers.getAccept().stream()
-                .filter(accepted -> accepted.includes(type))
-                .mapToDouble(accepted -> accepted.getQualityValue() * (accepted.isConcrete() ? 1 : 0.999))
-                .max()
-                .orElse(0);
+        return places.admit(feeds.serve(feed, accept))
+                .onErrorMap(FreshetException.class, RowsController::withoutPosition);
     }
 }

@@ -31,7 +31,7 @@ record ChannelOutlet(Channel channel, @Nullable ChannelHandlerContext codec) imp
     private static final int MOST_FRAMING_BYTES = 12;
 
     /** Sends the response's headers. */
-    static Mono<Outlet> open(ServerHttpResponse response) {
+    static Mono<ChannelOutlet> open(ServerHttpResponse response) {
         HttpServerResponse server = ServerHttpResponseDecorator.getNativeResponse(response);
         return response.setComplete()
                 .then(Mono.defer(() -> server.sendHeaders().then()))
@@ -39,7 +39,7 @@ record ChannelOutlet(Channel channel, @Nullable ChannelHandlerContext codec) imp
                         sink -> server.withConnection(connection -> sink.success(of(connection.channel(), server)))));
     }
 
-    private static Outlet of(Channel channel, HttpServerResponse server) {
+    private static ChannelOutlet of(Channel channel, HttpServerResponse server) {
         boolean plainChunks =
                 server.responseHeaders().contains(HttpHeaderNames.TRANSFER_ENCODING, HttpHeaderValues.CHUNKED, true)
                         && !server.responseHeaders().contains(HttpHeaderNames.CONTENT_ENCODING);
@@ -71,6 +71,11 @@ record ChannelOutlet(Channel channel, @Nullable ChannelHandlerContext codec) imp
             }
         });
         return false;
+    }
+
+    /** Drops what is unsent and closes the connection, so that the body does not pass for a whole one. */
+    void cutOff() {
+        channel.close().addListener(ChannelFutureListener.FIRE_EXCEPTION_ON_FAILURE);
     }
 
     private ByteBuf chunk(List<byte[]> bytes, int length) {

@@ -5,6 +5,10 @@ import dev.freshet.query.read.Reads;
 import dev.freshet.query.rows.CursorHolds;
 import dev.freshet.query.verify.Verifier;
 import dev.freshet.service.api.CatalogApi;
+import dev.freshet.service.limits.Limits;
+import dev.freshet.service.meters.Meters;
+import dev.freshet.service.meters.Metric;
+import dev.freshet.service.run.Shutdown;
 import dev.freshet.store.Store;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -13,17 +17,25 @@ import org.springframework.context.annotation.Configuration;
 @Configuration(proxyBeanMethods = false)
 public class HttpConfiguration {
     @Bean
-    SqlController sqlController(Reads reads, Verifier verifier, CatalogApi catalog) {
-        return new SqlController(reads, verifier, catalog);
+    Results results(Reads reads, Limits limits, Shutdown shutdown, Meters meters) {
+        Results results = new Results(reads, limits, shutdown);
+        meters.open().watch(Metric.QUERY_ACTIVE_REQUESTS.of(), results::underWay);
+        return results;
     }
 
     @Bean
-    RowsController rowsController(Reads reads, Store store) {
-        return new RowsController(reads, new CursorHolds(store.readerHolds(), CursorHolds.LIFETIME));
+    SqlController sqlController(
+            Reads reads, Verifier verifier, CatalogApi catalog, Results results, Shutdown shutdown) {
+        return new SqlController(reads, verifier, catalog, results, shutdown);
     }
 
     @Bean
-    ChangesController changesController(Feeds feeds) {
-        return new ChangesController(feeds);
+    RowsController rowsController(Reads reads, Store store, Results results, Shutdown shutdown) {
+        return new RowsController(reads, new CursorHolds(store.readerHolds(), CursorHolds.LIFETIME), results, shutdown);
+    }
+
+    @Bean
+    ChangesController changesController(Feeds feeds, Limits limits) {
+        return new ChangesController(feeds, limits);
     }
 }

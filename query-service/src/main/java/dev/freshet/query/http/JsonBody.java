@@ -12,59 +12,58 @@ import dev.freshet.columns.vector.Column;
 import dev.freshet.query.read.Answer;
 import dev.freshet.query.rows.RowJson;
 import dev.freshet.query.rows.ValueFormat;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import dev.freshet.query.stream.Pieces.Piece;
+import dev.freshet.service.limits.Limits;
+import dev.freshet.service.limits.Quota;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
-import org.springframework.core.io.buffer.DataBufferFactory;
-import org.springframework.http.MediaType;
-import org.springframework.http.server.reactive.ServerHttpResponse;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
 
 /**
  * A response's JSON, written straight from columns. It is complete before any of it is sent, so that a row's error can
  * still be the response's status. It is kept in pieces, so that growing copies little.
  */
 final class JsonBody {
-    static final int MAX_BYTES = 64 << 20;
-
     private static final int PIECE_BYTES = 256 << 10;
     private static final int FIRST_BYTES = 512;
 
-    private final List<ByteBuffer> pieces = new ArrayList<>();
+    private final long largestBytes;
+    private final Quota.Share heap;
+    private final Deque<byte[]> pieces = new ArrayDeque<>();
     private BytesColumn.Builder out = new BytesColumn.Builder(1);
     private long length;
     private boolean more;
 
-    private JsonBody() {
+    JsonBody(long largestBytes, Quota.Share heap) {
+        this.largestBytes = largestBytes;
+        this.heap = heap;
         out.reserveBytes(FIRST_BYTES);
     }
 
     /** A {@link SqlResult}. */
-    static JsonBody table(Answer answer, ValueFormat format) {
-        JsonBody body = new JsonBody();
-        body.out.writeAscii("{\"columns\":[");
+    JsonBody table(Answer answer, ValueFormat format) {
+        out.writeAscii("{\"columns\":[");
         String opening = "{";
         for (Field column : answer.columns()) {
-            body.out.writeAscii(opening + "\"name\":");
-            writeString(column.name(), body.out);
-            body.out.writeAscii(",\"type\":");
-            writeString(column.type().toString(), body.out);
-            body.out.write((byte) '}');
+            out.writeAscii(opening + "\"name\":");
+            writeString(column.name(), out);
+            out.writeAscii(",\"type\":");
+            writeString(column.type().toString(), out);
+            out.write((byte) '}');
             opening = ",{";
         }
-        body.out.writeAscii("],");
-        body.writeRows(answer, RowJson.array(answer.columns(), format), "[]", Long.MAX_VALUE);
-        return body.finish(answer);
+        out.writeAscii("],");
+        writeRows(answer, RowJson.array(answer.columns(), format), "[]", Long.MAX_VALUE);
+        return finish(answer);
     }
 
     /** A {@link RowsPage} of the first {@code limit} rows, with {@code next} if there are more. */
-    static JsonBody page(Answer answer, ValueFormat format, int limit, String next) {
-        JsonBody body = new JsonBody();
-        body.out.write((byte) '{');
-        body.more = body.writeRows(answer, RowJson.object(answer.columns(), format), "{}", limit);
-        body.out.writeAscii(body.more ? ",\"next\":\"" + next + "\"" : ",\"next\":null");
-        return body.finish(answer);
+    JsonBody page(Answer answer, ValueFormat format, int limit, String next) {
+        out.write((byte) '{');
+        more = writeRows(answer, RowJson.object(answer.columns(), format), "{}", limit);
+        out.writeAscii(more ? ",\"next\":\"" + next + "\"" : ",\"next\":null");
+        return finish(answer);
     }
 
     /** Whether this is a page that another follows. */
@@ -72,19 +71,13 @@ final class JsonBody {
         return more;
     }
 
-    List<ByteBuffer> pieces() {
-        return pieces;
+    long length() {
+        return length;
     }
 
-    Mono<Void> send(ServerHttpResponse response) {
-        response.getHeaders().setContentType(MediaType.APPLICATION_JSON);
-        response.getHeaders().setContentLength(length);
-        DataBufferFactory buffers = response.bufferFactory();
-        // Given a Mono, the server sends the headers and the body in one write.
-        return response.writeWith(
-                pieces.size() == 1
-                        ? Mono.just(buffers.wrap(pieces.get(0)))
-                        : Flux.fromIterable(pieces).map(buffers::wrap));
+    /** Gives the next piece, and forgets it. */
+    Piece take() {
+        return new Piece(List.of(pieces.remove()), pieces.isEmpty());
     }
 
     /**
@@ -131,13 +124,17 @@ final class JsonBody {
 
     private void endPiece() {
         length += out.byteCount();
-        if (length > MAX_BYTES) {
-            throw new FreshetException(ErrorCode.TOO_LARGE, "the result is larger than " + (MAX_BYTES >> 20) + " MB")
-                    .withHint("Ask for fewer rows or columns, or page through /v1/relations/{name}/rows.");
+        if (length > largestBytes) {
+            throw new FreshetException(ErrorCode.TOO_LARGE, "the result is larger than " + Limits.spell(largestBytes))
+                    .withHint("Ask for fewer rows or columns, or for a stream with Accept: application/x-ndjson.");
+        }
+        if (length >= PIECE_BYTES) {
+            // Small results take no share, so that large ones never stand in the way of lookups.
+            heap.resize(length);
         }
         out.endValue();
         BytesColumn piece = out.build();
-        pieces.add(ByteBuffer.wrap(piece.bytes(), 0, piece.end(0)));
+        pieces.add(piece.end(0) == piece.bytes().length ? piece.bytes() : Arrays.copyOf(piece.bytes(), piece.end(0)));
         out = new BytesColumn.Builder(1);
     }
 

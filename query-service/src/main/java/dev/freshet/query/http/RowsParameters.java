@@ -6,6 +6,7 @@ import dev.freshet.model.command.Times;
 import dev.freshet.query.feed.FeedRequest;
 import dev.freshet.query.feed.Framing;
 import dev.freshet.query.feed.Topic;
+import dev.freshet.query.rows.ExportRequest;
 import dev.freshet.query.rows.PageRequest;
 import dev.freshet.query.rows.Selection;
 import java.util.HashMap;
@@ -36,6 +37,14 @@ record RowsParameters(Map<String, List<String>> all) implements ReadFields {
                 text("order"),
                 number("limit", Integer::valueOf),
                 text("cursor"));
+    }
+
+    ExportRequest export(String relation) {
+        if (text("cursor") != null) {
+            throw invalid("cursor", "belongs to a page, and a stream has no pages");
+        }
+        return new ExportRequest(
+                selection(relation, Set.of("order", "limit")), text("order"), number("limit", Long::valueOf));
     }
 
     /** A client that connects again repeats its first request, so the last event that it got overrides that start. */

@@ -11,17 +11,22 @@ import dev.freshet.query.read.Question;
 import dev.freshet.query.read.ReadOptions;
 import dev.freshet.query.read.Reads;
 import dev.freshet.query.rows.ValueFormat;
+import dev.freshet.query.stream.ArrowEncoding;
+import dev.freshet.query.stream.Encoding;
+import dev.freshet.query.stream.NdjsonEncoding;
 import dev.freshet.query.verify.Verifier;
 import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.problem.ProblemResponse;
+import dev.freshet.service.run.Shutdown;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.springframework.http.MediaType;
-import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
 /** {@code POST /v1/sql}: a query or {@code VERIFY} is answered here, and anything else by the catalog service. */
@@ -35,8 +40,12 @@ final class SqlController {
     private final Reads reads;
     private final Verifier verifier;
     private final CatalogApi catalog;
+    private final Results results;
+    private final Shutdown shutdown;
 
-    SqlController(Reads reads, Verifier verifier, CatalogApi catalog) {
+    SqlController(Reads reads, Verifier verifier, CatalogApi catalog, Results results, Shutdown shutdown) {
+        this.results = results;
+        this.shutdown = shutdown;
         this.reads = reads;
         this.verifier = verifier;
         this.catalog = catalog;
@@ -46,8 +55,8 @@ final class SqlController {
     @PostMapping(
             path = "/v1/sql",
             consumes = MediaType.APPLICATION_JSON_VALUE,
-            produces = MediaType.APPLICATION_JSON_VALUE)
-    Mono<Void> run(@RequestBody SqlRequest request, ServerHttpResponse response) {
+            produces = {MediaType.APPLICATION_JSON_VALUE, MediaType.APPLICATION_NDJSON_VALUE, Accept.ARROW_VALUE})
+    Mono<Void> run(@RequestBody SqlRequest request, ServerWebExchange exchange) {
         String sql = request.sql();
         if (sql == null) {
             throw new FreshetException(ErrorCode.MALFORMED_REQUEST, "the field \"sql\" is missing");
@@ -55,12 +64,26 @@ final class SqlController {
         Question question = new Question(sql, request.params() == null ? List.of() : request.params());
         ReadOptions options = request.options();
         ValueFormat format = request.valueFormat();
-        return reads.isQuery(sql)
-                .flatMap(isQuery -> isQuery
-                        ? reads.read(names -> question, options, answer -> JsonBody.table(answer, format))
-                        : execute(question, options, Boolean.TRUE.equals(request.dryRun()))
-                                .map(answer -> JsonBody.table(answer, format)))
-                .flatMap(body -> body.send(response));
+        Mono<Answer> statements = Mono.defer(() -> execute(question, options, Boolean.TRUE.equals(request.dryRun())));
+        MediaType type = Accept.result(exchange.getRequest().getHeaders());
+        return results.admit(() -> reads.isQuery(sql).flatMap(isQuery -> {
+            if (type.equals(MediaType.APPLICATION_JSON)) {
+                return results.whole(
+                        exchange,
+                        bodies -> isQuery
+                                ? shutdown.limit(reads.read(
+                                        names -> question,
+                                        options,
+                                        answer -> bodies.get().table(answer, format)))
+                                : statements.map(answer -> bodies.get().table(answer, format)));
+            }
+            Function<Answer, Encoding> encoder = answer -> type.equals(Accept.ARROW)
+                    ? new ArrowEncoding(answer, format)
+                    : NdjsonEncoding.arrays(answer, format);
+            return isQuery
+                    ? results.stream(exchange, type, names -> question, options, encoder)
+                    : results.stream(exchange, type, statements, options, encoder);
+        }));
     }
 
     private Mono<Answer> execute(Question statements, ReadOptions options, boolean dryRun) {
@@ -70,7 +93,7 @@ final class SqlController {
                     ErrorCode.INVALID_PARAMETER, field + " applies only to a request that is one query");
         }
         return verifier.recognize(statements.sql())
-                .flatMap(verify -> verifier.verify(verify, options.timeout()))
+                .flatMap(verify -> shutdown.limit(verifier.verify(verify, options.timeout())))
                 .switchIfEmpty(Mono.defer(() -> transact(
                         new CatalogApi.Request(statements.sql(), dryRun, options.timeout(), CatalogApi.ANONYMOUS))));
     }
@@ -78,7 +101,7 @@ final class SqlController {
     private Mono<Answer> transact(CatalogApi.Request request) {
         return catalog.execute(request)
                 .timeout(
-                        request.timeout().plus(COMMIT_GRACE),
+                        Mono.firstWithSignal(Mono.delay(request.timeout().plus(COMMIT_GRACE)), shutdown.overdue()),
                         Mono.error(() -> new FreshetException(
                                 ErrorCode.SERVICE_UNAVAILABLE,
                                 "the catalog service did not answer, so the request may or may not have taken effect")))

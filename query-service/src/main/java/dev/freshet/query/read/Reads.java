@@ -3,6 +3,7 @@ package dev.freshet.query.read;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.dataflow.expression.Expression;
+import dev.freshet.dataflow.operator.Supervisor;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.query.memory.MemoryBudget;
 import dev.freshet.query.replica.Replicas;
@@ -71,12 +72,25 @@ public final class Reads {
 
     public <T> Mono<T> read(
             Function<Names, Question> asker, ReadOptions options, Function<Answer, T> writer, Sequel<T> sequel) {
-        return Mono.defer(() -> new Reading<>(asker, options, writer, sequel, true).run());
+        return Mono.defer(() -> new Reading<>(asker, options, writer, sequel, true, null).run());
+    }
+
+    public Sitting newSitting() {
+        return runner.newSitting();
+    }
+
+    /**
+     * As {@link #read}, but the writer may leave rows for later steps of the sitting. They are those of the read's time,
+     * whatever is committed, compacted or dropped meanwhile.
+     */
+    public <T> Mono<T> begin(
+            Function<Names, Question> asker, ReadOptions options, Function<Answer, T> writer, Sitting sitting) {
+        return Mono.defer(() -> new Reading<>(asker, options, writer, Sequel.none(), true, sitting).run());
     }
 
     /** Waits as {@link #read} does, and gives the time at which that would read. */
     public Mono<Long> timeOf(Function<Names, Question> asker, ReadOptions options) {
-        return Mono.defer(() -> new Reading<>(asker, options, Answer::time, Sequel.none(), false).run());
+        return Mono.defer(() -> new Reading<>(asker, options, Answer::time, Sequel.none(), false, null).run());
     }
 
     /** A question with its plan. */
@@ -89,6 +103,7 @@ public final class Reads {
         private final Function<Answer, T> writer;
         private final Sequel<T> sequel;
         private final boolean wantsRows;
+        private final @Nullable Sitting sitting;
         private final Progress progress;
         private final long startedAt = System.nanoTime();
         private final @Nullable UpstreamBarrier barrier;
@@ -101,7 +116,9 @@ public final class Reads {
                 ReadOptions options,
                 Function<Answer, T> writer,
                 Sequel<T> sequel,
-                boolean wantsRows) {
+                boolean wantsRows,
+                @Nullable Sitting sitting) {
+            this.sitting = sitting;
             this.sequel = sequel;
             this.asker = asker;
             this.wantsRows = wantsRows;
@@ -172,7 +189,7 @@ public final class Reads {
             List<Expression.Literal> parameters = query.query()
                     .parameters(bound.question().texts(query.query().parameterTypes()));
             if (!query.readsRows()) {
-                return runner.compute(
+                return execute(
                         query,
                         supervisor -> writer.apply(
                                 query.answer(Map.of(), parameters, frontiers.clock(), supervisor, List.of())));
@@ -205,6 +222,10 @@ public final class Reads {
                     .next()
                     .flatMap(Mono::<T>error)
                     .switchIfEmpty(await(timing));
+        }
+
+        private Mono<T> execute(Prepared query, Function<Supervisor, T> computation) {
+            return sitting == null ? runner.compute(query, computation) : sitting.begin(computation);
         }
 
         private Mono<T> await(Timing timing) {
@@ -249,7 +270,7 @@ public final class Reads {
                             .onErrorComplete(Reads::isOvertaken)
                             .flatMap(contents -> {
                                 progress.waitingFor("the query to finish");
-                                return runner.compute(
+                                return execute(
                                         query,
                                         supervisor -> writer.apply(query.answer(
                                                 contents,

@@ -63,6 +63,10 @@ final class Runner {
                 : onWorkers;
     }
 
+    Sitting newSitting() {
+        return new Sitting(workers, memory);
+    }
+
     private Mono<Contents> contents(long id, Prepared query, Frontiers frontiers, long time) {
         if (SystemRelations.isSystem(id)) {
             return system.contents(id, query.catalog(), frontiers);

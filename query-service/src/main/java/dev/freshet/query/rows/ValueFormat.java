@@ -16,7 +16,7 @@ public enum ValueFormat {
     }
 
     /** The column for {@link #form} to write. */
-    Column shown(Column column, Type type) {
+    public Column shown(Column column, Type type) {
         if (this == JSON) {
             return column;
         }

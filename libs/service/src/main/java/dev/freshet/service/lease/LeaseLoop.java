@@ -1,5 +1,6 @@
 package dev.freshet.service.lease;
 
+import dev.freshet.service.run.Shutdown;
 import dev.freshet.store.lease.Lease;
 import dev.freshet.store.lease.Leases;
 import java.util.HashMap;
@@ -72,6 +73,11 @@ public final class LeaseLoop<D> implements SmartLifecycle {
     @Override
     public synchronized boolean isRunning() {
         return following != null;
+    }
+
+    @Override
+    public int getPhase() {
+        return Shutdown.WORK_PHASE;
     }
 
     /** Blocks until all work is cancelled and its leases are released, or would have expired. */

@@ -48,6 +48,7 @@ public enum Metric {
     QUERY_SCANNED_ROWS(Kind.COUNTER, "Rows that queries have scanned or sought in a relation", "relation"),
     QUERY_REPLICA_MEMORY_BYTES(Kind.GAUGE, "Heap that the traces of a relation and its indexes hold", "relation"),
     QUERY_WAITING_TASKS(Kind.GAUGE, "Work that waits for a thread", "pool"),
+    QUERY_ACTIVE_REQUESTS(Kind.GAUGE, "Reads and statements that wait, run or are being sent"),
     FEED_SUBSCRIBERS(Kind.GAUGE, "Open change feeds"),
 
     HTTP_PROBLEMS(Kind.COUNTER, "Requests that this process has refused or failed", "code");

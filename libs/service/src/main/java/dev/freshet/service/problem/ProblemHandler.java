@@ -6,6 +6,7 @@ import dev.freshet.service.meters.Meters;
 import dev.freshet.service.meters.Metric;
 import org.springframework.core.Ordered;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponse;
@@ -44,6 +45,11 @@ public final class ProblemHandler implements WebExceptionHandler, Ordered {
         headers.setContentType(MediaType.APPLICATION_PROBLEM_JSON);
         if (failure instanceof MethodNotAllowedException wrongMethod) {
             headers.addAll(wrongMethod.getHeaders());
+        }
+        if (problem.status() == HttpStatus.TOO_MANY_REQUESTS.value()
+                || problem.code().equals(ErrorCode.SERVICE_UNAVAILABLE.wireName())) {
+            // The shortest wait that the header can give. A rate's allowance has grown again by then.
+            headers.set(HttpHeaders.RETRY_AFTER, "1");
         }
         response.setStatusCode(HttpStatusCode.valueOf(problem.status()));
         return response.writeWith(

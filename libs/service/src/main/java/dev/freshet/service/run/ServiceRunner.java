@@ -1,6 +1,7 @@
 package dev.freshet.service.run;
 
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.service.limits.Limits;
 import dev.freshet.service.settings.Role;
 import dev.freshet.service.settings.Settings;
 import java.io.IOException;
@@ -103,6 +104,8 @@ public final class ServiceRunner {
                         new MapPropertySource("role", Map.of(RoleAutoConfigurationFilter.ROLE_PROPERTY, role.name())));
         Settings settings = Binder.get(context.getEnvironment()).bindOrCreate("freshet", Settings.class);
         context.getBeanFactory().registerSingleton("settings", settings);
+        Limits limits = Binder.get(context.getEnvironment()).bindOrCreate(Limits.PREFIX, Limits.class);
+        context.getBeanFactory().registerSingleton("limits", limits);
     }
 
     /**

@@ -2,6 +2,7 @@ package dev.freshet.service.run;
 
 import dev.freshet.service.api.ServiceClients;
 import dev.freshet.service.lease.LeaseTiming;
+import dev.freshet.service.limits.Limits;
 import dev.freshet.service.meters.Meters;
 import dev.freshet.service.problem.ProblemHandler;
 import dev.freshet.service.secret.SecretCipher;
@@ -15,9 +16,11 @@ import java.util.Objects;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.web.server.ConfigurableWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.boot.web.server.context.WebServerApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.context.support.DefaultLifecycleProcessor;
 import org.springframework.http.client.ReactorResourceFactory;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -33,6 +36,22 @@ class SharedConfiguration {
     @Bean
     LeaseTiming leaseTiming(Settings settings) {
         return LeaseTiming.of(settings.lease());
+    }
+
+    @Bean
+    Shutdown shutdown(Limits limits) {
+        return new Shutdown(limits.shutdownGrace());
+    }
+
+    /** Requests that the grace period's end has failed get a little longer, to say so. */
+    @Bean
+    DefaultLifecycleProcessor lifecycleProcessor(Limits limits) {
+        DefaultLifecycleProcessor phases = new DefaultLifecycleProcessor();
+        phases.setTimeoutPerShutdownPhase(Duration.ofSeconds(5).toMillis());
+        phases.setTimeoutForShutdownPhase(
+                WebServerApplicationContext.GRACEFUL_SHUTDOWN_PHASE,
+                limits.shutdownGrace().plusSeconds(2).toMillis());
+        return phases;
     }
 
     /** Lazy, so that a role which handles no secrets makes no key. */

@@ -48,7 +48,7 @@ final class ArrowReader {
 
     /** Moves to the message's body. Null at the end of a stream. */
     private @Nullable Message nextMessage() {
-        if (in.getInt() != ArrowWriter.CONTINUATION) {
+        if (in.getInt() != ArrowOutput.CONTINUATION) {
             throw new IllegalArgumentException("not an Arrow message");
         }
         int length = in.getInt();

@@ -1,0 +1,98 @@
+package dev.freshet.service.run;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.boot.web.server.context.WebServerApplicationContext;
+import org.springframework.context.SmartLifecycle;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoSink;
+
+/**
+ * Tells requests that the process is stopping. It stops in this order:
+ *
+ * <ol>
+ *   <li>Readiness is withdrawn, and feeds end, since they would never finish.
+ *   <li>The port closes. Requests under way have the grace period to finish, and are then failed.
+ *   <li>Work under leases stops, and the leases are released. Until now requests may have been waiting for that work.
+ *   <li>Connections and threads are closed.
+ * </ol>
+ */
+public final class Shutdown implements SmartLifecycle {
+    /** The lifecycle phase of background work: after the web server has drained, and before it is closed. */
+    public static final int WORK_PHASE = WebServerApplicationContext.GRACEFUL_SHUTDOWN_PHASE - 1;
+
+    private final Duration grace;
+    private final Moment beginning = new Moment();
+    private final Moment deadline = new Moment();
+    private volatile boolean running;
+
+    public Shutdown(Duration grace) {
+        this.grace = grace;
+    }
+
+    public static FreshetException failure() {
+        return new FreshetException(ErrorCode.SERVICE_UNAVAILABLE, "the server is stopping");
+    }
+
+    /** Emits when the process is told to stop. */
+    public Mono<Boolean> begun() {
+        return beginning.reached();
+    }
+
+    /** Emits when the grace period is over. */
+    public Mono<Boolean> overdue() {
+        return deadline.reached();
+    }
+
+    /** Cancels work that outlasts the grace period, which then fails with {@link #failure}. */
+    public <T> Mono<T> limit(Mono<T> work) {
+        return work.timeout(overdue(), Mono.error(Shutdown::failure));
+    }
+
+    @Override
+    public void start() {
+        running = true;
+    }
+
+    @Override
+    public void stop() {
+        running = false;
+        beginning.reach();
+        Mono.delay(grace).subscribe(tick -> deadline.reach());
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+
+    /** Every request waits for one, and Reactor's own sinks copy their list of subscribers for each that comes or goes. */
+    private static final class Moment {
+        private final Set<MonoSink<Boolean>> waiting = ConcurrentHashMap.newKeySet();
+        private volatile boolean reached;
+
+        Mono<Boolean> reached() {
+            return Mono.create(sink -> {
+                waiting.add(sink);
+                sink.onDispose(() -> waiting.remove(sink));
+                if (reached) {
+                    tell(sink);
+                }
+            });
+        }
+
+        void reach() {
+            reached = true;
+            waiting.forEach(this::tell);
+        }
+
+        private void tell(MonoSink<Boolean> sink) {
+            if (waiting.remove(sink)) {
+                sink.success(true);
+            }
+        }
+    }
+}
