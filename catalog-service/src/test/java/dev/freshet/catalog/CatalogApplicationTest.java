@@ -22,6 +22,7 @@ import dev.freshet.service.api.ServiceClients;
 import dev.freshet.service.problem.Problem;
 import dev.freshet.service.run.ServiceRunner;
 import dev.freshet.service.secret.SecretCipher;
+import dev.freshet.service.security.Peers;
 import dev.freshet.service.settings.Role;
 import dev.freshet.service.settings.Settings;
 import dev.freshet.store.Store;
@@ -109,7 +110,8 @@ class CatalogApplicationTest {
                                 null,
                                 null,
                                 null),
-                        service.getBean(ReactorResourceFactory.class))
+                        service.getBean(ReactorResourceFactory.class),
+                        service.getBean(Peers.class))
                 .connect(CatalogApi.class, Role.CATALOG);
         captureLog();
     }

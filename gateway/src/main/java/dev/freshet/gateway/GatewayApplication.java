@@ -2,6 +2,8 @@ package dev.freshet.gateway;
 
 import dev.freshet.service.api.ServiceClients;
 import dev.freshet.service.run.ServiceRunner;
+import dev.freshet.service.security.Caller;
+import dev.freshet.service.security.Peers;
 import dev.freshet.service.settings.Role;
 import dev.freshet.service.settings.Settings;
 import java.io.IOException;
@@ -11,12 +13,14 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.ReactiveHealthIndicator;
 import org.springframework.cloud.gateway.config.HttpClientCustomizer;
 import org.springframework.cloud.gateway.filter.GatewayFilter;
+import org.springframework.cloud.gateway.filter.headers.HttpHeadersFilter;
 import org.springframework.cloud.gateway.route.RouteLocator;
 import org.springframework.cloud.gateway.route.builder.RouteLocatorBuilder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.Ordered;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.PathContainer;
 import org.springframework.web.reactive.function.client.WebClient;
 import org.springframework.web.server.ServerWebExchange;
@@ -56,8 +60,17 @@ public class GatewayApplication {
     }
 
     @Bean
-    HttpClientCustomizer proxyClientTuning() {
-        return ServiceClients::tune;
+    HttpClientCustomizer proxyClientTuning(Peers peers) {
+        return peers::tune;
+    }
+
+    @Bean
+    HttpHeadersFilter passInPlaceOfToken(Peers peers) {
+        return (headers, exchange) -> {
+            HttpHeaders passed = HttpHeaders.copyOf(headers);
+            peers.vouchFor(Caller.of(exchange.getRequest()), passed);
+            return passed;
+        };
     }
 
     @Bean

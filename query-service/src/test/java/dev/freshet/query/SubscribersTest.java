@@ -21,6 +21,8 @@ import dev.freshet.query.read.Reads;
 import dev.freshet.query.replica.Replicas;
 import dev.freshet.query.rows.Selection;
 import dev.freshet.query.rows.ValueFormat;
+import dev.freshet.service.security.Caller;
+import dev.freshet.service.security.Grants;
 import dev.freshet.service.work.Workers;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -211,8 +213,10 @@ class SubscribersTest {
         Client(Feeds feeds, Subsource table, @Nullable Long after, int appetite) {
             this.appetite = new AtomicInteger(appetite);
             Topic topic = new Topic(
-                    Selection.of(table.name().name(), null, null, Map.of()), ValueFormat.JSON, Framing.NDJSON);
-            ReadOptions start = new ReadOptions(false, after, 0, null, PATIENT);
+                    Selection.of(table.name().name(), Grants.ALL, null, null, Map.of()),
+                    ValueFormat.JSON,
+                    Framing.NDJSON);
+            ReadOptions start = new ReadOptions(false, after, 0, null, PATIENT, Caller.ANONYMOUS);
             feed = feeds.serve(new FeedRequest(topic, start, after != null, Long.MAX_VALUE), Mono.just(this))
                     .subscribe();
         }

@@ -11,6 +11,7 @@ import dev.freshet.model.catalog.PluginCall;
 import dev.freshet.service.api.ServiceClients;
 import dev.freshet.service.api.TransformApi;
 import dev.freshet.service.run.ServiceRunner;
+import dev.freshet.service.security.Peers;
 import dev.freshet.service.settings.Role;
 import dev.freshet.service.settings.Settings;
 import dev.freshet.testkit.PluginJars;
@@ -44,7 +45,8 @@ class TransformApplicationTest {
             Settings caller = new Binder(new MapConfigurationPropertySource(
                             Map.of("freshet.transform-url", "http://127.0.0.1:" + ServiceRunner.port(service))))
                     .bindOrCreate("freshet", Settings.class);
-            TransformApi api = new ServiceClients(caller, service.getBean(ReactorResourceFactory.class))
+            TransformApi api = new ServiceClients(
+                            caller, service.getBean(ReactorResourceFactory.class), service.getBean(Peers.class))
                     .connect(TransformApi.class, Role.TRANSFORM);
             List<Field> columns = List.of(new Field("x", Type.arrayOf(Type.numeric(5, 2))));
             Mono<Void> check = Mono.defer(

@@ -3,8 +3,8 @@ package dev.freshet.catalog.rest;
 import dev.freshet.catalog.run.CatalogService;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
-import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.api.Timeouts;
+import dev.freshet.service.security.Caller;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -20,8 +20,10 @@ final class Parameters {
     static final String CASCADE = "cascade";
 
     private final Map<String, List<String>> values;
+    private final String who;
 
     private Parameters(ServerHttpRequest request, List<String> known) {
+        who = Caller.of(request).name();
         values = request.getQueryParams();
         values.forEach((name, given) -> {
             if (!known.contains(name)) {
@@ -58,7 +60,7 @@ final class Parameters {
         } catch (NumberFormatException e) {
             throw invalid(TIMEOUT, "must be a number");
         }
-        return new CatalogService.Terms(flag(DRY_RUN), timeout, CatalogApi.ANONYMOUS);
+        return new CatalogService.Terms(flag(DRY_RUN), timeout, who);
     }
 
     boolean flag(String name) {

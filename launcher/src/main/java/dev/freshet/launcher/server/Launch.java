@@ -3,6 +3,7 @@ package dev.freshet.launcher.server;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.service.run.LogFormat;
+import dev.freshet.service.security.SecuritySettings;
 import dev.freshet.service.settings.Role;
 import dev.freshet.service.settings.Settings;
 import java.util.Arrays;
@@ -22,7 +23,7 @@ import org.springframework.core.env.StandardEnvironment;
  * The role and settings as Spring will find them. They are read ahead of it because they say which application to
  * start and whether it needs an embedded store, and so that a bad one is refused before any file is made.
  */
-record Launch(Role role, Settings settings, LogFormat logFormat) {
+record Launch(Role role, Settings settings, SecuritySettings security, LogFormat logFormat) {
     static Launch of(Map<String, String> properties) {
         try {
             StandardEnvironment environment = new StandardEnvironment();
@@ -34,9 +35,12 @@ record Launch(Role role, Settings settings, LogFormat logFormat) {
                     Map.of("spring.config.name", roleIn(environment).configurationNames());
             environment.getPropertySources().addLast(new MapPropertySource("defaults", defaults));
             ConfigDataEnvironmentPostProcessor.applyTo(environment);
+            Role role = roleIn(environment);
+            Binder binder = Binder.get(environment);
             return new Launch(
-                    roleIn(environment),
-                    Binder.get(environment).bindOrCreate("freshet", Settings.class),
+                    role,
+                    binder.bindOrCreate("freshet", Settings.class),
+                    SecuritySettings.bind(binder, role),
                     LogFormat.of(environment));
         } catch (RuntimeException e) {
             throw explain(e);

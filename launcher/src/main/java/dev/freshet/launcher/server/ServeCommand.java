@@ -49,7 +49,11 @@ public final class ServeCommand implements Runnable {
         properties.put("freshet.port", value);
     }
 
-    @Option(names = "--host", paramLabel = "HOST", description = "A loopback address. Default: 127.0.0.1.")
+    @Option(
+            names = "--host",
+            paramLabel = "HOST",
+            description =
+                    "An IP address. Default: 127.0.0.1. Any but loopback needs authentication, such as FRESHET_ADMIN_TOKEN.")
     void host(String value) {
         properties.put("freshet.host", value);
     }

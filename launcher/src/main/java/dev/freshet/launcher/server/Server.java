@@ -68,7 +68,10 @@ public final class Server {
         int port = ServiceRunner.port(lifetime.open(() -> ServiceRunner.start(role, applicationOf(role), arguments)));
         String host = launch.settings().host();
         boolean bare = host.contains(":") && !host.startsWith("[");
-        return new Server(launch, "http://" + (bare ? "[" + host + "]" : host) + ":" + port, failure);
+        return new Server(
+                launch,
+                launch.security().tls().scheme() + "://" + (bare ? "[" + host + "]" : host) + ":" + port,
+                failure);
     }
 
     /** Until Spring has set logging up, everything would be printed, down to the debug level. */

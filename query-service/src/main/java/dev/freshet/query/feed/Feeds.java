@@ -4,6 +4,7 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.query.memory.MemoryBudget;
+import dev.freshet.query.read.Discretion;
 import dev.freshet.query.read.Progress;
 import dev.freshet.query.read.Question;
 import dev.freshet.query.read.Reads;
@@ -16,14 +17,18 @@ import dev.freshet.sql.bind.Names;
 import dev.freshet.store.Store;
 import dev.freshet.store.timeline.Frontiers;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
 
 /** Serves change feeds. It stops before the web server does, so that each feed can end with a line that says where to resume. */
@@ -81,9 +86,9 @@ public final class Feeds implements SmartLifecycle {
                         .retryWhen(Retry.max(2)
                                 .filter(Reads::isOvertaken)
                                 .onRetryExhaustedThrow((spec, last) -> last.failure()))
-                        .flatMap(opening -> accept.map(
-                                outlet -> new Subscriber(request.topic(), opening, request.until(), outlet, services)))
-                        .flatMap(this::run),
+                        .flatMap(opening -> accept.map(outlet -> new Subscriber(request, opening, outlet, services)))
+                        .flatMap(subscriber ->
+                                run(subscriber, request.start().caller().expires())),
                 Disposable::dispose);
     }
 
@@ -124,8 +129,12 @@ public final class Feeds implements SmartLifecycle {
                                 .withHint("Start it earlier, with asOf or after.");
                     }
                     return progress.limit(
-                            store.timeline().fresh().flatMap(frontiers -> open(request, frontiers, time, claims)),
-                            Flux.empty());
+                                    store.timeline()
+                                            .fresh()
+                                            .flatMap(frontiers -> open(request, frontiers, time, claims)),
+                                    Flux.empty())
+                            .onErrorMap(failure -> Discretion.withhold(
+                                    failure, request.start().caller().grants()));
                 });
     }
 
@@ -164,16 +173,28 @@ public final class Feeds implements SmartLifecycle {
         return new Question(selection.sql(names), List.of());
     }
 
-    private Mono<Void> run(Subscriber subscriber) {
+    private Mono<Void> run(Subscriber subscriber, @Nullable Instant tokenExpires) {
         subscribers.add(subscriber);
         if (isRunning()) {
             subscriber.wake();
         } else {
             subscriber.stop(Shutdown.failure());
         }
+        Disposable expiry = tokenExpires == null ? Disposables.disposed() : endAt(tokenExpires, subscriber);
         return subscriber.over().doFinally(signal -> {
+            expiry.dispose();
             subscribers.remove(subscriber);
             subscriber.stop(null);
         });
+    }
+
+    private static Disposable endAt(Instant tokenExpires, Subscriber subscriber) {
+        long millis = Math.max(0, Duration.between(Instant.now(), tokenExpires).toMillis());
+        return Schedulers.parallel()
+                .schedule(
+                        () -> subscriber.stop(new FreshetException(ErrorCode.UNAUTHENTICATED, "the token has expired")
+                                .withHint("Get a new one, and resume after the last progress line.")),
+                        millis,
+                        TimeUnit.MILLISECONDS);
     }
 }

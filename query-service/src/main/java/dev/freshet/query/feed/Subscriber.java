@@ -4,7 +4,9 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.command.Durations;
+import dev.freshet.query.read.Discretion;
 import dev.freshet.service.problem.Failures;
+import dev.freshet.service.security.Grants;
 import dev.freshet.store.hold.Reader;
 import java.time.Duration;
 import java.util.List;
@@ -40,6 +42,7 @@ final class Subscriber {
 
     private final Topic topic;
     private final long until;
+    private final Grants grants;
     private final Outlet outlet;
     private final Services services;
     private final Claim claim;
@@ -78,9 +81,10 @@ final class Subscriber {
     private long levelAtNanos = System.nanoTime();
     private volatile long wroteAtNanos = System.nanoTime();
 
-    Subscriber(Topic topic, Opening opening, long until, Outlet outlet, Services services) {
-        this.topic = topic;
-        this.until = until;
+    Subscriber(FeedRequest request, Opening opening, Outlet outlet, Services services) {
+        this.topic = request.topic();
+        this.until = request.until();
+        this.grants = request.start().caller().grants();
         this.outlet = outlet;
         this.services = services;
         this.claim = opening.claim();
@@ -174,7 +178,7 @@ final class Subscriber {
             if (announced < position) {
                 outlet.write(List.of(topic.framing().progress(position)), () -> {});
             }
-            end(position >= until ? null : failure);
+            end(position >= until || failure == null ? null : Discretion.withhold(failure, grants));
         }
     }
 
@@ -274,7 +278,7 @@ final class Subscriber {
                         proceed();
                     }
                 }),
-                fault -> loop().execute(() -> end(fault))));
+                fault -> loop().execute(() -> end(Discretion.withhold(fault, grants)))));
     }
 
     private void level(long now) {

@@ -47,8 +47,7 @@ final class ChangesController {
         boolean events = Accept.best(request.getHeaders(), TYPES).equals(MediaType.TEXT_EVENT_STREAM);
         String lastEventId = request.getHeaders().getFirst(LAST_EVENT_ID);
         Long lastEvent = lastEventId == null || lastEventId.isEmpty() ? null : Times.parse(LAST_EVENT_ID, lastEventId);
-        FeedRequest feed = new RowsParameters(request.getQueryParams())
-                .feed(name, events ? Framing.EVENTS : Framing.NDJSON, lastEvent);
+        FeedRequest feed = new RowsParameters(request).feed(name, events ? Framing.EVENTS : Framing.NDJSON, lastEvent);
         if (events && lastEvent != null && lastEvent >= feed.until()) {
             // An EventSource connects again whenever its stream ends, until it gets this.
             response.setStatusCode(HttpStatus.NO_CONTENT);

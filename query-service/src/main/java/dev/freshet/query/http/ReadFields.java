@@ -6,6 +6,7 @@ import dev.freshet.model.command.Times;
 import dev.freshet.query.read.ReadOptions;
 import dev.freshet.query.rows.ValueFormat;
 import dev.freshet.service.api.Timeouts;
+import dev.freshet.service.security.Caller;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that every reading route takes, as they were sent. */
@@ -35,7 +36,7 @@ interface ReadFields {
     @Nullable
     Double timeoutSeconds();
 
-    default ReadOptions options() {
+    default ReadOptions options(Caller caller) {
         String asOf = asOf();
         String minTime = minTime();
         Double maxStaleness = maxStalenessSeconds();
@@ -45,7 +46,8 @@ interface ReadFields {
                 asOf == null ? null : Times.parse("asOf", asOf),
                 minTime == null ? 0 : Times.parse("minTime", minTime),
                 maxStaleness == null ? null : Timeouts.duration("maxStalenessSeconds", maxStaleness),
-                timeout == null ? Timeouts.DEFAULT : Timeouts.duration("timeoutSeconds", timeout));
+                timeout == null ? Timeouts.DEFAULT : Timeouts.duration("timeoutSeconds", timeout),
+                caller);
     }
 
     default ValueFormat valueFormat() {

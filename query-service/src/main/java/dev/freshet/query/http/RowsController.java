@@ -37,7 +37,7 @@ final class RowsController {
             path = "/v1/relations/{name}/rows",
             produces = {MediaType.APPLICATION_JSON_VALUE, MediaType.APPLICATION_NDJSON_VALUE, Accept.ARROW_VALUE})
     Mono<Void> rows(@PathVariable("name") String name, ServerWebExchange exchange) {
-        RowsParameters parameters = new RowsParameters(exchange.getRequest().getQueryParams());
+        RowsParameters parameters = new RowsParameters(exchange.getRequest());
         MediaType type = Accept.result(exchange.getRequest().getHeaders());
         return results.admit(() -> type.equals(MediaType.APPLICATION_JSON)
                         ? page(name, parameters, exchange)

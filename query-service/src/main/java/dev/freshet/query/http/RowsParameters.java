@@ -6,9 +6,11 @@ import dev.freshet.model.command.Times;
 import dev.freshet.query.feed.FeedRequest;
 import dev.freshet.query.feed.Framing;
 import dev.freshet.query.feed.Topic;
+import dev.freshet.query.read.ReadOptions;
 import dev.freshet.query.rows.ExportRequest;
 import dev.freshet.query.rows.PageRequest;
 import dev.freshet.query.rows.Selection;
+import dev.freshet.service.security.Caller;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,9 +18,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.server.reactive.ServerHttpRequest;
 
 /** The query string of the rows or the changes route: the parameters that the route knows by name, and the rest, which are filters. */
-record RowsParameters(Map<String, List<String>> all) implements ReadFields {
+record RowsParameters(Map<String, List<String>> all, Caller caller) implements ReadFields {
     private static final String WHERE = "where";
     private static final Set<String> SHARED = Set.of(
             "select",
@@ -30,6 +33,14 @@ record RowsParameters(Map<String, List<String>> all) implements ReadFields {
             "maxStalenessSeconds",
             "format",
             "timeoutSeconds");
+
+    RowsParameters(ServerHttpRequest request) {
+        this(request.getQueryParams(), Caller.of(request));
+    }
+
+    ReadOptions options() {
+        return options(caller);
+    }
 
     PageRequest page(String relation) {
         return new PageRequest(
@@ -79,7 +90,7 @@ record RowsParameters(Map<String, List<String>> all) implements ReadFields {
                                 .toList());
             }
         });
-        return Selection.of(relation, text("select"), text("keyRange"), filters)
+        return Selection.of(relation, caller.grants(), text("select"), text("keyRange"), filters)
                 .where(all.getOrDefault(WHERE, List.of()));
     }
 

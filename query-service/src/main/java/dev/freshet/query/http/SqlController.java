@@ -18,6 +18,7 @@ import dev.freshet.query.verify.Verifier;
 import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.problem.ProblemResponse;
 import dev.freshet.service.run.Shutdown;
+import dev.freshet.service.security.Caller;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
@@ -62,7 +63,7 @@ final class SqlController {
             throw new FreshetException(ErrorCode.MALFORMED_REQUEST, "the field \"sql\" is missing");
         }
         Question question = new Question(sql, request.params() == null ? List.of() : request.params());
-        ReadOptions options = request.options();
+        ReadOptions options = request.options(Caller.of(exchange.getRequest()));
         ValueFormat format = request.valueFormat();
         Mono<Answer> statements = Mono.defer(() -> execute(question, options, Boolean.TRUE.equals(request.dryRun())));
         MediaType type = Accept.result(exchange.getRequest().getHeaders());
@@ -87,6 +88,7 @@ final class SqlController {
     }
 
     private Mono<Answer> execute(Question statements, ReadOptions options, boolean dryRun) {
+        options.caller().requireAdmin("run anything but one query or EXPLAIN");
         if (!statements.parameters().isEmpty() || options.asOf() != null) {
             String field = options.asOf() == null ? "params" : "asOf";
             throw new FreshetException(
@@ -94,8 +96,11 @@ final class SqlController {
         }
         return verifier.recognize(statements.sql())
                 .flatMap(verify -> shutdown.limit(verifier.verify(verify, options.timeout())))
-                .switchIfEmpty(Mono.defer(() -> transact(
-                        new CatalogApi.Request(statements.sql(), dryRun, options.timeout(), CatalogApi.ANONYMOUS))));
+                .switchIfEmpty(Mono.defer(() -> transact(new CatalogApi.Request(
+                        statements.sql(),
+                        dryRun,
+                        options.timeout(),
+                        options.caller().name()))));
     }
 
     private Mono<Answer> transact(CatalogApi.Request request) {

@@ -20,6 +20,7 @@ import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.View;
+import dev.freshet.service.security.Grants;
 import dev.freshet.sql.algebra.Plans;
 import dev.freshet.sql.bind.Names;
 import dev.freshet.sql.bind.Table;
@@ -40,12 +41,20 @@ import java.util.stream.Stream;
 record Explainer(Statement.Explain statement, Map<Long, Table> tables) {
     private static final List<Field> COLUMNS = List.of(new Field("QUERY PLAN", Type.TEXT));
 
-    static Prepared prepare(Statement.Explain statement, Catalog catalog, Names names) {
+    static Prepared prepare(Statement.Explain statement, Catalog catalog, Names names, Grants grants) {
+        if (statement.query() == null) {
+            requireUnlimited(grants, "a materialized view");
+        }
         PlannedQuery query = statement.query() != null
                 ? Planner.planRead(statement.query(), names)
                 : Planner.planView(
                         relation(View.class, "materialized view", Objects.requireNonNull(statement.view()), catalog),
                         names);
+        if (!query.bindings().stream().map(View.Binding::name).allMatch(grants::covers)) {
+            throw new FreshetException(
+                    ErrorCode.FORBIDDEN,
+                    "this token may not explain the query, whose plan shows members of an alias that it may not read");
+        }
         Map<Long, Table> tables = new HashMap<>();
         query.bindings().stream()
                 .flatMap(binding -> names.find(binding.name()).stream())
@@ -55,7 +64,8 @@ record Explainer(Statement.Explain statement, Map<Long, Table> tables) {
     }
 
     /** A subsource's steps follow from the catalog alone, so this is a query of constants. */
-    static Prepared prepare(Statement.ExplainSubsource statement, Catalog catalog) {
+    static Prepared prepare(Statement.ExplainSubsource statement, Catalog catalog, Grants grants) {
+        requireUnlimited(grants, "a subsource");
         Subsource subsource = relation(Subsource.class, "subsource", statement.subsource(), catalog);
         Plan lines = new Plan.Constant(
                 Field.types(COLUMNS),
@@ -121,6 +131,13 @@ record Explainer(Statement.Explain statement, Map<Long, Table> tables) {
 
     private List<String> describe(Profile profile) {
         return Explanation.of(profile, id -> Objects.requireNonNull(tables.get(id)), statement.analyze());
+    }
+
+    private static void requireUnlimited(Grants grants, String what) {
+        if (grants.isLimited()) {
+            throw new FreshetException(
+                    ErrorCode.FORBIDDEN, "only a token that may read everything may explain " + what);
+        }
     }
 
     private static <T extends Relation> T relation(Class<T> kind, String noun, QualifiedName name, Catalog catalog) {

@@ -5,6 +5,7 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.command.Durations;
 import dev.freshet.service.health.SourceHealth;
+import dev.freshet.service.security.Grants;
 import dev.freshet.store.catalog.CatalogStore;
 import dev.freshet.store.source.SourceStatus;
 import dev.freshet.store.source.SourceStatuses;
@@ -37,7 +38,7 @@ final class Freshness {
     }
 
     /** A sentence for each source that is paused, failing or resyncing. Fails if one lags more than {@code limit}. */
-    Mono<List<String>> notices(List<Source> sources, Frontiers frontiers, @Nullable Duration limit) {
+    Mono<List<String>> notices(List<Source> sources, Frontiers frontiers, @Nullable Duration limit, Grants grants) {
         if (sources.isEmpty()) {
             return Mono.just(List.of());
         }
@@ -45,12 +46,12 @@ final class Freshness {
         return catalogs.at(frontiers.catalogTime())
                 .zipWith(
                         limit == null ? recent : statuses.all(),
-                        (catalog, all) ->
-                                notices(sources, source -> SourceHealth.of(source, all, catalog, frontiers), limit));
+                        (catalog, all) -> notices(
+                                sources, source -> SourceHealth.of(source, all, catalog, frontiers), limit, grants));
     }
 
     private static List<String> notices(
-            List<Source> sources, Function<Source, SourceStatus> health, @Nullable Duration limit) {
+            List<Source> sources, Function<Source, SourceStatus> health, @Nullable Duration limit, Grants grants) {
         List<String> notices = new ArrayList<>();
         for (Source source : sources) {
             SourceStatus status = health.apply(source);
@@ -61,7 +62,10 @@ final class Freshness {
                                 + SourceHealth.describe(source, status));
             }
             if (STANDING.contains(status.state())) {
-                notices.add(SourceHealth.describe(source, status));
+                notices.add(
+                        grants.isLimited()
+                                ? SourceHealth.describeUnnamed(status)
+                                : SourceHealth.describe(source, status));
             }
         }
         return notices;

@@ -3,6 +3,7 @@ package dev.freshet.query.read;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.freshet.model.catalog.Catalog;
+import dev.freshet.service.security.Grants;
 import dev.freshet.service.work.Workers;
 import dev.freshet.sql.bind.Names;
 import dev.freshet.sql.bind.Table;
@@ -30,7 +31,7 @@ final class Preparer {
 
     private static final int ENTRY_OVERHEAD = 400;
 
-    private record Key(String sql, long namesTime, long typesTime) {}
+    private record Key(String sql, long namesTime, long typesTime, Grants grants) {}
 
     /** A plan is provisional if it joins relations whose sizes were unknown, because one was still loading. */
     private record Planned(Prepared prepared, boolean provisional) {}
@@ -74,29 +75,30 @@ final class Preparer {
         });
     }
 
-    Names names(Catalog catalog) {
-        return Names.of(catalog, id -> 0, systemTables);
+    Names names(Catalog catalog, Grants grants) {
+        return new GrantedNames(Names.of(catalog, id -> 0, systemTables), grants);
     }
 
-    Mono<Prepared> prepare(String sql, Catalog catalog, Frontiers frontiers) {
-        Key key = new Key(sql, catalog.time(), frontiers.catalogTime());
+    Mono<Prepared> prepare(String sql, Catalog catalog, Frontiers frontiers, Grants grants) {
+        Key key = new Key(sql, catalog.time(), frontiers.catalogTime(), grants);
         Planned known = plans.getIfPresent(key);
         if (known != null && !(known.provisional() && isLoaded(known.prepared(), frontiers))) {
             return Mono.just(known.prepared());
         }
-        return plan(sql, catalog, names(catalog))
+        // This first plan is what checks the names. The second, with sizes, is of the same text.
+        return plan(sql, catalog, names(catalog, grants), grants)
                 .flatMap(first -> {
                     // Sizes only order joins, so no other query pays a round trip for them.
                     boolean joins = first.inputs().size() > 1;
                     return joins && isLoaded(first, frontiers)
-                            ? planWithSizes(sql, catalog).map(sized -> new Planned(sized, false))
+                            ? planWithSizes(sql, catalog, grants).map(sized -> new Planned(sized, false))
                             : Mono.just(new Planned(first, joins));
                 })
                 .doOnNext(planned -> plans.put(key, planned))
                 .map(Planned::prepared);
     }
 
-    private Mono<Prepared> planWithSizes(String sql, Catalog catalog) {
+    private Mono<Prepared> planWithSizes(String sql, Catalog catalog, Grants grants) {
         return collections
                 .statistics()
                 .flatMap(sizes -> plan(
@@ -107,18 +109,19 @@ final class Preparer {
                                 id -> Optional.ofNullable(sizes.get(id))
                                         .map(CollectionStatistics::rowCount)
                                         .orElse(0L),
-                                systemTables)));
+                                systemTables),
+                        grants));
     }
 
-    private Mono<Prepared> plan(String sql, Catalog catalog, Names names) {
+    private Mono<Prepared> plan(String sql, Catalog catalog, Names names, Grants grants) {
         return workers.call(() -> {
             Statement statement = Objects.requireNonNullElseGet(
                     parses.getIfPresent(sql), () -> Statements.parse(sql).get(0));
             if (statement instanceof Statement.ExplainSubsource explain) {
-                return Explainer.prepare(explain, catalog);
+                return Explainer.prepare(explain, catalog, grants);
             }
             return statement instanceof Statement.Explain explain
-                    ? Explainer.prepare(explain, catalog, names)
+                    ? Explainer.prepare(explain, catalog, names, grants)
                     : Prepared.of(catalog, Planner.planRead((Query) statement, names), null);
         });
     }

@@ -12,6 +12,7 @@ import dev.freshet.service.api.CatalogApi;
 import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.api.TransformApi;
 import dev.freshet.service.health.Copied;
+import dev.freshet.service.security.Grants;
 import dev.freshet.service.work.Workers;
 import dev.freshet.sql.bind.Names;
 import dev.freshet.store.Store;
@@ -105,6 +106,8 @@ public final class Reads {
         private final boolean wantsRows;
         private final @Nullable Sitting sitting;
         private final Progress progress;
+        private final Grants grants;
+        private final Discretion discretion;
         private final long startedAt = System.nanoTime();
         private final @Nullable UpstreamBarrier barrier;
 
@@ -125,15 +128,17 @@ public final class Reads {
             this.options = options;
             this.writer = writer;
             this.progress = new Progress(options.timeout());
+            this.grants = options.caller().grants();
+            this.discretion = new Discretion(grants);
             this.barrier = options.upstream() ? new UpstreamBarrier(ingest, catalog, progress) : null;
         }
 
         Mono<T> run() {
             Mono<T> later = Mono.defer(
                     () -> store.timeline().updates().concatMap(this::attempt).next());
-            return progress.limit(
+            return discretion.screen(progress.limit(
                     store.timeline().fresh().flatMap(this::attempt).switchIfEmpty(later),
-                    Flux.defer(() -> troubles.flatMapIterable(notices -> notices)));
+                    Flux.defer(() -> troubles.flatMapIterable(notices -> notices))));
         }
 
         private Mono<T> attempt(Frontiers frontiers) {
@@ -157,10 +162,11 @@ public final class Reads {
             Mono<Catalog> then = catalogTime == frontiers.catalogTime()
                     ? present
                     : store.catalog().asOf(catalogTime).zipWith(present, Catalog::typedAs);
-            return then.flatMap(catalog -> {
-                Question question = asker.apply(preparer.names(catalog));
-                return preparer.prepare(question.sql(), catalog, frontiers).map(query -> new Bound(query, question));
-            });
+            return discretion.own(then.flatMap(catalog -> {
+                Question question = asker.apply(preparer.names(catalog, grants));
+                return preparer.prepare(question.sql(), catalog, frontiers, grants)
+                        .map(query -> new Bound(query, question));
+            }));
         }
 
         /** For a name that did not exist yet, its since says more than that it was unknown. */
@@ -176,18 +182,18 @@ public final class Reads {
 
         /** A relation knows only its own since. That of the names takes a round trip, so only a refusal asks for it. */
         private Mono<Void> requireNames(Prepared query, Frontiers frontiers, long asOf) {
-            return store.catalog()
+            return discretion.own(store.catalog()
                     .names(frontiers)
                     .doOnNext(names -> Timing.requireNames(query, names, asOf))
-                    .then();
+                    .then());
         }
 
         private Mono<T> attempt(Bound bound, Frontiers frontiers) {
             Prepared query = bound.query();
-            troubles = Mono.defer(() -> freshness.notices(query.sources(), frontiers, null));
+            troubles = Mono.defer(() -> freshness.notices(query.sources(), frontiers, null, grants));
             // What no waiting would mend is refused first: a bad parameter, a failed relation, a time that is gone.
-            List<Expression.Literal> parameters = query.query()
-                    .parameters(bound.question().texts(query.query().parameterTypes()));
+            List<Expression.Literal> parameters = discretion.own(() -> query.query()
+                    .parameters(bound.question().texts(query.query().parameterTypes())));
             if (!query.readsRows()) {
                 return execute(
                         query,
@@ -225,7 +231,7 @@ public final class Reads {
         }
 
         private Mono<T> execute(Prepared query, Function<Supervisor, T> computation) {
-            return sitting == null ? runner.compute(query, computation) : sitting.begin(computation);
+            return discretion.own(sitting == null ? runner.compute(query, computation) : sitting.begin(computation));
         }
 
         private Mono<T> await(Timing timing) {
@@ -246,7 +252,7 @@ public final class Reads {
 
         private Mono<T> answerWithoutRows(Prepared query, Frontiers frontiers, long time) {
             return freshness
-                    .notices(query.sources(), frontiers, options.maxStaleness())
+                    .notices(query.sources(), frontiers, options.maxStaleness(), grants)
                     .map(notices -> writer.apply(
                             new Answer(query.query().fields(), Collections.emptyIterator(), time, notices)));
         }
@@ -265,8 +271,8 @@ public final class Reads {
         private Mono<T> compute(Prepared query, List<Expression.Literal> parameters, Frontiers frontiers, long time) {
             progress.waitingFor("the query's relations to be read from the store");
             return freshness
-                    .notices(query.sources(), frontiers, options.maxStaleness())
-                    .flatMap(notices -> runner.contents(query, frontiers, time)
+                    .notices(query.sources(), frontiers, options.maxStaleness(), grants)
+                    .flatMap(notices -> runner.contents(query, frontiers, time, grants)
                             .onErrorComplete(Reads::isOvertaken)
                             .flatMap(contents -> {
                                 progress.waitingFor("the query to finish");

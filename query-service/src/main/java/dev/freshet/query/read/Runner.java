@@ -9,6 +9,7 @@ import dev.freshet.model.catalog.Relation;
 import dev.freshet.query.memory.MemoryBudget;
 import dev.freshet.query.replica.Replicas;
 import dev.freshet.query.system.SystemRelations;
+import dev.freshet.service.security.Grants;
 import dev.freshet.service.work.Workers;
 import dev.freshet.store.timeline.Frontiers;
 import java.util.List;
@@ -37,13 +38,13 @@ final class Runner {
     }
 
     /** Every relation that the query names, at a time that {@code frontiers} show to be readable. */
-    Mono<Map<Long, Contents>> contents(Prepared query, Frontiers frontiers, long time) {
+    Mono<Map<Long, Contents>> contents(Prepared query, Frontiers frontiers, long time, Grants grants) {
         List<Long> ids = query.query().relations();
         if (ids.size() == 1) {
-            return contents(ids.get(0), query, frontiers, time).map(contents -> Map.of(ids.get(0), contents));
+            return contents(ids.get(0), query, frontiers, time, grants).map(contents -> Map.of(ids.get(0), contents));
         }
         return Flux.fromIterable(ids)
-                .flatMap(id -> contents(id, query, frontiers, time).map(contents -> Map.entry(id, contents)))
+                .flatMap(id -> contents(id, query, frontiers, time, grants).map(contents -> Map.entry(id, contents)))
                 .collectMap(Map.Entry::getKey, Map.Entry::getValue);
     }
 
@@ -67,9 +68,9 @@ final class Runner {
         return new Sitting(workers, memory);
     }
 
-    private Mono<Contents> contents(long id, Prepared query, Frontiers frontiers, long time) {
+    private Mono<Contents> contents(long id, Prepared query, Frontiers frontiers, long time, Grants grants) {
         if (SystemRelations.isSystem(id)) {
-            return system.contents(id, query.catalog(), frontiers);
+            return system.contents(id, query.catalog(), frontiers, grants);
         }
         // An earlier catalog's index may be gone, and is not worth building for one read.
         Set<List<Integer>> keys = query.catalog().time() == frontiers.catalogTime()

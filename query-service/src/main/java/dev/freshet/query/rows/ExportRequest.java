@@ -20,7 +20,7 @@ public record ExportRequest(
 
     /** It sorts only if an order or a limit asks for that, since a sort may have to hold every row. */
     public Question question(Names names) {
-        Target target = Target.find(names, selection.relation());
+        Target target = Target.find(names, selection);
         Filters where = Filters.withParameters();
         String sql = selection.sql(target, where);
         if (order != null || limit != null) {

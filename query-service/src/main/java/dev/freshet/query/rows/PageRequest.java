@@ -49,7 +49,7 @@ public final class PageRequest {
 
     /** The query for the page and one row more, which shows whether another page follows. */
     public Question question(Names names) {
-        Target target = Target.find(names, selection.relation());
+        Target target = Target.find(names, selection);
         Filters where = Filters.withParameters();
         String all = selection.sql(target, where);
         List<Object> parameters = new ArrayList<>(where.values());

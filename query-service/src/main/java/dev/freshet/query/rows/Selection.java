@@ -3,6 +3,8 @@ package dev.freshet.query.rows;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.type.Field;
+import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.service.security.Grants;
 import dev.freshet.sql.bind.Names;
 import dev.freshet.sql.bind.Table;
 import dev.freshet.sql.render.Quoting;
@@ -19,18 +21,28 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which rows and columns of a relation a request wants.
  *
+ * @param candidates what {@code relation} may mean to the caller. Feeds are shared by selection, and look it up again later.
  * @param filters by column, whose name may have {@code where.} before it
  */
 public record Selection(
-        String relation, String select, @Nullable KeyspaceRange keyRange, Map<String, List<String>> filters) {
+        String relation,
+        List<QualifiedName> candidates,
+        String select,
+        @Nullable KeyspaceRange keyRange,
+        Map<String, List<String>> filters) {
     private static final String FILTER_PREFIX = "where.";
     private static final Pattern CONDITION =
             Pattern.compile("(?s)(?:\"(?<quoted>(?:[^\"\\\\]|\\\\.)++)\"|(?<plain>[^=]+))=(?<filter>.*)");
 
     public static Selection of(
-            String relation, @Nullable String select, @Nullable String keyRange, Map<String, List<String>> filters) {
+            String relation,
+            Grants grants,
+            @Nullable String select,
+            @Nullable String keyRange,
+            Map<String, List<String>> filters) {
         return new Selection(
                 relation,
+                Target.candidates(relation, grants),
                 select == null || select.isEmpty() ? "*" : select,
                 keyRange == null ? null : KeyspaceRange.parse(keyRange),
                 new TreeMap<>(filters));
@@ -57,16 +69,16 @@ public record Selection(
                     (earlier, later) ->
                             Stream.concat(earlier.stream(), later.stream()).toList());
         }
-        return new Selection(relation, select, keyRange, all);
+        return new Selection(relation, candidates, select, keyRange, all);
     }
 
     public Table table(Names names) {
-        return Target.find(names, relation).table();
+        return Target.find(names, this).table();
     }
 
     /** The query for all of it, with the values written out, as a plan that is maintained needs them. */
     public String sql(Names names) {
-        return sql(Target.find(names, relation), Filters.withLiterals());
+        return sql(Target.find(names, this), Filters.withLiterals());
     }
 
     /** The query for all of it, whose conditions are added to {@code where}. */

@@ -5,6 +5,7 @@ import dev.freshet.columns.type.Type;
 import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Target;
+import dev.freshet.service.security.Grants;
 import dev.freshet.store.timeline.Frontiers;
 import java.util.List;
 import java.util.Locale;
@@ -29,6 +30,12 @@ record AliasesRelation() implements SystemRelation {
                 new Field("member", Type.TEXT),
                 new Field("role", Type.TEXT),
                 new Field("changed_at", Type.BIGINT));
+    }
+
+    @Override
+    public Flux<List<@Nullable Object>> limit(Flux<List<@Nullable Object>> rows, Grants grants) {
+        int member = columnIndex("member_schema");
+        return rows.filter(row -> SystemRelation.covers(grants, row, 0) && SystemRelation.covers(grants, row, member));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.freshet.query.system;
 import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Type;
 import dev.freshet.model.catalog.Catalog;
+import dev.freshet.service.security.Grants;
 import dev.freshet.sql.bind.Names;
 import dev.freshet.store.timeline.Frontiers;
 import java.util.List;
@@ -24,6 +25,11 @@ record ColumnsRelation() implements SystemRelation {
                 new Field("position", Type.INTEGER),
                 new Field("name", Type.TEXT),
                 new Field("type", Type.TEXT));
+    }
+
+    @Override
+    public Flux<List<@Nullable Object>> limit(Flux<List<@Nullable Object>> rows, Grants grants) {
+        return rows.filter(row -> SystemRelation.covers(grants, row, 0));
     }
 
     @Override

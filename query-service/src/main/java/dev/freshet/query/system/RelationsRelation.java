@@ -14,6 +14,7 @@ import dev.freshet.service.health.Copied;
 import dev.freshet.service.health.Lineage;
 import dev.freshet.service.health.RelationStatus;
 import dev.freshet.service.health.Resync;
+import dev.freshet.service.security.Grants;
 import dev.freshet.sql.bind.Names;
 import dev.freshet.store.catalog.CatalogStore;
 import dev.freshet.store.catalog.NameHistory;
@@ -57,6 +58,14 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots, Catal
                 new Field("bytes", Type.BIGINT),
                 new Field("retain", Type.TEXT),
                 new Field("change_count", Type.BIGINT));
+    }
+
+    @Override
+    public Flux<List<@Nullable Object>> limit(Flux<List<@Nullable Object>> rows, Grants grants) {
+        int error = columnIndex("error");
+        return rows.filter(row -> SystemRelation.covers(grants, row, 0))
+                // It may name any relation or upstream table behind this one, and quote their values.
+                .doOnNext(row -> row.set(error, null));
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.freshet.dataflow.trace.Trace;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.service.api.TransformApi;
+import dev.freshet.service.security.Grants;
 import dev.freshet.sql.bind.Table;
 import dev.freshet.store.Store;
 import dev.freshet.store.timeline.Frontiers;
@@ -57,10 +58,11 @@ public final class SystemRelations {
     }
 
     /** The objects are those of {@code catalog}. Their state has no history, so it is always the present one. */
-    public Mono<Contents> contents(long id, Catalog catalog, Frontiers frontiers) {
+    public Mono<Contents> contents(long id, Catalog catalog, Frontiers frontiers, Grants grants) {
         SystemRelation relation = Objects.requireNonNull(byId.get(id));
         List<Type> types = Field.types(relation.columns());
         return relation.rows(catalog, frontiers)
+                .transform(rows -> grants.isLimited() ? relation.limit(rows, grants) : rows)
                 .buffer(Batch.TARGET_ROWS)
                 .map(rows -> batchOf(types, rows))
                 .collect(() -> new RunBuilder(RowOrder.of(types, List.of())), RunBuilder::add)

@@ -17,6 +17,7 @@ public enum ErrorCode {
     UPSTREAM_PRIVILEGE(Category.BAD_REQUEST),
     UPSTREAM_TABLE_UNUSABLE(Category.BAD_REQUEST),
     MALFORMED_REQUEST(Category.BAD_REQUEST),
+    UNAUTHENTICATED(Category.UNAUTHENTICATED),
     FORBIDDEN(Category.FORBIDDEN),
     NOT_FOUND(Category.NOT_FOUND),
     METHOD_NOT_ALLOWED(Category.METHOD_NOT_ALLOWED),
@@ -50,6 +51,7 @@ public enum ErrorCode {
     /** What a caller can do about a failure. Each category is one HTTP status. */
     public enum Category {
         BAD_REQUEST,
+        UNAUTHENTICATED,
         FORBIDDEN,
         NOT_FOUND,
         METHOD_NOT_ALLOWED,

@@ -11,9 +11,6 @@ import reactor.core.publisher.Mono;
 /** What the catalog service does for the others. */
 @HttpExchange("/internal/v1/catalog")
 public interface CatalogApi {
-    /** Clients are not authenticated, so the command log cannot tell them apart. */
-    String ANONYMOUS = "anonymous";
-
     /**
      * Runs a request's statements as one transaction, and completes once it is durable. A refusal or a timeout changes
      * nothing. Only a lost store or a lost connection leaves the outcome unknown.

@@ -3,12 +3,13 @@ package dev.freshet.service.api;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.service.problem.Problem;
+import dev.freshet.service.security.Peers;
 import dev.freshet.service.settings.Role;
 import dev.freshet.service.settings.Settings;
-import io.netty.channel.ChannelOption;
-import io.netty.resolver.DefaultAddressResolverGroup;
+import io.netty.handler.ssl.NotSslRecordException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
+import javax.net.ssl.SSLHandshakeException;
 import org.springframework.http.MediaType;
 import org.springframework.http.client.ReactorResourceFactory;
 import org.springframework.http.client.reactive.ReactorClientHttpConnector;
@@ -17,19 +18,19 @@ import org.springframework.web.reactive.function.client.WebClient;
 import org.springframework.web.reactive.function.client.support.WebClientAdapter;
 import org.springframework.web.service.invoker.HttpServiceProxyFactory;
 import reactor.core.publisher.Mono;
-import reactor.netty.http.client.HttpClient;
 
 /** Reaches services that run in other processes. Every failure of a call is a {@link FreshetException}. */
 public final class ServiceClients {
-    private static final int CONNECT_TIMEOUT_MILLIS = 3_000;
     private static final int LARGEST_ANSWER_BYTES = 64 << 20;
 
     private final Settings settings;
     private final ReactorResourceFactory resources;
+    private final Peers peers;
 
-    public ServiceClients(Settings settings, ReactorResourceFactory resources) {
+    public ServiceClients(Settings settings, ReactorResourceFactory resources, Peers peers) {
         this.settings = settings;
         this.resources = resources;
+        this.peers = peers;
     }
 
     /** A proxy for a service's interface. It waits as long as its caller does, so callers set their own timeouts. */
@@ -43,7 +44,8 @@ public final class ServiceClients {
     public WebClient webClient(Role service) {
         return WebClient.builder()
                 .baseUrl(settings.urlOf(service).toString())
-                .clientConnector(new ReactorClientHttpConnector(resources, ServiceClients::tune))
+                .clientConnector(new ReactorClientHttpConnector(resources, peers::tune))
+                .defaultRequest(request -> request.headers(peers::sign))
                 .codecs(codecs -> codecs.defaultCodecs().maxInMemorySize(LARGEST_ANSWER_BYTES))
                 .filter((request, next) -> next.exchange(request)
                         .flatMap(response -> check(service, response))
@@ -51,16 +53,19 @@ public final class ServiceClients {
                 .build();
     }
 
-    /** Makes a client give up connecting soon, and resolve names as the system does, not by Netty's own DNS queries. */
-    public static HttpClient tune(HttpClient client) {
-        return client.resolver(DefaultAddressResolverGroup.INSTANCE)
-                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS);
-    }
-
     /** What the user is told when a call to a service fails without an answer. */
     public FreshetException unavailable(Role service, Throwable failure) {
         if (failure instanceof FreshetException explained) {
             return explained;
+        }
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof SSLHandshakeException || cause instanceof NotSslRecordException) {
+                return new FreshetException(
+                                ErrorCode.SERVICE_UNAVAILABLE,
+                                "the TLS handshake with " + describe(service) + " failed",
+                                failure)
+                        .withHint("It needs a certificate for that host, from an authority in freshet.tls.ca.");
+            }
         }
         if (neverConnected(failure)) {
             return new FreshetException(

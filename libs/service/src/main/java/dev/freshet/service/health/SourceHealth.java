@@ -40,11 +40,20 @@ public final class SourceHealth {
     }
 
     public static String describe(Source source, SourceStatus status) {
-        Duration lag = status.lag();
         FreshetException failure = status.failure();
-        return "source \"" + source.name() + "\" is " + status.state().wireName() + " and "
-                + (lag == null ? "its lag is not known yet" : Durations.seconds(lag) + " behind")
+        return "source \"" + source.name() + "\" " + stateAndLag(status)
                 + (failure == null ? "" : ": " + failure.detail());
+    }
+
+    /** For a reader who may know neither the source nor the tables and hosts that its failure names. */
+    public static String describeUnnamed(SourceStatus status) {
+        return "a source " + stateAndLag(status);
+    }
+
+    private static String stateAndLag(SourceStatus status) {
+        Duration lag = status.lag();
+        return "is " + status.state().wireName() + " and "
+                + (lag == null ? "its lag is not known yet" : Durations.seconds(lag) + " behind");
     }
 
     private static SourceStatus with(SourceStatus status, SourceStatus.State state, @Nullable FreshetException cause) {

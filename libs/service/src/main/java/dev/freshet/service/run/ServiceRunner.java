@@ -2,6 +2,8 @@ package dev.freshet.service.run;
 
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.service.limits.Limits;
+import dev.freshet.service.security.SecurityConfiguration;
+import dev.freshet.service.security.SecuritySettings;
 import dev.freshet.service.settings.Role;
 import dev.freshet.service.settings.Settings;
 import java.io.IOException;
@@ -70,13 +72,10 @@ public final class ServiceRunner {
     }
 
     private static Class<?>[] sources(Role role, Class<?> configuration) {
-        List<Class<?>> sources = new ArrayList<>(List.of(configuration, SharedConfiguration.class));
+        List<Class<?>> sources =
+                new ArrayList<>(List.of(configuration, SharedConfiguration.class, SecurityConfiguration.class));
         if (role != Role.GATEWAY) {
             sources.add(StoreConfiguration.class);
-        }
-        if (role != Role.ALL && role != Role.GATEWAY) {
-            // A web page can reach a service's own port as easily as the gateway's.
-            sources.add(LocalClientFilter.class);
         }
         return sources.toArray(Class<?>[]::new);
     }
@@ -102,6 +101,12 @@ public final class ServiceRunner {
                 .getPropertySources()
                 .addFirst(
                         new MapPropertySource("role", Map.of(RoleAutoConfigurationFilter.ROLE_PROPERTY, role.name())));
+        context.getBeanFactory().registerSingleton("role", role);
+        SecuritySettings security = SecuritySettings.bind(Binder.get(context.getEnvironment()), role);
+        context.getBeanFactory().registerSingleton("securitySettings", security);
+        context.getEnvironment()
+                .getPropertySources()
+                .addLast(new MapPropertySource("tls", security.tls().properties()));
         Settings settings = Binder.get(context.getEnvironment()).bindOrCreate("freshet", Settings.class);
         context.getBeanFactory().registerSingleton("settings", settings);
         Limits limits = Binder.get(context.getEnvironment()).bindOrCreate(Limits.PREFIX, Limits.class);

@@ -6,6 +6,7 @@ import dev.freshet.service.limits.Limits;
 import dev.freshet.service.meters.Meters;
 import dev.freshet.service.problem.ProblemHandler;
 import dev.freshet.service.secret.SecretCipher;
+import dev.freshet.service.security.Peers;
 import dev.freshet.service.settings.Settings;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.util.NetUtil;
@@ -63,8 +64,8 @@ class SharedConfiguration {
 
     @Bean
     @Lazy
-    ServiceClients serviceClients(Settings settings, ReactorResourceFactory resources) {
-        return new ServiceClients(settings, resources);
+    ServiceClients serviceClients(Settings settings, ReactorResourceFactory resources, Peers peers) {
+        return new ServiceClients(settings, resources, peers);
     }
 
     @Bean

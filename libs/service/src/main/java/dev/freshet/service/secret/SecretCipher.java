@@ -12,6 +12,7 @@ import java.security.SecureRandom;
 import java.util.Base64;
 import javax.crypto.AEADBadTagException;
 import javax.crypto.Cipher;
+import javax.crypto.Mac;
 import javax.crypto.SecretKey;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
@@ -49,6 +50,17 @@ public final class SecretCipher {
         String configured = settings.secretKey();
         return new SecretCipher(
                 configured == null ? KeyFile.readOrCreate(settings.dataDirectory()) : configured.strip());
+    }
+
+    /** A key for another purpose, from which this one cannot be worked out. */
+    public byte[] deriveKey(String purpose) {
+        try {
+            Mac mac = Mac.getInstance("HmacSHA256");
+            mac.init(key);
+            return mac.doFinal(purpose.getBytes(UTF_8));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("this JVM lacks HMAC-SHA256", e);
+        }
     }
 
     /** Encrypts a value. The same value gives another result each time. */

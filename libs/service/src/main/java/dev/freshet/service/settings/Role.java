@@ -25,6 +25,11 @@ public enum Role {
         return defaultPort;
     }
 
+    /** Whether clients call it, and not only the other services. */
+    public boolean isPublic() {
+        return this == ALL || this == GATEWAY;
+    }
+
     /** The names of the properties files that it reads, as {@code spring.config.name} takes them. */
     public String configurationNames() {
         return Arrays.stream(values())

@@ -2,6 +2,7 @@ package dev.freshet.service.settings;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import io.netty.util.NetUtil;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -43,9 +44,8 @@ public record Settings(
     private static final int HIGHEST_PORT = 65_535;
 
     public Settings {
-        if (!Loopback.isHost(host)) {
-            throw invalid("freshet.host must be a loopback address such as 127.0.0.1, not " + host
-                    + ", because Freshet does not authenticate its clients");
+        if (!Loopback.isHost(host) && NetUtil.createInetAddressFromIpAddressString(host) == null) {
+            throw invalid("freshet.host must be localhost or an IP address such as 127.0.0.1 or 0.0.0.0, not " + host);
         }
         if (port < 0 || port > HIGHEST_PORT) {
             throw invalid("freshet.port must be from 0 to " + HIGHEST_PORT + ", not " + port);

@@ -19,6 +19,7 @@ import dev.freshet.service.api.IngestApi.RelocateRequest;
 import dev.freshet.service.api.IngestApi.Relocation;
 import dev.freshet.service.api.ServiceClients;
 import dev.freshet.service.run.ServiceRunner;
+import dev.freshet.service.security.Peers;
 import dev.freshet.service.settings.Role;
 import dev.freshet.service.settings.Settings;
 import java.io.IOException;
@@ -212,7 +213,7 @@ class ProblemsTest {
                 url,
                 null,
                 null);
-        return new ServiceClients(settings, server.getBean(ReactorResourceFactory.class))
+        return new ServiceClients(settings, server.getBean(ReactorResourceFactory.class), server.getBean(Peers.class))
                 .connect(IngestApi.class, Role.INGEST);
     }
 }

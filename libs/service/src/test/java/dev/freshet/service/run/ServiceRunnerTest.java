@@ -31,7 +31,7 @@ class ServiceRunnerTest {
     @ParameterizedTest
     @CsvSource(textBlock = """
             --freshet.host=0.0.0.0,                          freshet.host must be a loopback address
-            --freshet.host=db.example,                       freshet.host must be a loopback address
+            --freshet.host=db.example,                       freshet.host must be localhost or an IP address
             --freshet.port=70000,                            freshet.port must be from 0 to 65535
             --freshet.port=hunter2,                          the value of freshet.port is not valid
             --freshet.retain=hunter2,                        the value of freshet.retain is not valid

@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** What all the parts of one statement share while it is bound. */
@@ -106,6 +107,10 @@ final class Context {
         }
         QualifiedName name = new QualifiedName(
                 parts.size() == 1 ? QualifiedName.DEFAULT_SCHEMA : parts.get(0), parts.get(parts.size() - 1));
+        Optional<FreshetException> refusal = names.refusal(name);
+        if (refusal.isPresent()) {
+            throw refusal.get().at(item.position());
+        }
         Table table = names.find(name).orElseThrow(() -> {
             FreshetException unknown =
                     Problems.at(item.position(), ErrorCode.UNKNOWN_NAME, "relation \"" + name + "\" does not exist");

@@ -1,5 +1,6 @@
 package dev.freshet.sql.bind;
 
+import dev.freshet.columns.error.FreshetException;
 import dev.freshet.dataflow.expression.Expression;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.QualifiedName;
@@ -12,6 +13,11 @@ import java.util.function.LongUnaryOperator;
 public interface Names {
     /** A relation, or an alias with the columns that it shows. An alias that is not valid throws. */
     Optional<Table> find(QualifiedName name);
+
+    /** Why a query may not write a name, if it may not. An alias can still stand for it. */
+    default Optional<FreshetException> refusal(QualifiedName name) {
+        return Optional.empty();
+    }
 
     /** What a name stands for, as a view records it. */
     default Optional<View.Binding> binding(QualifiedName name) {
