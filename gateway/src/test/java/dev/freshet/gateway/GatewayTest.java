@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.freshet.service.run.ServiceRunner;
 import dev.freshet.service.settings.Role;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -104,6 +105,22 @@ class GatewayTest {
         Answer answer = send(HttpMethod.PUT, "/v1/aliases/a%2Fb?dryRun=true", Map.of("If-Match", "*"), "{}");
 
         assertThat(answer.body()).isEqualTo("PUT /v1/aliases/a%2Fb?dryRun=true *");
+        assertThat(received).isEmpty();
+    }
+
+    @Test
+    void servesTheConsoleUnderAStrictPolicy() {
+        HttpHeaders page = client().get().uri("/").response().block(PATIENCE).responseHeaders();
+        assertThat(page.get("Content-Type")).startsWith("text/html");
+        assertThat(page.get("Content-Security-Policy"))
+                .contains("default-src 'none'", "require-trusted-types-for 'script'")
+                .doesNotContain("unsafe", "*", ":");
+        assertThat(send(HttpMethod.GET, "/", Map.of("If-None-Match", page.get("ETag")), "")
+                        .status())
+                .isEqualTo(304);
+        assertThat(get("/console/sql/editor.js").type()).startsWith("text/javascript");
+        assertProblem(get("/console/sql"), 404, "not_found");
+        assertProblem(get("/console/ConsoleConfiguration.class"), 404, "not_found");
         assertThat(received).isEmpty();
     }
 

@@ -5,6 +5,6 @@ import { rowErrors } from './row-errors.js';
 export function errorsPage(signal) {
   return h('div', { class: 'document' },
     h('h1', {}, 'Row errors'),
-    h('p', {}, "A failing row fails the reads of its relation, unless that has on_error = 'skip'. Mend it upstream and it goes."),
+    h('p', {}, "Rows that cannot be computed. Until they are mended upstream, reads of their relation fail unless it has on_error = 'skip'."),
     h('section', { class: 'panel' }, rowErrors(null, signal)));
 }

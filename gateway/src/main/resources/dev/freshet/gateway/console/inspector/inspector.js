@@ -35,7 +35,7 @@ export function inspector(node, signal) {
   const names = Object.keys(tabs);
   const state = h('span', { class: 'state' });
   const figures = h('dl', { class: 'figure-list' });
-  const trouble = h('div');
+  const trouble = h('div', { class: 'trouble' });
   const failing = h('span', { class: 'badge bad' });
   const links = names.map(name =>
     h('a', { href: tabAddress(node.id, name) }, name[0].toUpperCase() + name.slice(1), name === 'errors' && failing));

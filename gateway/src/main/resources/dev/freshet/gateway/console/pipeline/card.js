@@ -13,13 +13,23 @@ import { kindName, NOTABLE_LAG_SECONDS, progressBar, progressText, statusBadge, 
  */
 export function cardContents(node) {
   return [
-    h('div', { class: 'title' }, icon(node.kind), h('span', { class: 'name' }, node.name), remark(node)),
+    h('div', { class: 'title' }, icon(node.kind), name(node), remark(node)),
     h('div', { class: 'figures' },
       h('span', { class: 'size' }, size(node)),
       !node.progress && sparkline(node.recentRates),
       !node.progress && node.rate !== undefined && h('span', { class: node.rate > 0 ? 'rate' : 'rate idle' }, rate(node.rate))),
     progressBar(node),
   ];
+}
+
+/**
+ * Versions of a table differ at the end of their names, so a long one is shortened in the middle.
+ *
+ * @param {PipelineNode} node
+ */
+function name(node) {
+  const [, start, end] = /^(.{8,})([!-~]{3})$/s.exec(node.name) ?? [];
+  return h('span', { class: 'name' }, h('span', {}, start ?? node.name), end);
 }
 
 /**

@@ -9,8 +9,9 @@ import { measureRates } from './rates.js';
 
 /** @typedef {{nodes: import('./model.js').Nodes, failingRows: number}} Pipeline */
 
-const GRAPH_REST_MILLIS = 1500;
-const ERRORS_REST_MILLIS = 5000;
+const GRAPH_REST_MILLIS = { least: 1500, most: 6000 };
+const ERRORS_REST_MILLIS = { least: 5000 };
+const OVERDUE_MILLIS = 10_000;
 const FAILING_ROWS = 'SELECT schema, relation AS name, sum(occurrences) AS failing FROM freshet.errors GROUP BY 1, 2';
 
 const events = new EventTarget();
@@ -24,9 +25,9 @@ let measuredAt = 0;
 
 /** @param {AbortSignal} signal */
 export function startMonitor(signal) {
-  poll(() => readGraph(signal), reportOutage, { least: GRAPH_REST_MILLIS }, signal);
+  poll(() => readGraph(signal), reportOutage, GRAPH_REST_MILLIS, signal);
   // The last counts stay if this fails. The page of row errors says why it does.
-  poll(() => readFailingRows(signal), () => {}, { least: ERRORS_REST_MILLIS }, signal);
+  poll(() => readFailingRows(signal), () => {}, ERRORS_REST_MILLIS, signal);
 }
 
 /**
@@ -53,12 +54,13 @@ export function onOutage(listener, signal) {
 
 /** @param {AbortSignal} signal */
 async function readGraph(signal) {
+  const overdue = setTimeout(reportOutage, OVERDUE_MILLIS, new Problem({ code: 'no_answer', detail: 'Freshet is slow to answer' }));
   const [sources, dependencies, aliases, [relations, now]] = await Promise.all([
     permitted('SELECT * FROM freshet.sources', signal),
     permitted('SELECT * FROM freshet.dependencies', signal),
     permitted('SELECT * FROM freshet.aliases', signal),
     permitted('SELECT * FROM freshet.relations', signal).then(rows => /** @type {const} */ ([rows, performance.now()])),
-  ]);
+  ]).finally(() => clearTimeout(overdue));
   const nodes = buildGraph({ sources, relations, dependencies, aliases });
   measureRates(nodes, pipeline?.nodes, (now - measuredAt) / 1000);
   measuredAt = now;

@@ -8,7 +8,7 @@ import { count } from '../ui/format.js';
 /** @type {Record<string, string>} */
 const TONES = { ready: 'good', running: 'good', paused: 'warn', resyncing: 'warn', failed: 'bad', failing: 'bad' };
 /** @type {Record<string, string>} */
-const VARIETIES = { postgres: 'PostgreSQL', mysql: 'MySQL', kafka: 'Kafka', all: 'union alias', any: 'failover alias', history: 'history alias' };
+const VARIETIES = { postgres: 'PostgreSQL', mysql: 'MySQL', kafka: 'Kafka', all: 'alias · all', any: 'alias · any', history: 'alias · history' };
 
 /** An idle source shows up to 3 seconds. */
 export const NOTABLE_LAG_SECONDS = 10;

@@ -4,7 +4,7 @@ import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 
 const ZOOM_STEP = 1.25;
-const SCALES = { least: 0.2, leastByItself: 0.7, most: 1.6 };
+const SCALES = { least: 0.2, leastByItself: 0.8, most: 1.6 };
 
 export class Viewport {
   #content;
@@ -36,9 +36,15 @@ export class Viewport {
     this.#apply();
   }
 
-  /** @param {HTMLElement | undefined} part */
+  /** @param {HTMLElement | undefined} part comes to the middle, unless all of it is in sight */
   reveal(part) {
-    part?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    const outer = this.#window.getBoundingClientRect();
+    const inner = part?.getBoundingClientRect() ?? outer;
+    if (inner.top < outer.top || inner.bottom > outer.bottom || inner.left < outer.left || inner.right > outer.right) {
+      this.#window.scrollBy(
+        (inner.left + inner.right - outer.left - outer.right) / 2,
+        (inner.top + inner.bottom - outer.top - outer.bottom) / 2);
+    }
   }
 
   #apply() {

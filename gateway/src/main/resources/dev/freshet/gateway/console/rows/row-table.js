@@ -7,7 +7,8 @@ import { cell, heading } from '../ui/grid.js';
 
 export class RowTable {
   #head = h('tr');
-  #body = h('tbody');
+  // A row that moves would otherwise light up again.
+  #body = h('tbody', { onanimationend: event => event.target.classList.remove('added', 'changed') });
   /** @type {Omit<ColumnsLine, 'type'>} */
   #shape = { columns: [] };
   /** @type {Map<string, {row: Row, element: HTMLElement}> | undefined} */

@@ -55,5 +55,5 @@ export function listing(headings, rows) {
   return h('div', { class: 'scroll' },
     h('table', { class: 'grid listing' },
       h('thead', {}, h('tr', {}, headings.map(text => h('th', { scope: 'col' }, text)))),
-      h('tbody', {}, rows.map(row => h('tr', {}, row.map(content => h('td', {}, content)))))));
+      h('tbody', {}, rows.map(row => h('tr', {}, row.map((content, index) => h('td', { 'data-heading': headings[index] }, content)))))));
 }

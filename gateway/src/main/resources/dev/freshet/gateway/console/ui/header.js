@@ -36,6 +36,6 @@ export function header(signal) {
 /** @param {AbortSignal} signal */
 export function outageBanner(signal) {
   const banner = h('div', { class: 'outage', role: 'status' });
-  onOutage(problem => refill(banner, problem && `${problem.message}. What you see may be old. Trying again…`), signal);
+  onOutage(problem => refill(banner, problem && `${problem.message}. What you see may be out of date.`), signal);
   return banner;
 }
