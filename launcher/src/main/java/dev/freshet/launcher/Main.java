@@ -1,5 +1,6 @@
 package dev.freshet.launcher;
 
+import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.embedded.EmbeddedPostgresException;
 import dev.freshet.launcher.client.SqlCommand;
@@ -9,6 +10,7 @@ import dev.freshet.launcher.console.ErrorText;
 import dev.freshet.launcher.console.Terminal;
 import dev.freshet.launcher.demo.DemoCommand;
 import dev.freshet.launcher.server.ServeCommand;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +48,7 @@ public final class Main {
     }
 
     static int run(Terminal terminal, Map<String, String> variables, String... arguments) {
+        boolean json = List.of(arguments).contains("--json") || Boolean.parseBoolean(configured("json", variables));
         CommandLine serve = new CommandLine(new ServeCommand(terminal));
         CommandLine commands = new CommandLine(new Main())
                 .addSubcommand(new DemoCommand(terminal))
@@ -57,8 +60,8 @@ public final class Main {
                 .setErr(terminal.err())
                 .setExpandAtFiles(false)
                 .setDefaultValueProvider(argument -> configured(argument, variables))
-                .setParameterExceptionHandler((failure, given) -> misused(terminal, failure))
-                .setExecutionExceptionHandler((failure, command, parsed) -> failed(terminal, failure));
+                .setParameterExceptionHandler((failure, given) -> misused(terminal, json, failure))
+                .setExecutionExceptionHandler((failure, command, parsed) -> failed(terminal, json, failure));
         commands.getCommandSpec().version("freshet " + Main.class.getPackage().getImplementationVersion());
         // Spring reads the server's settings, from more places than these.
         serve.setDefaultValueProvider(argument -> null);
@@ -73,26 +76,33 @@ public final class Main {
         if (!(argument instanceof OptionSpec option) || option.usageHelp() || option.versionHelp()) {
             return null;
         }
-        String name = option.longestName().substring("--".length());
+        return configured(option.longestName().substring("--".length()), variables);
+    }
+
+    private static @Nullable String configured(String name, Map<String, String> variables) {
         String variable = "FRESHET_" + name.toUpperCase(Locale.ROOT).replace('-', '_');
         String value = System.getProperty("freshet." + name, variables.get(variable));
         return value == null || value.isEmpty() ? null : value;
     }
 
-    private static int misused(Terminal terminal, ParameterException failure) {
+    private static int misused(Terminal terminal, boolean json, ParameterException failure) {
         String command = failure.getCommandLine().getCommandSpec().qualifiedName();
-        terminal.err().println(failure.getMessage() + "; see '" + command + " --help'.");
+        String detail = failure.getMessage() + "; see '" + command + " --help'.";
+        terminal.err()
+                .println(json ? ErrorText.json(new FreshetException(ErrorCode.INVALID_PARAMETER, detail)) : detail);
         return ExitCode.USAGE;
     }
 
-    private static int failed(Terminal terminal, Exception failure) throws Exception {
-        if (failure instanceof FreshetException explained) {
-            terminal.err().println(ErrorText.oneLine(explained));
+    private static int failed(Terminal terminal, boolean json, Exception failure) throws Exception {
+        FreshetException explained;
+        if (failure instanceof FreshetException own) {
+            explained = own;
         } else if (failure instanceof EmbeddedPostgresException) {
-            terminal.err().println("freshet: " + failure.getMessage());
+            explained = new FreshetException(ErrorCode.STORE_UNAVAILABLE, String.valueOf(failure.getMessage()));
         } else {
             throw failure;
         }
+        terminal.err().println(json ? ErrorText.json(explained) : ErrorText.oneLine(explained));
         return ExitCode.SOFTWARE;
     }
 }

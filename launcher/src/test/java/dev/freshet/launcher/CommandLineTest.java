@@ -2,15 +2,12 @@ package dev.freshet.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.freshet.launcher.console.Terminal;
+import dev.freshet.launcher.Cli.Outcome;
 import dev.freshet.launcher.harness.Api;
 import dev.freshet.launcher.harness.SharedServer;
 import dev.freshet.launcher.harness.Workspace;
 import dev.freshet.testkit.TestDatabase;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,13 +22,6 @@ import tools.jackson.databind.json.JsonMapper;
 
 class CommandLineTest {
     private static TestDatabase upstream;
-
-    private record Outcome(int status, String out, String err) {
-        JsonNode json() {
-            assertThat(status).as(err).isZero();
-            return JsonMapper.shared().readTree(out);
-        }
-    }
 
     @BeforeAll
     static void followUpstream() {
@@ -79,9 +69,9 @@ class CommandLineTest {
 
         Outcome outcome = run("sql", "-f", file.toString());
 
-        assertThat(outcome.status).isEqualTo(1);
-        assertThat(outcome.out).startsWith("OK\n").contains("12.50").doesNotContain("not reached");
-        assertThat(outcome.err).startsWith("ERROR: ").contains("""
+        assertThat(outcome.status()).isEqualTo(1);
+        assertThat(outcome.out()).startsWith("OK\n").contains("12.50").doesNotContain("not reached");
+        assertThat(outcome.err()).startsWith("ERROR: ").contains("""
                 LINE 4: SELECT 'é', nmae FROM cli.item;
                                     ^
                 """);
@@ -89,35 +79,56 @@ class CommandLineTest {
 
     @Test
     void pipedCatalogStatementsAreOneTransaction() {
-        assertThat(type(false, "CREATE SCHEMA cli_undone; DROP SCHEMA cli_missing;", "sql").status)
+        assertThat(cli().pipe("CREATE SCHEMA cli_undone; DROP SCHEMA cli_missing;", "sql")
+                        .status())
                 .isEqualTo(1);
 
-        assertThat(run("sql", "DROP SCHEMA cli_undone").err).contains("cli_undone");
+        assertThat(run("sql", "DROP SCHEMA cli_undone").err()).contains("cli_undone");
     }
 
     @Test
     void aDryRunChangesNothing() {
         Outcome outcome = run("sql", "--dry-run", "CREATE SCHEMA cli_dry");
 
-        assertThat(outcome.out + outcome.err).contains("cli_dry", "nothing changed");
-        assertThat(run("sql", "DROP SCHEMA cli_dry").status).isEqualTo(1);
+        assertThat(outcome.out() + outcome.err()).contains("cli_dry", "nothing changed");
+        assertThat(run("sql", "DROP SCHEMA cli_dry").status()).isEqualTo(1);
     }
 
     @Test
-    void theShellJoinsLinesAndGoesOnAfterAnError() {
-        Outcome outcome =
-                type(true, "SELECT nmae FROM cli.item;\nSELECT 'a;\nb' AS text\n;\n\\q\nSELECT 'too late';\n", "sql");
+    void withJsonAFailureIsJsonToo() {
+        Outcome statement = run("sql", "--json", "SELECT 1;\nSELECT 'é', nmae FROM cli.item");
+        JsonNode problem = JsonMapper.shared().readTree(statement.err());
 
-        assertThat(outcome.status).isZero();
-        assertThat(outcome.err).contains("nmae");
-        assertThat(outcome.out).contains("freshet> ", " a;\\nb\n").doesNotContain("too late");
+        assertThat(statement.out()).hasLineCount(1);
+        assertThat(problem.get("code").asString()).isEqualTo("unknown_name");
+        assertThat(problem.get("line") + ":" + problem.get("column")).isEqualTo("2:13");
+        assertThat(run("watch", "cli.missing", "--json").err()).startsWith("{\"code\":\"not_found\",\"detail\":");
+        assertThat(new Cli(Map.of("FRESHET_JSON", "true")).run("watch").err())
+                .startsWith("{\"code\":\"invalid_parameter\"");
+    }
+
+    @Test
+    void waitReturnsOnceAllHasLoadedAndSaysWhatHasNot() {
+        TestDatabase other = SharedServer.follow("cli_wait", "CREATE TABLE first (id int PRIMARY KEY)");
+        other.execute("CREATE TABLE second (id int PRIMARY KEY); INSERT INTO second VALUES (1), (2)");
+        SharedServer.api().pause("cli_wait");
+
+        Outcome stuck =
+                run("sql", "--wait", "--timeout=3", "ALTER SOURCE cli_wait ADD TABLE public.second AS cli_wait.second");
+        assertThat(stuck.status()).isEqualTo(1);
+        assertThat(stuck.err()).contains("took effect", "still loading", "cli_wait.second");
+
+        String state = "SELECT status FROM freshet.relations WHERE name = 'second' AND \"schema\" = 'cli_wait'";
+        assertThat(run("sql", "--wait", "ALTER SOURCE cli_wait RESUME; " + state)
+                        .ok())
+                .contains(" ready\n");
     }
 
     @Test
     void statusListsSourcesAndRelations() {
         SharedServer.api().assertSame(upstream, "SELECT * FROM cli.item");
 
-        assertThat(run("status").out)
+        assertThat(run("status").out())
                 .containsPattern("(?m)^ cli +\\| postgres")
                 .containsPattern("(?m)^ cli.item +\\| subsource");
         assertThat(run("status", "--json").json().propertyNames()).containsExactly("sources", "relations");
@@ -135,9 +146,9 @@ class CommandLineTest {
 
         Outcome outcome = run("watch", "cli.le stock", "after=in.(1,11)", "--as-of=" + start, "--until=" + end);
 
-        assertThat(outcome.err).isEmpty();
-        assertThat(outcome.status).isZero();
-        assertThat(outcome.out.replaceAll("\\S+Z", "T".repeat(27))).isEqualTo("""
+        assertThat(outcome.err()).isEmpty();
+        assertThat(outcome.status()).isZero();
+        assertThat(outcome.out().replaceAll("\\S+Z", "T".repeat(27))).isEqualTo("""
                  time                        | diff | name   | after
                 -----------------------------+------+--------+-------
                  TTTTTTTTTTTTTTTTTTTTTTTTTTT |   +2 | Té\\npa |     1
@@ -150,8 +161,9 @@ class CommandLineTest {
                  TTTTTTTTTTTTTTTTTTTTTTTTTTT |   +1 |  1 |    11
                  TTTTTTTTTTTTTTTTTTTTTTTTTTT |   +1 |  2 |    11
                 """);
-        String shownTime = outcome.out.lines().toList().get(3).substring(1, 28);
-        assertThat(run("watch", "cli.le stock", "--after=" + shownTime, "--until=" + shownTime).out)
+        String shownTime = outcome.out().lines().toList().get(3).substring(1, 28);
+        assertThat(run("watch", "cli.le stock", "--after=" + shownTime, "--until=" + shownTime)
+                        .out())
                 .hasLineCount(2);
     }
 
@@ -170,6 +182,9 @@ class CommandLineTest {
             watch cli.item --key-range=80-40  | 1 | is empty
             watch cli.item --until=soon       | 1 | ISO 8601
             watch cli.item --as-of=1 --after=2 | 1 | not both
+            status --tls-ca=missing.pem       | 1 | missing.pem does not exist
+            status --tls-ca=pom.xml           | 1 | not a PEM file of certificates
+            status --token=hé                 | 1 | printable ASCII
             watch                             | 2 | RELATION
             serve --prot=1                    | 2 | Unknown option: '--prot'
             sevre                             | 2 | sevre
@@ -179,24 +194,16 @@ class CommandLineTest {
                 .replace("CLOSED", Integer.toString(Workspace.freePort()))
                 .split(" "));
 
-        assertThat(outcome.status).isEqualTo(status);
-        assertThat(outcome.out).isEmpty();
-        assertThat(outcome.err).hasLineCount(1).contains(complaint);
+        assertThat(outcome.status()).isEqualTo(status);
+        assertThat(outcome.out()).isEmpty();
+        assertThat(outcome.err()).hasLineCount(1).contains(complaint);
     }
 
     private static Outcome run(String... arguments) {
-        return type(false, "", arguments);
+        return cli().run(arguments);
     }
 
-    private static Outcome type(boolean interactive, String input, String... arguments) {
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        Terminal terminal = new Terminal(
-                new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)),
-                new PrintWriter(out),
-                new PrintWriter(err),
-                interactive);
-        int status = Main.run(terminal, Map.of("FRESHET_URL", SharedServer.api().url()), arguments);
-        return new Outcome(status, out.toString(), err.toString());
+    private static Cli cli() {
+        return Cli.of(SharedServer.api().url());
     }
 }

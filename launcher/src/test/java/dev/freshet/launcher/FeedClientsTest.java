@@ -125,8 +125,8 @@ class FeedClientsTest {
         churn.assertFollowed(query, copy.states());
         assertThat(watcher.out.toString()).containsOnlyOnce("\"columns\":");
         assertThat(watcher.err.toString().lines())
-                .contains("NOTICE: resumed")
-                .allMatch(line -> line.startsWith("NOTICE"));
+                .contains("{\"notice\":\"resumed\"}")
+                .allMatch(line -> line.startsWith("{\"notice\":"));
     }
 
     @Test
@@ -142,7 +142,7 @@ class FeedClientsTest {
         assertThat(watcher.out.toString()).doesNotContain("\"change\"");
         assertThat(watcher.err.toString().lines())
                 .last(InstanceOfAssertFactories.STRING)
-                .startsWith("freshet: ")
+                .startsWith("{\"code\":\"compacted\"")
                 .contains("since");
     }
 

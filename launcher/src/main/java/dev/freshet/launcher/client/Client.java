@@ -2,10 +2,12 @@ package dev.freshet.launcher.client;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.launcher.console.JsonLine;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.io.Reader;
 import java.net.HttpURLConnection;
@@ -13,21 +15,44 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.security.cert.CertificateException;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
 /** Talks to a server. Every failure is a {@link FreshetException}, and no SQL is ever sent twice. */
 public final class Client {
     private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
+    private static final int LOOK_UP_TIMEOUT_MILLIS = 10_000;
+    private static final String SQL = "/v1/sql";
 
     private final String url;
+    private final @Nullable String token;
+    private final @Nullable SSLSocketFactory sockets;
+    private final Set<HttpURLConnection> unanswered = ConcurrentHashMap.newKeySet();
+    private volatile boolean everAnswered;
 
     public Client(String url) {
-        this.url = (url.contains("://") ? url : "http://" + url).replaceFirst("/+$", "");
+        this(url, null, null);
+    }
+
+    /** With {@code authorities}, a PEM file of the only certificates to trust, an address alone means https. */
+    Client(String url, @Nullable String token, @Nullable Path authorities) {
+        String scheme = authorities == null ? "http://" : "https://";
+        this.url = (url.contains("://") ? url : scheme + url).replaceFirst("/+$", "");
+        this.token = token == null || token.isBlank() ? null : token.strip();
+        this.sockets = authorities == null ? null : Trust.only(authorities);
+        if (this.token != null && !this.token.matches("\\p{Graph}+")) {
+            throw new FreshetException(ErrorCode.INVALID_PARAMETER, "a token must be printable ASCII, with no spaces");
+        }
         URI endpoint;
         try {
             endpoint = new URI(this.url);
@@ -45,12 +70,22 @@ public final class Client {
 
     /** The options are further fields of the request, such as {@code asOf}. */
     Answer run(String sql, Map<String, Object> options) {
-        return Answer.of(parse(post(sql, options, "text")));
+        return Answer.of(parse(post(sql, options, "text", 0)));
+    }
+
+    /** Runs a query of the command line's own, for which nobody should be kept waiting long. */
+    Answer lookUp(String query) {
+        return Answer.of(parse(post(query, Map.of(), "text", LOOK_UP_TIMEOUT_MILLIS)));
+    }
+
+    /** Fails the SQL requests of other threads, and the server stops their work. */
+    void cancel() {
+        unanswered.forEach(HttpURLConnection::disconnect);
     }
 
     /** The answer exactly as the server wrote it. */
     String runForJson(String sql, Map<String, Object> options) {
-        return post(sql, options, "json").strip();
+        return post(sql, options, "json", 0).strip();
     }
 
     /** Opens a stream of JSON lines. It counts as lost once it has been silent for {@code patience}. */
@@ -92,41 +127,61 @@ public final class Client {
         }
     }
 
-    private String post(String sql, Map<String, Object> options, String format) {
-        Map<String, Object> request = new HashMap<>(options);
-        request.put("sql", sql);
-        request.put("format", format);
-        byte[] body = Json.write(request);
-        HttpURLConnection connection = connect("/v1/sql", post -> {
+    private String post(String sql, Map<String, Object> options, String format, int timeoutMillis) {
+        JsonLine request = new JsonLine().with("sql", sql).with("format", format);
+        options.forEach(request::with);
+        byte[] body = request.toString().getBytes(StandardCharsets.UTF_8);
+        HttpURLConnection connection = connect(SQL, post -> {
             post.setRequestProperty("Content-Type", "application/json");
             post.setRequestProperty("Accept", "application/json");
+            post.setReadTimeout(timeoutMillis);
             post.setDoOutput(true);
             // Streaming also turns off this class's silent second attempt.
             post.setFixedLengthStreamingMode(body.length);
         });
+        unanswered.add(connection);
         try {
+            if (Thread.currentThread().isInterrupted()) {
+                connection.disconnect();
+                throw new InterruptedIOException();
+            }
             try (OutputStream out = connection.getOutputStream()) {
                 out.write(body);
+            }
+            if (connection.getResponseCode() == HttpURLConnection.HTTP_UNAUTHORIZED) {
+                // That class drops this answer's body when it streams. The token alone gets the same one.
+                throw problem(connect(SQL, get -> get.setReadTimeout(LOOK_UP_TIMEOUT_MILLIS)));
             }
             try (InputStream in = answer(connection)) {
                 return new String(in.readAllBytes(), StandardCharsets.UTF_8);
             }
         } catch (IOException e) {
             throw lost(e);
+        } finally {
+            unanswered.remove(connection);
         }
     }
 
     /** The body of a success. */
     private InputStream answer(HttpURLConnection connection) throws IOException {
-        int status = connection.getResponseCode();
+        if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
+            throw problem(connection);
+        }
         if (!String.valueOf(connection.getContentType()).contains("json")) {
             throw notFreshet();
         }
-        if (status == HttpURLConnection.HTTP_OK) {
-            return connection.getInputStream();
-        }
+        everAnswered = true;
+        return connection.getInputStream();
+    }
+
+    private FreshetException problem(HttpURLConnection connection) throws IOException {
+        int status = connection.getResponseCode();
         try (InputStream in = connection.getErrorStream()) {
-            throw refusal(parse(in == null ? "" : new String(in.readAllBytes(), StandardCharsets.UTF_8)));
+            FreshetException refusal =
+                    refusal(parse(in == null ? "" : new String(in.readAllBytes(), StandardCharsets.UTF_8)));
+            return status == HttpURLConnection.HTTP_UNAUTHORIZED
+                    ? refusal.withHint("Give a valid token in FRESHET_TOKEN, or with --token.")
+                    : refusal;
         }
     }
 
@@ -137,9 +192,17 @@ public final class Client {
                     (HttpURLConnection) URI.create(url + path).toURL().openConnection();
             connection.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
             connection.setInstanceFollowRedirects(false);
+            if (token != null) {
+                connection.setRequestProperty("Authorization", "Bearer " + token);
+            }
+            if (sockets != null && connection instanceof HttpsURLConnection secure) {
+                secure.setSSLSocketFactory(sockets);
+            }
             setUp.accept(connection);
             connection.connect();
             return connection;
+        } catch (SSLException e) {
+            throw insecure(e);
         } catch (IOException e) {
             String reason = e instanceof UnknownHostException ? "unknown host" : e.getMessage();
             throw new FreshetException(
@@ -169,11 +232,29 @@ public final class Client {
         return position == null ? refusal : refusal.at(Integer.parseInt(position));
     }
 
+    private FreshetException insecure(SSLException failure) {
+        Throwable cause = failure.getCause();
+        if (!(cause instanceof CertificateException)) {
+            String detail = "no TLS connection to " + url + " could be made (" + failure.getMessage() + ")";
+            return new FreshetException(ErrorCode.SERVICE_UNAVAILABLE, detail, failure)
+                    .withHint("If the server does not use TLS, write http:// in --url.");
+        }
+        while (cause.getCause() != null) {
+            cause = cause.getCause();
+        }
+        String detail = "the certificate of " + url + " is not trusted (" + cause.getMessage() + ")";
+        return new FreshetException(ErrorCode.SERVICE_UNAVAILABLE, detail, failure)
+                .withHint("Give its authority's certificate with --tls-ca, and use a host name that it lists.");
+    }
+
     private FreshetException lost(IOException cause) {
-        return new FreshetException(
+        FreshetException lost = new FreshetException(
                 ErrorCode.SERVICE_UNAVAILABLE,
                 "the connection to " + url + " was lost before the whole answer came",
                 cause);
+        return everAnswered || url.startsWith("https")
+                ? lost
+                : lost.withHint("If the server uses TLS, write https:// in --url.");
     }
 
     private FreshetException notFreshet() {

@@ -1,5 +1,6 @@
 package dev.freshet.launcher.client;
 
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -11,11 +12,23 @@ final class ClientOptions {
     @Option(names = "--port", paramLabel = "PORT", description = "Short for --url http://127.0.0.1:PORT.")
     private int port = 7480;
 
+    @Option(
+            names = "--token",
+            paramLabel = "TOKEN",
+            description = "The bearer token. Other users can see a command line, so prefer FRESHET_TOKEN.")
+    private @Nullable String token;
+
+    @Option(
+            names = "--tls-ca",
+            paramLabel = "FILE",
+            description = "Trust only the certificates in this PEM file. It makes https the default.")
+    private @Nullable Path authorities;
+
     @Option(names = "--json", description = "Print JSON, for scripts.")
     private boolean json;
 
     Client client() {
-        return new Client(url == null ? "http://127.0.0.1:" + port : url);
+        return new Client(url == null ? "127.0.0.1:" + port : url, token, authorities);
     }
 
     boolean json() {

@@ -1,5 +1,6 @@
 package dev.freshet.launcher.client;
 
+import dev.freshet.launcher.console.ErrorText;
 import dev.freshet.launcher.console.LiveTable;
 import dev.freshet.launcher.console.Table;
 import java.io.PrintWriter;
@@ -35,6 +36,11 @@ final class FeedTable implements FeedPrinter {
             case "change" -> add(parsed);
             default -> flush();
         }
+    }
+
+    @Override
+    public String notice(String text) {
+        return ErrorText.notice(text);
     }
 
     private void begin(List<Table.Heading> newColumns) {

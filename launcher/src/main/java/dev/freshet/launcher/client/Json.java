@@ -1,16 +1,13 @@
 package dev.freshet.launcher.client;
 
-import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
-import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
 
@@ -30,23 +27,6 @@ record Json(@Nullable String text, List<Json> elements, Map<String, Json> fields
         try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), text)) {
             return parser.nextToken() == null ? NULL : read(parser);
         }
-    }
-
-    /** Writes an object whose values are strings, whole numbers and booleans. */
-    static byte[] write(Map<String, ?> fields) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (JsonGenerator json = FACTORY.createGenerator(ObjectWriteContext.empty(), bytes)) {
-            json.writeStartObject();
-            fields.forEach((name, value) -> {
-                if (value instanceof String string) {
-                    json.writeStringProperty(name, string);
-                } else {
-                    json.writeName(name).writeRawValue(String.valueOf(value));
-                }
-            });
-            json.writeEndObject();
-        }
-        return bytes.toByteArray();
     }
 
     /** A missing field reads as null. */

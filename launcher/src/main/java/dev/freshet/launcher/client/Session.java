@@ -6,32 +6,55 @@ import dev.freshet.launcher.console.ErrorText;
 import dev.freshet.launcher.console.Table;
 import dev.freshet.launcher.console.Terminal;
 import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs scripts, printing answers to the output, and notices and errors to the error stream.
  *
  * @param fields what every request holds besides its SQL
+ * @param loadWait null unless catalog statements are to wait for what they load
  */
-record Session(Client client, Map<String, Object> fields, boolean json, Terminal terminal) {
-    /** Stops at the first failure, and says whether there was none. */
+record Session(
+        Client client,
+        Map<String, Object> fields,
+        boolean json,
+        @Nullable LoadWait loadWait,
+        Terminal terminal) {
+    /** Stops at the first failure, and says whether there was none. Interrupting the thread counts as one. */
     boolean run(Script script) {
         for (Script.Request request : script.requests()) {
+            String sql = script.sql(request);
             try {
                 if (json) {
-                    terminal.out().println(client.runForJson(script.sql(request), fields));
+                    terminal.out().println(await(request, () -> client.runForJson(sql, fields)));
                 } else {
-                    print(client.run(script.sql(request), fields), request.query());
+                    print(await(request, () -> client.run(sql, fields)), request.query());
                 }
             } catch (FreshetException e) {
-                if (e.code() == ErrorCode.SERVICE_UNAVAILABLE) {
-                    terminal.err().println(ErrorText.oneLine(e));
-                } else {
-                    ErrorText.inScript(e, script.text(), request.start()).forEach(terminal.err()::println);
-                }
+                report(e, script, request);
                 return false;
             }
         }
         return true;
+    }
+
+    private <T> T await(Script.Request request, Supplier<T> answer) {
+        try (LoadBars bars = LoadBars.start(client, terminal)) {
+            return loadWait == null || request.query() || dryRun() ? answer.get() : loadWait.after(answer);
+        }
+    }
+
+    private void report(FreshetException failure, Script script, Script.Request request) {
+        if (Thread.currentThread().isInterrupted()) {
+            terminal.err().println(request.query() ? "Cancelled." : "Cancelled. The change may have been made.");
+        } else if (json) {
+            terminal.err().println(ErrorText.jsonInScript(failure, script.text(), request.start()));
+        } else if (failure.code() == ErrorCode.SERVICE_UNAVAILABLE) {
+            terminal.err().println(ErrorText.oneLine(failure));
+        } else {
+            ErrorText.inScript(failure, script.text(), request.start()).forEach(terminal.err()::println);
+        }
     }
 
     private void print(Answer answer, boolean query) {
@@ -44,7 +67,11 @@ record Session(Client client, Map<String, Object> fields, boolean json, Terminal
             int count = table.rows().size();
             terminal.out().println("(" + count + (count == 1 ? " row)" : " rows)"));
         } else {
-            terminal.out().println(Boolean.TRUE.equals(fields.get("dryRun")) ? "Dry run: nothing changed." : "OK");
+            terminal.out().println(dryRun() ? "Dry run: nothing changed." : "OK");
         }
+    }
+
+    private boolean dryRun() {
+        return Boolean.TRUE.equals(fields.get("dryRun"));
     }
 }

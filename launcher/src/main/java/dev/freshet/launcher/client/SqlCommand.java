@@ -5,13 +5,13 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.launcher.console.SavedText;
 import dev.freshet.launcher.console.Terminal;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import org.jline.terminal.TerminalBuilder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -39,6 +39,18 @@ public final class SqlCommand implements Callable<Integer> {
             paramLabel = "FILE",
             description = "Read the SQL from FILE; - is standard input.")
     private @Nullable String file;
+
+    @Option(
+            names = "--wait",
+            description =
+                    "After catalog statements, wait until no relation is loading; for --timeout, if that is given.")
+    private boolean waits;
+
+    @Option(
+            names = "--history",
+            paramLabel = "FILE",
+            description = "The shell's history. Default: ~/.local/state/freshet/history.")
+    private @Nullable Path history;
 
     @Mixin
     private final ClientOptions options = new ClientOptions();
@@ -71,13 +83,22 @@ public final class SqlCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         if (statement != null && file != null) {
             throw invalid("give either a statement or -f FILE, not both");
         }
-        Session session = new Session(options.client(), fields, options.json(), terminal);
+        Client client = options.client();
+        LoadWait loadWait = waits ? new LoadWait(client, (Integer) fields.get("timeoutSeconds")) : null;
+        Session session = new Session(client, fields, options.json(), loadWait, terminal);
         if (statement == null && file == null && terminal.interactive()) {
-            new Shell(session, terminal).run();
+            try (var device = TerminalBuilder.builder()
+                    .system(true)
+                    .encoding(StandardCharsets.UTF_8)
+                    .graphemeCluster(false)
+                    .dumb(true)
+                    .build()) {
+                new Shell(session, device, history == null ? usualHistory() : history).run();
+            }
             return ExitCode.OK;
         }
         Script script = Script.of(statement == null ? read() : statement);
@@ -85,17 +106,21 @@ public final class SqlCommand implements Callable<Integer> {
     }
 
     private String read() {
-        try {
-            if (file == null || file.equals("-")) {
-                return SavedText.decode(terminal.in().readAllBytes(), "the input");
-            }
-            return SavedText.decode(Files.readAllBytes(Path.of(file)), file);
-        } catch (NoSuchFileException e) {
-            throw invalid("the file " + file + " does not exist");
-        } catch (IOException e) {
-            String reason = e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
-            throw invalid("cannot read " + (file == null ? "the input" : file) + ": " + reason);
+        if (file != null && !file.equals("-")) {
+            return SavedText.read(Path.of(file));
         }
+        try {
+            return SavedText.decode(terminal.in().readAllBytes(), "the input");
+        } catch (IOException e) {
+            throw invalid("cannot read the input: " + e.getMessage());
+        }
+    }
+
+    private static Path usualHistory() {
+        String state = System.getenv("XDG_STATE_HOME");
+        String home = Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
+        return (state != null && state.startsWith("/") ? Path.of(state) : Path.of(home, ".local", "state"))
+                .resolve("freshet/history");
     }
 
     private static FreshetException invalid(String detail) {

@@ -98,11 +98,7 @@ public final class StatusCommand implements Runnable {
 
     private static @Nullable String progress(Row row) {
         String loaded = row.get("loaded_rows");
-        String estimate = row.get("estimated_rows");
-        if (loaded == null) {
-            return row.get("row_count");
-        }
-        return estimate == null ? loaded + " so far" : loaded + " of about " + estimate;
+        return loaded == null ? row.get("row_count") : Load.bar(loaded, row.get("estimated_rows"));
     }
 
     private static @Nullable String seconds(@Nullable String value) {

@@ -2,7 +2,6 @@ package dev.freshet.launcher.client;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
-import dev.freshet.launcher.console.ErrorText;
 import dev.freshet.launcher.console.Terminal;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -62,7 +61,7 @@ final class Watch {
                     throw failure;
                 }
                 if (failures++ == 0) {
-                    terminal.err().println(ErrorText.notice("reconnecting, because " + failure.detail()));
+                    notice("reconnecting, because " + failure.detail());
                     pause = FIRST_PAUSE_MILLIS;
                 }
             }
@@ -71,7 +70,7 @@ final class Watch {
     }
 
     private void follow() {
-        try (Client.Lines lines = client.stream(request.path() + start, request.patience());
+        try (Client.Lines lines = open();
                 Spool pending = new Spool()) {
             everOpened = true;
             boolean atProgress = false;
@@ -96,13 +95,23 @@ final class Watch {
         }
     }
 
+    private Client.Lines open() {
+        try (LoadBars bars = LoadBars.start(client, terminal)) {
+            return client.stream(request.path() + start, request.patience());
+        }
+    }
+
     private void advance(Spool pending, Json progress) {
         if (failures > 0) {
-            terminal.err().println(ErrorText.notice("resumed"));
+            notice("resumed");
             failures = 0;
         }
         pending.drain(this::print);
         start = "&after=" + progress.get("time").text();
+    }
+
+    private void notice(String text) {
+        terminal.err().println(printer.notice(text));
     }
 
     private void print(String line) {

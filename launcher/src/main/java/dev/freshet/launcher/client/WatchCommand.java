@@ -83,7 +83,7 @@ public final class WatchCommand implements Callable<Integer> {
                 parameter("asOf", asOf) + parameter("after", from),
                 until != null,
                 patience);
-        FeedPrinter printer = options.json() ? FeedPrinter.json(terminal.out()) : new FeedTable(terminal.out());
+        FeedPrinter printer = options.json() ? new FeedPrinter.AsJson(terminal.out()) : new FeedTable(terminal.out());
         new Watch(client, request, printer, terminal).run();
         return ExitCode.OK;
     }

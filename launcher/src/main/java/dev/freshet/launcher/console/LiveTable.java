@@ -6,8 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A table whose rows come over time. Its columns only widen, and the headings are shown again when they do. */
 public final class LiveTable {
-    private static final int HEADING_LINES = 2;
-
     private final List<Table.Heading> headings;
     private final int[] widths;
 
@@ -20,6 +18,6 @@ public final class LiveTable {
     public List<String> lines(List<List<@Nullable String>> rows) {
         int[] before = widths.clone();
         List<String> lines = new Table(headings, rows).lines(widths);
-        return Arrays.equals(before, widths) ? lines.subList(HEADING_LINES, lines.size()) : lines;
+        return Arrays.equals(before, widths) ? lines.subList(Table.HEADING_LINES, lines.size()) : lines;
     }
 }

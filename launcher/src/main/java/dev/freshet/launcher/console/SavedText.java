@@ -2,14 +2,30 @@ package dev.freshet.launcher.console;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 
 /** Reads text as editors save it: UTF-8 or UTF-16, with or without a byte order mark, with any line ending. */
 public final class SavedText {
     private SavedText() {}
+
+    public static String read(Path file) {
+        try {
+            return decode(Files.readAllBytes(file), file.toString());
+        } catch (NoSuchFileException e) {
+            throw new FreshetException(ErrorCode.INVALID_PARAMETER, "the file " + file + " does not exist");
+        } catch (IOException e) {
+            String reason = e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
+            throw new FreshetException(ErrorCode.INVALID_PARAMETER, "cannot read " + file + ": " + reason);
+        }
+    }
 
     /** Decodes the bytes; {@code origin} names them if they are not text. */
     public static String decode(byte[] bytes, String origin) {

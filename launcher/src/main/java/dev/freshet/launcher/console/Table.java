@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows of text under headings. NULL is shown as nothing. */
 public record Table(List<Heading> headings, List<List<@Nullable String>> rows) {
+    /** How many of a table's lines come before its rows. */
+    public static final int HEADING_LINES = 2;
+
     /** A column's name; a numeric one is aligned to the right. */
     public record Heading(String name, boolean numeric) {}
 

@@ -16,12 +16,16 @@ public final class DemoCommand implements Runnable {
     @Option(names = "--port", paramLabel = "PORT", description = "Default: 7480, or any free port if that is taken.")
     private @Nullable Integer port;
 
+    @Option(names = "--json", description = "Print JSON, for scripts.")
+    private boolean json;
+
     public DemoCommand(Terminal terminal) {
         this.terminal = terminal;
     }
 
     @Override
     public void run() {
-        Lifetime.run(terminal.err(), lifetime -> new Demo(terminal, lifetime).run(port));
+        Narrator narrator = json ? new JsonNarrator(terminal.out()) : new TextNarrator(terminal);
+        Lifetime.run(terminal.err(), lifetime -> new Demo(terminal, narrator, lifetime).run(port));
     }
 }

@@ -25,13 +25,12 @@ record Step(String title, boolean upstream, String sql) {
                     false,
                     "SELECT channel, count(*) AS orders FROM orders GROUP BY channel ORDER BY channel;"));
 
-    /** Takes the step, and gives the rows of its answer, if it has any. */
-    List<String> take(Shop shop, Client client) {
+    /** Takes the step, and gives its answer, which has no columns unless it is a query. */
+    Table take(Shop shop, Client client) {
         if (upstream) {
             shop.execute(sql);
-            return List.of();
+            return new Table(List.of(), List.of());
         }
-        Table answer = client.run(sql).table();
-        return answer.headings().isEmpty() ? List.of() : answer.lines();
+        return client.run(sql).table();
     }
 }

@@ -21,18 +21,20 @@ final class Traffic implements AutoCloseable {
     private final AtomicLong failed = new AtomicLong();
     private volatile @Nullable FreshetException shopFailure;
 
+    record Reads(long answered, long failed) {}
+
     Traffic(Shop shop, Client client) {
         repeat(MILLIS_BETWEEN_ORDERS, () -> trade(shop));
         READS.forEach(query -> repeat(MILLIS_BETWEEN_READS, () -> read(client, query)));
     }
 
     /** The count of reads so far. Fails if the shop has, since there is then nothing more to show. */
-    String summary() {
+    Reads reads() {
         FreshetException failure = shopFailure;
         if (failure != null) {
             throw failure;
         }
-        return "Reads of orders and revenue: " + answered + " answered, " + failed + " failed.";
+        return new Reads(answered.get(), failed.get());
     }
 
     @Override

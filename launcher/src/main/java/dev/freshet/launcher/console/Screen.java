@@ -1,25 +1,26 @@
-package dev.freshet.launcher.demo;
+package dev.freshet.launcher.console;
 
-import dev.freshet.launcher.console.Terminal;
 import java.util.List;
 
 /** Shows frames: each over the last on a terminal, and one after another elsewhere. */
-final class Screen {
+public final class Screen {
     private static final String ESCAPE = "\033[";
 
     private final Terminal terminal;
     private List<String> shown = List.of();
 
-    Screen(Terminal terminal) {
+    public Screen(Terminal terminal) {
         this.terminal = terminal;
     }
 
-    void show(List<String> frame) {
+    public void show(List<String> frame) {
         if (frame.equals(shown)) {
             return;
         }
         String text = String.join("\n", frame);
-        if (terminal.interactive()) {
+        if (terminal.interactive() && frame.isEmpty()) {
+            terminal.out().append(erasure()).flush();
+        } else if (terminal.interactive()) {
             // A line that wrapped would spoil the count of lines to go up, so wrapping is off meanwhile.
             terminal.out().println(erasure() + ESCAPE + "?7l" + text + ESCAPE + "?7h");
         } else {
@@ -29,7 +30,7 @@ final class Screen {
     }
 
     /** Prints lines that stay, above the frames to come. */
-    void keep(List<String> lines) {
+    public void keep(List<String> lines) {
         terminal.out().println((terminal.interactive() ? erasure() : "") + String.join("\n", lines) + "\n");
         shown = List.of();
     }
