@@ -1,6 +1,7 @@
 package dev.freshet.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.upstream.UpstreamColumn;
@@ -50,7 +51,7 @@ class MysqlSchemaTest extends OnMysql {
                 "ALTER TABLE t PARTITION BY RANGE (id) (PARTITION p VALUES LESS THAN MAXVALUE)",
                 "ALTER TABLE t REORGANIZE PARTITION p INTO (PARTITION p VALUES LESS THAN (3), PARTITION q VALUES LESS THAN MAXVALUE)",
                 "CREATE TABLE u LIKE t; CREATE TABLE copy AS SELECT id FROM t; ALTER TABLE u DROP b; DROP TABLE u, copy",
-                "CREATE TEMPORARY TABLE t (x int); ALTER TABLE t ADD y int; DROP TABLE t"));
+                "CREATE TEMPORARY TABLE t (x int); ALTER TABLE t ADD y int; TRUNCATE t; ALTER TABLE t RENAME gone"));
         statements.add(
                 mariadb
                         ? "SET binlog_alter_two_phase = ON; ALTER TABLE t ADD IF NOT EXISTS a int, DROP IF EXISTS z, ADD f int FIRST, FORCE"
@@ -93,12 +94,52 @@ class MysqlSchemaTest extends OnMysql {
         mysql.assertEqual(successor, "SELECT * FROM u");
     }
 
+    @Test
+    void aUniqueKeyThatIsDroppedNoLongerIdentifiesRows() {
+        Mirror mirror = mysql.create("t", "(id int NOT NULL, a int, UNIQUE KEY first (id), UNIQUE KEY other (a))");
+        database.execute("ALTER TABLE t RENAME KEY first TO other, RENAME KEY other TO first; DROP INDEX first ON t");
+        mysql.assertEqual(mirror, "SELECT * FROM t");
+
+        for (String drop : List.of(
+                "ALTER TABLE t DROP KEY other",
+                "ALTER TABLE t DROP CONSTRAINT OTHER",
+                mariadb ? "CREATE OR REPLACE INDEX other ON t (id)" : "DROP INDEX other ON t")) {
+            database.execute(drop + "; INSERT INTO t VALUES (1, 1), (1, 2)");
+            assertThat(ingest.awaitStale(mirror)).containsIgnoringCase("key \"other\" was dropped");
+            mirror = ingest.succeed(mirror);
+            mysql.assertEqual(mirror, "SELECT * FROM t");
+
+            database.execute("DROP TABLE t; CREATE TABLE t (id int NOT NULL, a int, UNIQUE KEY other (id))");
+            mirror = ingest.succeed(mirror);
+            ingest.awaitSnapshot(mirror);
+        }
+    }
+
+    @Test
+    void readsAGeneratedKeyThatTheServerHides() {
+        assumeFalse(mariadb, "only MySQL generates keys");
+        database.execute("SET GLOBAL show_gipk_in_create_table_and_information_schema = OFF;"
+                + " SET sql_generate_invisible_primary_key = ON; CREATE TABLE t (a int)");
+        try {
+            Mirror mirror = mysql.follow("t");
+
+            database.execute("INSERT INTO t VALUES (7)");
+
+            mysql.assertEqual(mirror, "SELECT my_row_id, a FROM t");
+        } finally {
+            database.execute("SET GLOBAL show_gipk_in_create_table_and_information_schema = ON");
+        }
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             ALTER TABLE t DROP a, ADD a int                        | column "a" was dropped
             ALTER TABLE t MODIFY a int NOT NULL                    | column "a" was defined anew
             ALTER TABLE t CONVERT TO CHARACTER SET latin1          | "CONVERT TO CHARACTER ..."
             ALTER TABLE t DROP PRIMARY KEY                         | primary key was dropped
+            DROP INDEX `PRIMARY` ON t                              | primary key was dropped
+            SET sql_log_bin = 0; DROP TABLE t; SET sql_log_bin = 1; CREATE TABLE t (id int)         | made anew
+            SET binlog_format = STATEMENT; CREATE TEMPORARY TABLE t (x int); TRUNCATE t; DROP TABLE t; SET binlog_format = ROW | temporary table
             ALTER TABLE t COMMENT 'x' ENGINE MyISAM                | engine is now MyISAM
             DROP TABLE IF EXISTS u, t                              | it was dropped
             CREATE TABLE u LIKE t; RENAME TABLE t TO old, u TO t   | another table took its place

@@ -2,6 +2,7 @@ package dev.freshet.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.ingest.mysql.MysqlAccount;
 import dev.freshet.model.catalog.Mirror;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,6 +99,25 @@ class MysqlValuesTest extends OnMysql {
         assertThat(ingest.contents(streamed).rows()).isEqualTo(copied);
         assertThat(copied.get(0).get(0))
                 .startsWith(mariadb ? "123e4567-e89b-12d3-a456-426655440000" : "[1.50, 18446744073709551615, -70000, ");
+    }
+
+    @Test
+    void labelsThatTheCatalogCannotShowAreFoundOrWarnedOf() {
+        database.execute("CREATE TABLE t (e enum('🌊', '?', 'it''s\\\\🔥'), s set('🌊', '🔥', 'why?') NOT NULL)"
+                + " COLLATE utf8mb4_bin; INSERT INTO t VALUES (1, 7), (2, 0)");
+        if (!mariadb) {
+            assertThat(new MysqlAccount(database, "reader_" + database.name())
+                            .describe("t")
+                            .notices())
+                    .hasSize(2)
+                    .allMatch(notice -> notice.contains("question mark"));
+            return;
+        }
+        Mirror mirror = mysql.follow("t");
+
+        database.execute("INSERT INTO t VALUES (3, 2)");
+
+        mysql.assertEqual(mirror, "SELECT * FROM t");
     }
 
     /** Inserts the row that has each case's value at an index, or else NULL, and returns what it must give. */

@@ -129,7 +129,7 @@ public final class Event {
         return body[body.length - 5] == 0 ? 0 : Integer.BYTES;
     }
 
-    private boolean hasFlag(int flag) {
+    boolean hasFlag(int flag) {
         return (header.getShort(17) & flag) != 0;
     }
 

@@ -12,12 +12,14 @@ import java.util.function.IntFunction;
  *
  * @param database its default one, or empty
  * @param failed whether it ended in an error, having done part of its work
+ * @param usedTemporaryTable whether a name in it may mean a table of its session
  */
-public record Query(String database, String text, long sqlMode, boolean failed) {
+public record Query(String database, String text, long sqlMode, boolean failed, boolean usedTemporaryTable) {
     static final int LOAD_TYPE = 18;
     static final int COMPRESSED_TYPE = 165;
 
     private static final int LOAD_HEADER_BYTES = 13;
+    private static final int THREAD_SPECIFIC = 4;
     private static final long ANSI_QUOTES = 1 << 2;
     private static final long NO_BACKSLASH_ESCAPES = 1 << 20;
 
@@ -49,7 +51,7 @@ public record Query(String database, String text, long sqlMode, boolean failed) 
                 default -> known = false;
             }
         }
-        return new Query(database, new String(text, charset), sqlMode, failed);
+        return new Query(database, new String(text, charset), sqlMode, failed, event.hasFlag(THREAD_SPECIFIC));
     }
 
     /** Whether a backslash escapes the next character between two such quotes. */

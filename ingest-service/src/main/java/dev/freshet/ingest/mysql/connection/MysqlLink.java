@@ -14,6 +14,7 @@ public final class MysqlLink extends JdbcLink<MysqlSql> {
     private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d+)\\.(\\d+)");
     private static final int OLDEST_MYSQL = 8_00_22;
     private static final int OLDEST_MARIADB = 10_11_00;
+    private static final int FIRST_WITH_GENERATED_KEYS = 8_00_30;
 
     /**
      * Whatever the server has set. A lock is waited for only briefly, since others queue behind a request. A reader that
@@ -43,6 +44,10 @@ public final class MysqlLink extends JdbcLink<MysqlSql> {
         MysqlSql sql = new MysqlSql(open, address, identify(new Statements(open)));
         sql.execute(SETTINGS + (sql.server().mariadb() ? ", max_statement_time = 0" : ", max_execution_time = 0"));
         sql.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+        if (!sql.server().mariadb() && sql.server().version() >= FIRST_WITH_GENERATED_KEYS) {
+            // The binlog has such a key's column, whether or not the catalog shows it.
+            sql.execute("SET show_gipk_in_create_table_and_information_schema = ON");
+        }
         return sql;
     }
 

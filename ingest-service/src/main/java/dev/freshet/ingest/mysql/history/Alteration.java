@@ -27,7 +27,7 @@ final class Alteration {
         "REMOVE PARTITIONING"
     };
 
-    private static final String[] HARMLESS = ("ALTER,RENAME INDEX,RENAME KEY,ALGORITHM,LOCK,FORCE,DISABLE KEYS,"
+    private static final String[] HARMLESS = ("ALTER,ALGORITHM,LOCK,FORCE,DISABLE KEYS,"
                     + "ENABLE KEYS,WITH VALIDATION,WITHOUT VALIDATION")
             .split(",", -1);
 
@@ -49,6 +49,7 @@ final class Alteration {
 
     private final List<Placement> placements = new ArrayList<>();
     private TableName table;
+    private @Nullable String keyIndex;
     private @Nullable Unfollowable obstacle;
 
     Alteration(Layout layout, String database, boolean foldsNames) {
@@ -56,11 +57,8 @@ final class Alteration {
         this.database = database;
         this.foldsNames = foldsNames;
         table = layout.table();
+        keyIndex = layout.keyIndex();
         layout.slots().forEach(slot -> kept.put(slot, slot));
-    }
-
-    static Unfollowable keyDropped() {
-        return new Unfollowable("its primary key was dropped");
     }
 
     /** All the clauses are read even if one is an obstacle, since the resync needs the new names. */
@@ -77,10 +75,10 @@ final class Alteration {
         } while (clauses.skipPast(","));
         List<Slot> slots = new ArrayList<>(kept.values());
         if (obstacle != null) {
-            throw obstacle.leaving(new Layout(table, slots, layout.from()));
+            throw obstacle.leaving(new Layout(table, slots, keyIndex, layout.from()));
         }
         placements.forEach(placement -> place(placement, slots));
-        return new Layout(table, slots, layout.from());
+        return new Layout(table, slots, keyIndex, layout.from());
     }
 
     /** New lists may leave values out, whose rows are then deleted. */
@@ -105,6 +103,11 @@ final class Alteration {
             existing(clause)
                     .filter(slot -> clause.take("TO"))
                     .ifPresent(slot -> kept.put(slot, slot.renamed(clause.name())));
+        } else if (clause.take("RENAME INDEX", "RENAME KEY")) {
+            clause.take("IF EXISTS");
+            if (clause.name().equalsIgnoreCase(layout.keyIndex()) && clause.take("TO")) {
+                keyIndex = clause.name();
+            }
         } else if (clause.startsWith(OPTIONS)) {
             checkEngine(clause);
         } else if (!clause.isEmpty() && !clause.startsWith(HARMLESS)) {
@@ -137,10 +140,12 @@ final class Alteration {
     }
 
     private void drop(Words clause) {
+        if (clause.take("INDEX", "KEY", "CONSTRAINT") || clause.startsWith("PRIMARY")) {
+            clause.take("IF EXISTS");
+            layout.checkWithout(clause.name());
+            return;
+        }
         if (clause.startsWith(KEYS)) {
-            if (clause.rest().stream().anyMatch(token -> token.text().equalsIgnoreCase("PRIMARY"))) {
-                throw keyDropped();
-            }
             return;
         }
         clause.take("COLUMN");

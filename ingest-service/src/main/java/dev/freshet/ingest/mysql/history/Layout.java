@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
  * Where a mirror's columns are in the binlog's rows, and what they and their table are called there.
  *
  * @param slots one for each column of the table, in order
+ * @param keyIndex the index that keeps the mirror's key unique; null if it has no key
  * @param from the position from which it holds. Whatever begins before that is left to the mirror's snapshot.
  */
-public record Layout(TableName table, List<Slot> slots, long from) {
+public record Layout(
+        TableName table, List<Slot> slots, @Nullable String keyIndex, long from) {
     /** A column of the table, which is {@code followed} if the mirror has it. */
     public record Slot(String name, @Nullable Followed followed) {
         Slot renamed(String newName) {
@@ -42,11 +44,12 @@ public record Layout(TableName table, List<Slot> slots, long from) {
         List<Slot> slots = shape.columns().stream()
                 .map(column -> new Slot(column.name(), followed.get(column)))
                 .toList();
-        return new Layout(new TableName(shape.schema(), shape.name()), slots, from);
+        String keyIndex = shape.keyFor(pinned).map(MysqlTable.Key::index).orElse(null);
+        return new Layout(new TableName(shape.schema(), shape.name()), slots, keyIndex, from);
     }
 
     public Layout notBefore(long position) {
-        return new Layout(table, slots, Math.max(from, position));
+        return new Layout(table, slots, keyIndex, Math.max(from, position));
     }
 
     /** A mirror's table under the names that it has here. */
@@ -63,6 +66,14 @@ public record Layout(TableName table, List<Slot> slots, long from) {
     }
 
     Layout renamed(TableName name) {
-        return new Layout(name, slots, from);
+        return new Layout(name, slots, keyIndex, from);
+    }
+
+    /** Fails if rows may share the mirror's key once an index is gone. */
+    void checkWithout(String index) {
+        if (index.equalsIgnoreCase(keyIndex)) {
+            throw new Unfollowable("its "
+                    + (index.equalsIgnoreCase("PRIMARY") ? "primary key" : "key \"" + index + "\"") + " was dropped");
+        }
     }
 }

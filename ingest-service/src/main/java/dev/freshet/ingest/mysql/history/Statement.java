@@ -75,7 +75,11 @@ public final class Statement {
             if (query.failed()) {
                 throw new Unfollowable("a statement on it failed halfway");
             }
-            return define(words, layout);
+            Layout next = define(words, layout);
+            if (query.usedTemporaryTable() && (!next.equals(layout) || truncates(table))) {
+                throw new Unfollowable("a statement may have meant a temporary table of its name");
+            }
+            return next;
         }
         return layout;
     }
@@ -90,10 +94,15 @@ public final class Statement {
         } else if (words.take("RENAME TABLE", "RENAME TABLES")) {
             words.take("IF EXISTS");
             return layout.renamed(rename(words.items(), table));
-        } else if (words.take("DROP INDEX")) {
+        } else if (words.take("CREATE TABLE")) {
+            if (!words.take("IF NOT EXISTS") && is(words, table)) {
+                throw new Unfollowable("it was made anew");
+            }
+        } else if (words.take("DROP INDEX") || (words.take("CREATE OR REPLACE") && words.skipPast("INDEX"))) {
             words.take("IF EXISTS");
-            if (words.name().equalsIgnoreCase("PRIMARY") && words.skipPast("ON") && is(words, table)) {
-                throw Alteration.keyDropped();
+            String index = words.name();
+            if (words.skipPast("ON") && is(words, table)) {
+                layout.checkWithout(index);
             }
         } else if (words.take("ALTER")) {
             return alter(words, layout);

@@ -105,10 +105,10 @@ final class Applier {
                 continue;
             }
             try {
+                Layout next = statement.applyTo(layout);
                 if (statement.truncates(layout.table())) {
                     table.buffer().appendTruncate(MysqlTable.MEMBER, position);
                 }
-                Layout next = statement.applyTo(layout);
                 renamed |= roster.rename(table, next);
                 effects.add(() -> roster.lay(table, next));
             } catch (Unfollowable e) {

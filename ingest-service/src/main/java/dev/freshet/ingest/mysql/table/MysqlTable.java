@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  * A table as the server's catalog had it at one moment.
  *
  * @param columns all of them, in the binlog's order
- * @param key the columns that identify a row; empty if none do
+ * @param keys the indexes that identify every row, best first
  * @param flaw why it cannot be followed; null if it can
  */
 public record MysqlTable(
         String schema,
         String name,
         List<MysqlColumn> columns,
-        List<String> key,
+        List<Key> keys,
         @Nullable Flaw flaw) {
     /** Partitions are not told apart, so a mirror's rows all have this member. */
     public static final long MEMBER = 0;
@@ -33,9 +33,12 @@ public record MysqlTable(
     /** A problem, in words that go on from the name of its table, and its fix. */
     public record Flaw(String problem, String fix) {}
 
+    /** A unique index on readable columns that are never NULL. */
+    public record Key(String index, List<String> columns) {}
+
     public MysqlTable {
         columns = List.copyOf(columns);
-        key = List.copyOf(key);
+        keys = List.copyOf(keys);
     }
 
     public static FreshetException changed(String table, String how) {
@@ -57,6 +60,7 @@ public record MysqlTable(
                         column.name(), column.name(), ValueForm.of(column).type()))
                 .toList();
         List<String> names = read.stream().map(UpstreamColumn::name).toList();
+        List<String> key = keys.isEmpty() ? List.of() : keys.get(0).columns();
         return new UpstreamTable(
                 MysqlSql.quote(schema, name),
                 schema,
@@ -79,13 +83,20 @@ public record MysqlTable(
             }
         }
         // Whole old rows always come, so a mirror without a key can do without one that is added.
+        return pinned.key().isEmpty() || keyFor(pinned).isPresent()
+                ? Optional.empty()
+                : Optional.of("its key has changed");
+    }
+
+    /** The index that keeps a mirror's key unique, if it has one. */
+    public Optional<Key> keyFor(UpstreamTable pinned) {
         List<String> pinnedKey = pinned.key().stream()
                 .map(index -> pinned.columns().get(index).name())
                 .toList();
-        boolean stillIdentifies = pinnedKey.isEmpty()
-                || (!key.isEmpty()
-                        && key.stream().allMatch(part -> pinnedKey.stream().anyMatch(part::equalsIgnoreCase)));
-        return stillIdentifies ? Optional.empty() : Optional.of("its key has changed");
+        return keys.stream()
+                .filter(key -> key.columns().stream()
+                        .allMatch(part -> pinnedKey.stream().anyMatch(part::equalsIgnoreCase)))
+                .findFirst();
     }
 
     /** The forms of the columns of a table that has no {@link #difference}, in its order. */

@@ -47,6 +47,10 @@ final class TableChecks {
                                 : " is " + column.columnType()
                                         + (column.charset() == null ? "" : " in " + column.charset())
                                         + ", which Freshet cannot read."));
+            } else if (!sql.server().mariadb() && Labels.areDoubtful(column)) {
+                notices.add("A label of column \"" + column.name() + "\" of " + name
+                        + " has a question mark. If that stands for a character such as an emoji, which MySQL's catalog"
+                        + " cannot show, Freshet has the question mark too. Make the column a varchar to avoid that.");
             }
         }
         // MariaDB's information_schema shows no constraint to an account that may only read.

@@ -57,8 +57,9 @@ final class TableReader {
         Flaw flaw = flaw(sql, kind, columns, parts);
         if (flaw == null && sql.server().mariadb()) {
             columns = withJson(sql, kind, columns);
+            columns = Labels.complete(sql, MysqlSql.quote(kind.schema(), kind.name()), columns);
         }
-        return Optional.of(new MysqlTable(kind.schema(), kind.name(), columns, key(columns, parts), flaw));
+        return Optional.of(new MysqlTable(kind.schema(), kind.name(), columns, keys(columns, parts), flaw));
     }
 
     private static MysqlColumn column(ResultSet row) throws SQLException {
@@ -103,7 +104,7 @@ final class TableReader {
     }
 
     /** What is unique by a prefix, or whatever its case, is unique by all its bytes too. */
-    private static List<String> key(List<MysqlColumn> columns, List<KeyPart> parts) {
+    private static List<MysqlTable.Key> keys(List<MysqlColumn> columns, List<KeyPart> parts) {
         Set<String> readable = columns.stream()
                 .filter(MysqlTable::isReadable)
                 .map(MysqlColumn::name)
@@ -113,11 +114,12 @@ final class TableReader {
                 .values()
                 .stream()
                 .filter(index -> index.stream().allMatch(part -> !part.nullable() && readable.contains(part.column())))
-                .findFirst()
-                .map(index -> index.stream()
-                        .map(part -> Objects.requireNonNull(part.column()))
-                        .toList())
-                .orElse(List.of());
+                .map(index -> new MysqlTable.Key(
+                        index.get(0).index(),
+                        index.stream()
+                                .map(part -> Objects.requireNonNull(part.column()))
+                                .toList()))
+                .toList();
     }
 
     private static @Nullable Flaw flaw(MysqlSql sql, Kind kind, List<MysqlColumn> columns, List<KeyPart> parts) {

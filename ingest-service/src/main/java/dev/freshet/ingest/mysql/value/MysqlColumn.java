@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +39,7 @@ public record MysqlColumn(
     }
 
     /** An enum's or set's labels, which the server spells as SQL strings. */
-    List<String> labels() {
+    public List<String> labels() {
         List<String> labels = new ArrayList<>();
         int at = columnType.indexOf('(') + 1;
         while (columnType.startsWith("'", at)) {
@@ -52,6 +53,13 @@ public record MysqlColumn(
             at += "',".length();
         }
         return labels;
+    }
+
+    public MysqlColumn withLabels(List<String> labels) {
+        String spelled = labels.stream()
+                .map(label -> "'" + label.replace("\\", "\\\\").replace("'", "''") + "'")
+                .collect(Collectors.joining(",", dataType + "(", ")"));
+        return new MysqlColumn(name, dataType, spelled, charset, generated, virtual);
     }
 
     private int number(int place) {

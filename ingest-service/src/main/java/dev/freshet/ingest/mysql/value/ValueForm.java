@@ -36,8 +36,8 @@ public abstract class ValueForm {
             case "bigint" -> Optional.of(new IntegerForm(unsigned ? IntegerForm.UNSIGNED_LONG : Type.BIGINT, unsigned));
             case "bit" -> Optional.of(new IntegerForm.Bits(size));
             case "year" -> size == 2 ? Optional.empty() : Optional.of(new IntegerForm.Year());
-            case "enum" -> Optional.of(new IntegerForm.Choice(column.labels()));
-            case "set" -> Optional.of(new IntegerForm.Choices(column.labels()));
+            case "enum" -> encoding.map(known -> new IntegerForm.Choice(column.labels()));
+            case "set" -> encoding.map(known -> new IntegerForm.Choices(column.labels()));
             case "decimal" -> Optional.of(new DecimalForm(size, column.scale()));
             case "float" -> Optional.of(new FloatForm(Type.REAL));
             case "double" -> Optional.of(new FloatForm(Type.DOUBLE));

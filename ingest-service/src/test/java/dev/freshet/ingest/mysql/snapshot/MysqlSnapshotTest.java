@@ -48,7 +48,7 @@ class MysqlSnapshotTest implements Obstacles {
             new MysqlAddress(account.endpoint()),
             this,
             mirror -> Mono.just(
-                    new Layout(new TableName(database.name(), mirror.table().name()), List.of(), 0)));
+                    new Layout(new TableName(database.name(), mirror.table().name()), List.of(), null, 0)));
 
     @AfterEach
     void close() {

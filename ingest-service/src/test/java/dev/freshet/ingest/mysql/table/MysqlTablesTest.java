@@ -51,10 +51,22 @@ class MysqlTablesTest {
     }
 
     @Test
+    void aMirrorsKeyStaysGoodBesideABetterOne() {
+        database.execute("CREATE TABLE t (a int NOT NULL, b int NOT NULL, UNIQUE KEY z (a))");
+        MysqlAccount account = MysqlAccount.of(database);
+        UpstreamTable pinned = account.describe("t").tables().get(0);
+
+        database.execute("ALTER TABLE t ADD UNIQUE KEY better (b)");
+
+        assertThat(account.call(sql -> MysqlTables.hold(sql, pinned)).keyFor(pinned))
+                .contains(new MysqlTable.Key("z", List.of("a")));
+    }
+
+    @Test
     void storedAndInvisibleColumnsAreReadAndOthersAreNamed() {
         database.execute("""
                 CREATE TABLE t (id int PRIMARY KEY, kept int AS (id + 1) STORED, computed int AS (id + 2) VIRTUAL,
-                  hidden int INVISIBLE, swedish char(3) CHARACTER SET swe7)""");
+                  hidden int INVISIBLE, swedish char(3) CHARACTER SET swe7, raw enum(x'ff') CHARACTER SET binary)""");
 
         Description description = MysqlAccount.of(database).describe("t");
 
@@ -64,7 +76,8 @@ class MysqlTablesTest {
         assertThat(description.notices())
                 .satisfiesExactly(
                         notice -> assertThat(notice).contains("\"computed\"", "virtual"),
-                        notice -> assertThat(notice).contains("\"swedish\"", "swe7"));
+                        notice -> assertThat(notice).contains("\"swedish\"", "swe7"),
+                        notice -> assertThat(notice).contains("\"raw\""));
     }
 
     @Test
@@ -143,8 +156,9 @@ class MysqlTablesTest {
     void privilegesCountThroughNestedRolesOnceTheyAreActive() {
         MysqlAccount account = MysqlAccount.withoutPrivileges(database);
         database.execute("""
-                CREATE TABLE t (id int); CREATE ROLE inner_DB, outer_DB; GRANT inner_DB TO outer_DB; GRANT outer_DB TO reader_DB;
-                GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO inner_DB; GRANT SELECT, LOCK TABLES ON DB.* TO outer_DB
+                CREATE TABLE t (id int); CREATE ROLE inner_DB, outer_DB;
+                GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO inner_DB; GRANT SELECT, LOCK TABLES ON DB.* TO outer_DB;
+                GRANT inner_DB TO outer_DB; GRANT outer_DB TO reader_DB; FLUSH PRIVILEGES
                 """.replace("DB", database.name()));
         assertThat(refusal(account, "t").hint()).contains("SET DEFAULT ROLE");
 
