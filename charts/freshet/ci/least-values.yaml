@@ -1,0 +1,2 @@
+secrets:
+  existing: freshet-secrets
