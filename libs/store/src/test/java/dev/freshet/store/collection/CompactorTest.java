@@ -64,6 +64,7 @@ class CompactorTest {
         assertThat(shop.statistics(ORDERS))
                 .isEqualTo(new CollectionStatistics(
                         1,
+                        0,
                         1,
                         1 + 2 * 32,
                         1,
