@@ -44,7 +44,11 @@ final class Browser implements AutoCloseable {
 
     /** Goes to an address within the console, such as {@code sql}. */
     void open(String route) {
-        driver.get(server.url() + "/#/" + route);
+        visit("/#/" + route);
+    }
+
+    void visit(String path) {
+        driver.get(server.url() + path);
     }
 
     void reload() {

@@ -37,6 +37,7 @@ final class OpenApiDocument {
         Route.allOf(document).forEach(route -> nameKind(route, document));
         Problems.addTo(document);
         nameEnums(document);
+        Example.addAllTo(document);
         sort(document);
         return document;
     }

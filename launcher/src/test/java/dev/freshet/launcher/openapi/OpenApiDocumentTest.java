@@ -2,16 +2,22 @@ package dev.freshet.launcher.openapi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
 import dev.freshet.columns.error.ErrorCode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 class OpenApiDocumentTest {
+    private static final SchemaRegistry SCHEMAS = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12);
     private static JsonNode document;
 
     @BeforeAll
@@ -65,6 +71,35 @@ class OpenApiDocumentTest {
                 .allMatch(name -> references.contains("#/components/schemas/" + name));
     }
 
+    /** {@link ExamplesTest} shows that the server answers as the examples do, so its answers fit too. */
+    @Test
+    void everyOperationHasAnExampleThatFitsItsSchemas() {
+        List<Example> examples = Example.all();
+
+        assertThat(Route.allOf(document))
+                .extracting(Route::id)
+                .isSubsetOf(examples.stream()
+                        .filter(example -> !example.isFailure())
+                        .map(example -> example.route(document).id())
+                        .toList());
+        for (Example example : examples) {
+            Route route = example.route(document);
+            example.parameters().forEachEntry((name, value) -> assertFits(value, route.parameter(name)));
+            if (!example.request().isMissingNode()) {
+                assertFits(
+                        example.request(),
+                        route.operation().at("/requestBody/content").get(Example.JSON));
+            }
+            JsonNode answer = example.response();
+            assertFits(
+                    answer.isString()
+                            ? JsonMapper.shared()
+                                    .readTree(answer.asString().lines().collect(Collectors.joining(",", "[", "]")))
+                            : answer,
+                    example.responseIn(document));
+        }
+    }
+
     /** Generators make clumsy types of these. */
     @Test
     void noSchemaIsAUnion() {
@@ -79,5 +114,15 @@ class OpenApiDocumentTest {
                 .allSatisfy(code -> assertThat(lines)
                         .filteredOn(line -> line.matches("\\| [^|]*" + Problems.statusOf(code) + "[^|]* \\|.*"))
                         .anyMatch(line -> line.contains("`" + code.wireName() + "`"), code.wireName()));
+    }
+
+    /** Stricter than the document, which lets later versions add fields: here each must be described. */
+    private static void assertFits(JsonNode value, JsonNode described) {
+        ObjectNode schema = (ObjectNode) described.required("schema").deepCopy();
+        JsonNode all = document.at("/components/schemas").deepCopy();
+        all.forEach(each -> ((ObjectNode) each).put("additionalProperties", false));
+        schema.putObject("components").set("schemas", all);
+
+        assertThat(SCHEMAS.getSchema(schema).validate(value)).as("%s", value).isEmpty();
     }
 }

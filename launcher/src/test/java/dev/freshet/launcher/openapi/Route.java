@@ -40,6 +40,13 @@ record Route(String method, String path, ObjectNode operation) {
                 .toList();
     }
 
+    ObjectNode parameter(String name) {
+        return parameters().stream()
+                .filter(parameter -> parameter.get("name").asString().equals(name))
+                .findAny()
+                .orElseThrow(() -> new AssertionError(id() + " has no parameter " + name));
+    }
+
     boolean takes(String name) {
         return parameters().stream()
                 .anyMatch(parameter -> parameter.get("name").asString().equals(name));

@@ -4,6 +4,7 @@ import static io.swagger.v3.oas.annotations.enums.ParameterIn.QUERY;
 
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.media.ArraySchema;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
@@ -32,8 +33,8 @@ import org.springframework.http.MediaType;
 @Parameter(
         in = QUERY,
         name = "limit",
-        description = "The most rows in a page. The default is 1000.",
-        schema = @Schema(type = "integer", format = "int32", minimum = "1", maximum = "100000"))
+        description = "The most rows. A page has 1000 by default, and at most 100000.",
+        schema = @Schema(type = "integer", format = "int32", minimum = "1"))
 @Parameter(
         in = QUERY,
         name = "cursor",
@@ -51,9 +52,12 @@ import org.springframework.http.MediaType;
         schema = @Schema(type = "number", format = "double"))
 @ApiResponse(
         responseCode = "200",
-        description = "The page.",
-        content =
-                @Content(
-                        mediaType = MediaType.APPLICATION_JSON_VALUE,
-                        schema = @Schema(implementation = RowsPage.class)))
+        description = "The page. NDJSON, whose items are lines, and Arrow stream all the rows, and take no cursor.",
+        content = {
+            @Content(mediaType = MediaType.APPLICATION_JSON_VALUE, schema = @Schema(implementation = RowsPage.class)),
+            @Content(
+                    mediaType = MediaType.APPLICATION_NDJSON_VALUE,
+                    array = @ArraySchema(schema = @Schema(implementation = ResultLine.class))),
+            @Content(mediaType = Accept.ARROW_VALUE, schema = @Schema(type = "string", format = "binary"))
+        })
 @interface ReadRowsOperation {}

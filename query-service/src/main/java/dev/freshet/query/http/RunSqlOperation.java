@@ -1,6 +1,7 @@
 package dev.freshet.query.http;
 
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.ArraySchema;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
@@ -22,9 +23,12 @@ import org.springframework.http.MediaType;
                         + " answered once every later read will see them.")
 @ApiResponse(
         responseCode = "200",
-        description = "The answer.",
-        content =
-                @Content(
-                        mediaType = MediaType.APPLICATION_JSON_VALUE,
-                        schema = @Schema(implementation = SqlResult.class)))
+        description = "The answer. NDJSON, whose items are lines, and Arrow stream a result of any size.",
+        content = {
+            @Content(mediaType = MediaType.APPLICATION_JSON_VALUE, schema = @Schema(implementation = SqlResult.class)),
+            @Content(
+                    mediaType = MediaType.APPLICATION_NDJSON_VALUE,
+                    array = @ArraySchema(schema = @Schema(implementation = ResultLine.class))),
+            @Content(mediaType = Accept.ARROW_VALUE, schema = @Schema(type = "string", format = "binary"))
+        })
 @interface RunSqlOperation {}
