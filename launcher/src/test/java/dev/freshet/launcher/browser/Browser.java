@@ -37,6 +37,10 @@ final class Browser implements AutoCloseable {
 
     Browser(Api server) {
         this.server = server;
+        startOnce();
+    }
+
+    private static void startOnce() {
         if (driver == null) {
             driver = start();
         }
