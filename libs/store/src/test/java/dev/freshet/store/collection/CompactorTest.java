@@ -60,7 +60,9 @@ class CompactorTest {
 
         shop.tick();
         shop.store.timeline().advanceSince(Duration.ZERO).block();
+        assertThat(shop.store.compactor().debts().block()).containsEntry(ORDERS.id(), 2L * 32);
         compact(ORDERS, true);
+        assertThat(shop.store.compactor().debts().block()).doesNotContainKey(ORDERS.id());
         assertThat(shop.statistics(ORDERS))
                 .isEqualTo(new CollectionStatistics(
                         1,
