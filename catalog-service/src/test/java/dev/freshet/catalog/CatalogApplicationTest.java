@@ -108,7 +108,7 @@ class CatalogApplicationTest {
                                 Duration.ofSeconds(15),
                                 url,
                                 null,
-                                null,
+                                List.of(),
                                 null),
                         service.getBean(ReactorResourceFactory.class),
                         service.getBean(Peers.class))

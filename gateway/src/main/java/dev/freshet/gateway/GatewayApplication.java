@@ -1,7 +1,10 @@
 package dev.freshet.gateway;
 
+import dev.freshet.gateway.proxy.Failover;
+import dev.freshet.gateway.proxy.LastLine;
 import dev.freshet.service.api.ServiceClients;
 import dev.freshet.service.run.ServiceRunner;
+import dev.freshet.service.run.Shutdown;
 import dev.freshet.service.security.Caller;
 import dev.freshet.service.security.Peers;
 import dev.freshet.service.settings.Role;
@@ -24,6 +27,7 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.PathContainer;
 import org.springframework.web.reactive.function.client.WebClient;
 import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Flux;
 
 /** The gateway as a process of its own, which streams requests to the services and their answers back. */
 @Configuration(proxyBeanMethods = false)
@@ -43,7 +47,7 @@ public class GatewayApplication {
     }
 
     @Bean
-    RouteLocator routes(RouteLocatorBuilder routes, Settings settings, ServiceClients clients) {
+    RouteLocator routes(RouteLocatorBuilder routes, Settings settings, ServiceClients clients, Shutdown shutdown) {
         RouteLocatorBuilder.Builder all = routes.routes();
         for (Served served : SERVED) {
             Role service = served.service();
@@ -52,8 +56,10 @@ public class GatewayApplication {
                     route -> route.path(served.paths().toArray(String[]::new))
                             .and()
                             .predicate(GatewayApplication::staysUnderPrefix)
-                            .filters(filters ->
-                                    filters.filter(explainOutage(service, clients), Ordered.HIGHEST_PRECEDENCE))
+                            .filters(filters -> filters.filter(
+                                            explainOutage(service, clients), Ordered.HIGHEST_PRECEDENCE)
+                                    .filter(new LastLine(shutdown))
+                                    .filter(new Failover(service, settings.urlsOf(service), clients, shutdown)))
                             .uri(settings.urlOf(service)));
         }
         return all.build();
@@ -74,17 +80,20 @@ public class GatewayApplication {
     }
 
     @Bean
-    ReactiveHealthIndicator queryServiceHealthIndicator(ServiceClients clients) {
+    ReactiveHealthIndicator queryServiceHealthIndicator(ServiceClients clients, Settings settings) {
         WebClient query = clients.webClient(Role.QUERY);
-        return () -> query.get()
-                .uri("/actuator/health/readiness")
-                .retrieve()
-                .toBodilessEntity()
-                .timeout(PROBE_TIMEOUT)
-                .thenReturn(Health.up().build())
-                .onErrorReturn(Health.down().build());
+        return () -> Flux.fromIterable(settings.urlsOf(Role.QUERY))
+                .flatMap(replica -> query.get()
+                        .uri(replica.resolve("/actuator/health/readiness"))
+                        .retrieve()
+                        .toBodilessEntity()
+                        .timeout(PROBE_TIMEOUT)
+                        .onErrorComplete())
+                .hasElements()
+                .map(anyReady -> (anyReady ? Health.up() : Health.down()).build());
     }
 
+    /** For an answer that breaks between its headers and its body. */
     private static GatewayFilter explainOutage(Role service, ServiceClients clients) {
         return (exchange, chain) -> chain.filter(exchange)
                 .onErrorMap(

@@ -139,7 +139,10 @@ public final class ServeCommand implements Runnable {
         properties.put("freshet.ingest-url", value);
     }
 
-    @Option(names = "--query-url", paramLabel = "URL", description = "The query service, when it runs apart.")
+    @Option(
+            names = "--query-url",
+            paramLabel = "URL",
+            description = "The query service, when it runs apart. Separate several replicas by commas.")
     void queryUrl(String value) {
         properties.put("freshet.query-url", value);
     }

@@ -22,6 +22,7 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.logging.LoggingSystem;
+import org.springframework.context.ConfigurableApplicationContext;
 
 /** A running role, with its embedded store if it has one. */
 public final class Server {
@@ -39,6 +40,22 @@ public final class Server {
     private final Launch launch;
     private final String url;
     private final BlockingQueue<String> failure;
+
+    private record Services(ConfigurableApplicationContext context) implements AutoCloseable {
+        @Override
+        public void close() {
+            // A signal interrupts the command's thread, which may be the one that closes.
+            boolean interrupted = Thread.interrupted();
+            try {
+                ServiceRunner.stop(context);
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
 
     private Server(Launch launch, String url, BlockingQueue<String> failure) {
         this.launch = launch;
@@ -65,7 +82,9 @@ public final class Server {
                 .map(property -> "--" + property.getKey() + "=" + property.getValue())
                 .toArray(String[]::new);
         Role role = launch.role();
-        int port = ServiceRunner.port(lifetime.open(() -> ServiceRunner.start(role, applicationOf(role), arguments)));
+        int port = ServiceRunner.port(
+                lifetime.open(() -> new Services(ServiceRunner.start(role, applicationOf(role), arguments)))
+                        .context());
         String host = launch.settings().host();
         boolean bare = host.contains(":") && !host.startsWith("[");
         return new Server(

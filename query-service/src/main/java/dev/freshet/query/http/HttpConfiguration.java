@@ -9,7 +9,9 @@ import dev.freshet.service.limits.Limits;
 import dev.freshet.service.meters.Meters;
 import dev.freshet.service.meters.Metric;
 import dev.freshet.service.run.Shutdown;
+import dev.freshet.service.work.Workers;
 import dev.freshet.store.Store;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -25,8 +27,13 @@ public class HttpConfiguration {
 
     @Bean
     SqlController sqlController(
-            Reads reads, Verifier verifier, CatalogApi catalog, Results results, Shutdown shutdown) {
-        return new SqlController(reads, verifier, catalog, results, shutdown);
+            Reads reads,
+            Verifier verifier,
+            CatalogApi catalog,
+            Results results,
+            Shutdown shutdown,
+            @Qualifier("readWorkers") Workers workers) {
+        return new SqlController(reads, verifier, catalog, results, shutdown, new LongSql(workers));
     }
 
     @Bean

@@ -43,8 +43,11 @@ final class SqlController {
     private final CatalogApi catalog;
     private final Results results;
     private final Shutdown shutdown;
+    private final LongSql longSql;
 
-    SqlController(Reads reads, Verifier verifier, CatalogApi catalog, Results results, Shutdown shutdown) {
+    SqlController(
+            Reads reads, Verifier verifier, CatalogApi catalog, Results results, Shutdown shutdown, LongSql longSql) {
+        this.longSql = longSql;
         this.results = results;
         this.shutdown = shutdown;
         this.reads = reads;
@@ -67,7 +70,7 @@ final class SqlController {
         ValueFormat format = request.valueFormat();
         Mono<Answer> statements = Mono.defer(() -> execute(question, options, Boolean.TRUE.equals(request.dryRun())));
         MediaType type = Accept.result(exchange.getRequest().getHeaders());
-        return results.admit(() -> reads.isQuery(sql).flatMap(isQuery -> {
+        Mono<Void> answering = Mono.defer(() -> reads.isQuery(sql).flatMap(isQuery -> {
             if (type.equals(MediaType.APPLICATION_JSON)) {
                 return results.whole(
                         exchange,
@@ -85,6 +88,7 @@ final class SqlController {
                     ? results.stream(exchange, type, names -> question, options, encoder)
                     : results.stream(exchange, type, statements, options, encoder);
         }));
+        return results.admit(() -> longSql.admit(sql, answering));
     }
 
     private Mono<Answer> execute(Question statements, ReadOptions options, boolean dryRun) {

@@ -27,7 +27,8 @@ final class Preparer {
     private static final Duration PLAN_LIFETIME = Duration.ofMinutes(1);
 
     /** The size of each cache, in characters of SQL. */
-    private static final long CAPACITY = 2_000_000;
+    private static final long CAPACITY =
+            Math.min(2_000_000, Runtime.getRuntime().maxMemory() / 1_024);
 
     private static final int ENTRY_OVERHEAD = 400;
 

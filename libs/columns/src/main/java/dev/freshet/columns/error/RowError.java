@@ -1,6 +1,7 @@
 package dev.freshet.columns.error;
 
 import dev.freshet.columns.type.Type;
+import dev.freshet.columns.value.Excerpt;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BatchBuilder;
 import dev.freshet.columns.vector.BytesColumn;
@@ -21,6 +22,16 @@ public record RowError(
         @Nullable String value) {
     /** The last is NULL, unless it is the origin by which a plugin's error is found when its row goes. */
     public static final List<Type> TYPES = List.of(Type.TEXT, Type.TEXT, Type.TEXT, Type.TEXT, Type.UUID);
+
+    private static final int MOST_QUOTED_CHARACTERS = 1_000;
+    private static final int MOST_MESSAGE_CHARACTERS = 2_000;
+
+    /** Errors are stored and sent to every reader, so what is long is cut short. */
+    public RowError {
+        message = Excerpt.shorten(message, MOST_MESSAGE_CHARACTERS);
+        upstreamKey = upstreamKey == null ? null : Excerpt.shorten(upstreamKey, MOST_QUOTED_CHARACTERS);
+        value = value == null ? null : Excerpt.shorten(value, MOST_QUOTED_CHARACTERS);
+    }
 
     public static RowError of(FreshetException failure) {
         return new RowError(failure.code(), failure.detail(), null, null);

@@ -2,6 +2,8 @@ package dev.freshet.columns.error;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.columns.vector.BatchBuilder;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -18,5 +20,26 @@ class RowErrorTest {
     })
     void aRowIsAtFaultEvenIfItHasNoKey(ErrorCode code, boolean ofOneRow) {
         assertThat(new RowError(code, "it failed", null, null).isOfOneRow()).isEqualTo(ofOneRow);
+    }
+
+    @Test
+    void cutsWhatIsLongAndReadsBackTheSame() {
+        String huge = "🐟".repeat(100_000);
+        RowError error = new RowError(ErrorCode.PLUGIN_FAILED, "bad " + huge, "k" + huge, "v" + huge);
+        BatchBuilder stored = new BatchBuilder(RowError.TYPES, 1);
+        error.appendTo(stored, 1);
+
+        assertThat(error.upstreamKey()).isEqualTo("k" + "🐟".repeat(999) + "...");
+        assertThat(error.value()).isEqualTo("v" + "🐟".repeat(999) + "...");
+        assertThat(error.toException().detail()).hasSizeLessThan(10_000);
+        assertThat(RowError.read(stored.build(), 0)).isEqualTo(error);
+    }
+
+    @Test
+    void leavesWhatFits() {
+        String key = "🐟".repeat(1_000);
+
+        assertThat(new RowError(ErrorCode.INVALID_VALUE, "bad", key, null).upstreamKey())
+                .isEqualTo(key);
     }
 }

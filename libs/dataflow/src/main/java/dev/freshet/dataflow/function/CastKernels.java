@@ -20,8 +20,6 @@ import dev.freshet.columns.vector.NumericColumn;
 /** Carries out casts: first to the other kind of value, then to its length, precision or scale. */
 public final class CastKernels {
     /** Errors are stored as rows, so they keep only the start of a long value. */
-    private static final int MAX_REPORTED_CHARACTERS = 1000;
-
     private CastKernels() {}
 
     /**
@@ -205,17 +203,11 @@ public final class CastKernels {
                 RowError error = own.at(row);
                 if (error != null) {
                     String value = source.format(arguments[0], row & Kernel.rowMask(arguments[0]));
-                    failures.add(row, new RowError(error.code(), error.message(), null, shorten(value)));
+                    failures.add(row, new RowError(error.code(), error.message(), null, value));
                 }
             }
             return results;
         };
-    }
-
-    private static String shorten(String value) {
-        return value.codePointCount(0, value.length()) <= MAX_REPORTED_CHARACTERS
-                ? value
-                : value.substring(0, value.offsetByCodePoints(0, MAX_REPORTED_CHARACTERS)) + "...";
     }
 
     private static boolean isString(Type type) {

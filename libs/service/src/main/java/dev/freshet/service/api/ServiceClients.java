@@ -8,7 +8,10 @@ import dev.freshet.service.settings.Role;
 import dev.freshet.service.settings.Settings;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.URI;
 import java.net.UnknownHostException;
+import java.util.stream.Collectors;
 import javax.net.ssl.SSLHandshakeException;
 import org.springframework.http.MediaType;
 import org.springframework.http.client.ReactorResourceFactory;
@@ -98,12 +101,16 @@ public final class ServiceClients {
     }
 
     private String describe(Role service) {
-        return "the " + service + " service at " + settings.urlOf(service);
+        return "the " + service + " service at "
+                + settings.urlsOf(service).stream().map(URI::toString).collect(Collectors.joining(" or "));
     }
 
-    private static boolean neverConnected(Throwable failure) {
+    /** Whether a call failed before any of it was sent. */
+    public static boolean neverConnected(Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof ConnectException || cause instanceof UnknownHostException) {
+            if (cause instanceof ConnectException
+                    || cause instanceof NoRouteToHostException
+                    || cause instanceof UnknownHostException) {
                 return true;
             }
         }

@@ -9,11 +9,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.codec.DecodingException;
-import org.springframework.core.io.buffer.DataBufferLimitException;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.server.ServerWebInputException;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.databind.exc.UnrecognizedPropertyException;
 
@@ -32,9 +32,13 @@ public final class Failures {
             }
             return explained.get();
         }
-        if (find(failure, DataBufferLimitException.class).isPresent()) {
-            return new FreshetException(ErrorCode.TOO_LARGE, "the request body is too large")
-                    .withHint("The limit is the setting spring.http.codecs.max-in-memory-size, 16 MB by default.");
+        Optional<StreamConstraintsException> excess = find(failure, StreamConstraintsException.class);
+        if (excess.isPresent()) {
+            // Unlike Jackson's other messages, these hold only numbers and the name of the Java method that gives the
+            // limit.
+            String limit = excess.get().getOriginalMessage().replaceAll(", from `.*`", "");
+            return new FreshetException(ErrorCode.TOO_LARGE, "the request's JSON is beyond a limit: " + limit)
+                    .withHint("Pass a large array or document as one string.");
         }
         if (failure instanceof ServerWebInputException || failure instanceof DecodingException) {
             return new FreshetException(ErrorCode.MALFORMED_REQUEST, describeInput(failure));

@@ -8,11 +8,13 @@ import dev.freshet.service.settings.Role;
 import dev.freshet.service.settings.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.concurrent.TimeoutException;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
@@ -32,6 +34,8 @@ import org.springframework.core.io.support.PropertiesLoaderUtils;
  * among its beans is part of its readiness.
  */
 public final class ServiceRunner {
+    private static final Duration CLOSING_TIME = Duration.ofSeconds(15);
+
     private ServiceRunner() {}
 
     /**
@@ -62,6 +66,27 @@ public final class ServiceRunner {
         } catch (FreshetException e) {
             System.err.println(e.hint() == null ? e.detail() : e.detail() + ". " + e.hint());
             System.exit(1);
+        }
+    }
+
+    /**
+     * Closes an application, but waits only a while beyond its grace period. All that matters is durable, and its leases
+     * end with its connections, so nothing that hangs is worth keeping the process for.
+     */
+    public static void stop(ConfigurableApplicationContext context) throws InterruptedException {
+        Duration patience = context.getBean(Limits.class).shutdownGrace().plus(CLOSING_TIME);
+        Thread closing = new Thread(context::close, "closing");
+        closing.setDaemon(true);
+        closing.start();
+        closing.join(patience.toMillis());
+        if (closing.isAlive()) {
+            Exception where = new TimeoutException("still closing");
+            where.setStackTrace(closing.getStackTrace());
+            LoggerFactory.getLogger(ServiceRunner.class)
+                    .warn(
+                            "The services have not stopped in {} s, and are left as they are",
+                            patience.toSeconds(),
+                            where);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.freshet.service.run;
 
 import dev.freshet.service.api.ServiceClients;
 import dev.freshet.service.lease.LeaseTiming;
+import dev.freshet.service.limits.BodyLimit;
 import dev.freshet.service.limits.Limits;
 import dev.freshet.service.meters.Meters;
 import dev.freshet.service.problem.ProblemHandler;
@@ -37,6 +38,11 @@ class SharedConfiguration {
     @Bean
     LeaseTiming leaseTiming(Settings settings) {
         return LeaseTiming.of(settings.lease());
+    }
+
+    @Bean
+    BodyLimit bodyLimit(Limits limits) {
+        return new BodyLimit(limits);
     }
 
     @Bean

@@ -25,9 +25,12 @@ public final class Shutdown implements SmartLifecycle {
     public static final int WORK_PHASE = WebServerApplicationContext.GRACEFUL_SHUTDOWN_PHASE - 1;
 
     private final Duration grace;
-    private final Moment beginning = new Moment();
-    private final Moment deadline = new Moment();
-    private volatile boolean running;
+
+    /** Every request is here for a while, and Reactor's own sinks copy their subscribers for each that comes or goes. */
+    private final Set<MonoSink<Boolean>> waiting = ConcurrentHashMap.newKeySet();
+
+    private volatile boolean begun;
+    private volatile boolean overdue;
 
     public Shutdown(Duration grace) {
         this.grace = grace;
@@ -37,14 +40,23 @@ public final class Shutdown implements SmartLifecycle {
         return new FreshetException(ErrorCode.SERVICE_UNAVAILABLE, "the server is stopping");
     }
 
-    /** Emits when the process is told to stop. */
-    public Mono<Boolean> begun() {
-        return beginning.reached();
+    public boolean hasBegun() {
+        return begun;
+    }
+
+    public boolean isOverdue() {
+        return overdue;
     }
 
     /** Emits when the grace period is over. */
     public Mono<Boolean> overdue() {
-        return deadline.reached();
+        return Mono.create(sink -> {
+            waiting.add(sink);
+            sink.onDispose(() -> waiting.remove(sink));
+            if (overdue) {
+                tell(sink);
+            }
+        });
     }
 
     /** Cancels work that outlasts the grace period, which then fails with {@link #failure}. */
@@ -53,46 +65,25 @@ public final class Shutdown implements SmartLifecycle {
     }
 
     @Override
-    public void start() {
-        running = true;
-    }
+    public void start() {}
 
     @Override
     public void stop() {
-        running = false;
-        beginning.reach();
-        Mono.delay(grace).subscribe(tick -> deadline.reach());
+        begun = true;
+        Mono.delay(grace).subscribe(tick -> {
+            overdue = true;
+            waiting.forEach(this::tell);
+        });
     }
 
     @Override
     public boolean isRunning() {
-        return running;
+        return !begun;
     }
 
-    /** Every request waits for one, and Reactor's own sinks copy their list of subscribers for each that comes or goes. */
-    private static final class Moment {
-        private final Set<MonoSink<Boolean>> waiting = ConcurrentHashMap.newKeySet();
-        private volatile boolean reached;
-
-        Mono<Boolean> reached() {
-            return Mono.create(sink -> {
-                waiting.add(sink);
-                sink.onDispose(() -> waiting.remove(sink));
-                if (reached) {
-                    tell(sink);
-                }
-            });
-        }
-
-        void reach() {
-            reached = true;
-            waiting.forEach(this::tell);
-        }
-
-        private void tell(MonoSink<Boolean> sink) {
-            if (waiting.remove(sink)) {
-                sink.success(true);
-            }
+    private void tell(MonoSink<Boolean> sink) {
+        if (waiting.remove(sink)) {
+            sink.success(true);
         }
     }
 }

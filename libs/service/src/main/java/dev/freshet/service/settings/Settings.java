@@ -7,6 +7,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
@@ -39,7 +40,7 @@ public record Settings(
 
         @Nullable URI catalogUrl,
         @Nullable URI ingestUrl,
-        @Nullable URI queryUrl,
+        @DefaultValue List<URI> queryUrl,
         @Nullable URI transformUrl) {
     private static final int HIGHEST_PORT = 65_535;
 
@@ -58,7 +59,7 @@ public record Settings(
         }
         checkUrl("freshet.catalog-url", catalogUrl);
         checkUrl("freshet.ingest-url", ingestUrl);
-        checkUrl("freshet.query-url", queryUrl);
+        queryUrl.forEach(url -> checkUrl("freshet.query-url", url));
         checkUrl("freshet.transform-url", transformUrl);
     }
 
@@ -78,11 +79,16 @@ public record Settings(
         URI configured = switch (service) {
             case CATALOG -> catalogUrl;
             case INGEST -> ingestUrl;
-            case QUERY -> queryUrl;
+            case QUERY -> queryUrl.isEmpty() ? null : queryUrl.get(0);
             case TRANSFORM -> transformUrl;
             case ALL, GATEWAY -> throw new IllegalArgumentException("no service calls " + service);
         };
         return configured == null ? service.defaultUrl() : configured;
+    }
+
+    /** Every address of a service. Only the query service can have several. */
+    public List<URI> urlsOf(Role service) {
+        return service == Role.QUERY && !queryUrl.isEmpty() ? queryUrl : List.of(urlOf(service));
     }
 
     /** Leaves out the store's URL and the key, which are secret. */

@@ -94,7 +94,7 @@ class ProblemsTest {
                 Role.GATEWAY,
                 FakeIngest.class,
                 "--freshet.port=0",
-                "--spring.http.codecs.max-in-memory-size=4KB",
+                "--freshet.limits.request-size=4KB",
                 "--logging.level.dev.freshet=off");
     }
 
@@ -188,6 +188,14 @@ class ProblemsTest {
         assertThat(response.body()).contains("\"too_large\"").doesNotContain("xxx");
     }
 
+    @Test
+    void jsonThatIsNestedTooDeeplyIsTooLarge() throws Exception {
+        HttpResponse<String> response = send("POST", AWAIT, "application/json", "{\"x\":" + "[".repeat(1_000));
+
+        assertThat(response.statusCode()).isEqualTo(413);
+        assertThat(response.body()).contains("nesting depth", "200").doesNotContain("StreamRead");
+    }
+
     private static HttpResponse<String> send(String method, String path, String type, String body) throws Exception {
         return http.send(
                 HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + ServiceRunner.port(server) + path))
@@ -211,7 +219,7 @@ class ProblemsTest {
                 Duration.ofSeconds(15),
                 null,
                 url,
-                null,
+                List.of(),
                 null);
         return new ServiceClients(settings, server.getBean(ReactorResourceFactory.class), server.getBean(Peers.class))
                 .connect(IngestApi.class, Role.INGEST);

@@ -31,6 +31,17 @@ public final class Statements {
         throw Refusals.invalid("expected exactly one query", offset + 1);
     }
 
+    /** How many words, values and symbols a text has, which decides the heap that parsing takes. It keeps none of them. */
+    public static int countTokens(String sql) {
+        requireShort(sql);
+        Scanner scanner = new Scanner(new Characters(sql, 0));
+        int count = 0;
+        while (scanner.next().getType() != Token.EOF) {
+            count++;
+        }
+        return count;
+    }
+
     static void requireShort(String sql) {
         if (sql.length() > MAX_LENGTH) {
             throw new FreshetException(ErrorCode.TOO_LARGE, "the SQL is longer than " + MAX_LENGTH + " characters")
