@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.freshet.launcher.harness.Api;
+import dev.freshet.launcher.harness.Workspace;
 import dev.freshet.testkit.Programs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,7 +23,6 @@ import org.openqa.selenium.NoSuchElementException;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.WebElement;
-import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
@@ -38,12 +40,6 @@ final class Browser implements AutoCloseable {
     Browser(Api server) {
         this.server = server;
         startOnce();
-    }
-
-    private static void startOnce() {
-        if (driver == null) {
-            driver = start();
-        }
     }
 
     /** Goes to an address within the console, such as {@code sql}. */
@@ -150,7 +146,10 @@ final class Browser implements AutoCloseable {
         }
     }
 
-    private static RemoteWebDriver start() {
+    private static synchronized void startOnce() {
+        if (driver != null) {
+            return;
+        }
         ChromeOptions options = new ChromeOptions()
                 .setBinary(Programs.require("chromium", "chromium-browser", "google-chrome")
                         .toFile())
@@ -170,22 +169,35 @@ final class Browser implements AutoCloseable {
             options.addArguments("--no-sandbox");
         }
         options.setCapability(ChromeOptions.LOGGING_PREFS, Map.of(LogType.BROWSER, "WARNING"));
-        ChromeDriverService service = new ChromeDriverService.Builder()
-                .usingDriverExecutable(Programs.require("chromedriver").toFile())
-                .withTimeout(PATIENCE)
-                .build();
         try {
-            service.start();
+            driver = new RemoteWebDriver(startChromedriver(), options, false);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Selenium's own service leaves its process running when it is stopped from a shutdown hook. */
+    private static URL startChromedriver() throws IOException {
+        int port = Workspace.freePort();
+        Process process = new ProcessBuilder(Programs.require("chromedriver").toString(), "--port=" + port)
+                .redirectErrorStream(true)
+                .redirectOutput(
+                        Path.of("target", "chromedriver-" + port + ".log").toFile())
+                .start();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            try (service) {
+            try {
                 if (driver != null) {
                     driver.quit();
                 }
+            } finally {
+                process.descendants().forEach(ProcessHandle::destroy);
+                process.destroy();
             }
         }));
-        return new RemoteWebDriver(service.getUrl(), options, false);
+        Api chromedriver = new Api(port);
+        await().atMost(PATIENCE)
+                .ignoreException(UncheckedIOException.class)
+                .until(() -> chromedriver.get("/status").status() == 200);
+        return URI.create(chromedriver.url()).toURL();
     }
 }

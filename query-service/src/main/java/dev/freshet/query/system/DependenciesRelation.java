@@ -11,6 +11,7 @@ import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.View;
 import dev.freshet.model.upstream.UpstreamTable;
+import dev.freshet.service.security.Grants;
 import dev.freshet.store.timeline.Frontiers;
 import java.util.List;
 import java.util.Set;
@@ -44,6 +45,16 @@ record DependenciesRelation() implements SystemRelation {
                 Flux.fromIterable(live.all(View.class)).concatMap(view -> reads(view.name(), named(view))),
                 Flux.fromIterable(live.all(Alias.class))
                         .concatMap(alias -> reads(alias.name(), alias.target().names())));
+    }
+
+    /** No grant covers an upstream table, even if a relation has the same name. */
+    @Override
+    public Flux<List<@Nullable Object>> limit(Flux<List<@Nullable Object>> rows, Grants grants) {
+        int source = columnIndex("source");
+        int input = columnIndex("input_schema");
+        return rows.filter(row -> row.get(source) == null
+                && SystemRelation.covers(grants, row, 0)
+                && SystemRelation.covers(grants, row, input));
     }
 
     private static List<@Nullable Object> upstream(Subsource subsource, Catalog catalog) {

@@ -20,7 +20,7 @@ public final class Grants {
     private static final Pattern GRANT = Pattern.compile(NAME + "(?:\\.(?:(\\*)|" + NAME + "))?");
 
     /** These show a reader only what the reader may read, so they need no grant. */
-    private static final Set<String> SELF_FILTERING = Set.of("relations", "columns", "aliases");
+    private static final Set<String> SELF_FILTERING = Set.of("relations", "columns", "aliases", "dependencies");
 
     public static final Grants ALL = parse("all", List.of("*"));
     static final Grants NONE = parse("none", List.of());
