@@ -14,6 +14,7 @@ import dev.freshet.model.upstream.Decoding;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.service.api.IngestApi.Description;
 import dev.freshet.service.api.IngestApi.TableName;
+import dev.freshet.testkit.Certificate;
 import dev.freshet.testkit.kafka.KafkaTopic;
 import dev.freshet.testkit.kafka.TestKafka;
 import java.nio.file.Path;

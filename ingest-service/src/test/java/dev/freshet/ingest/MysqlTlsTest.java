@@ -11,6 +11,7 @@ import dev.freshet.ingest.upstream.Endpoint;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.SourceKind;
 import dev.freshet.service.api.IngestApi.TableName;
+import dev.freshet.testkit.Certificate;
 import dev.freshet.testkit.mysql.MysqlDatabase;
 import dev.freshet.testkit.mysql.TestMysql;
 import java.nio.file.Files;

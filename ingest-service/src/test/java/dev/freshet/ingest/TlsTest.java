@@ -8,6 +8,7 @@ import dev.freshet.ingest.postgres.connection.Address;
 import dev.freshet.ingest.postgres.connection.Link;
 import dev.freshet.ingest.postgres.connection.PromptPool;
 import dev.freshet.ingest.upstream.Endpoint;
+import dev.freshet.testkit.Certificate;
 import dev.freshet.testkit.TestDatabase;
 import dev.freshet.testkit.TestPostgres;
 import java.nio.file.Path;

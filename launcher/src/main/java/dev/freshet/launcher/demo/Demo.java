@@ -99,6 +99,8 @@ record Demo(Terminal terminal, Narrator narrator, Lifetime lifetime) {
     /** These override the user's variables, which may name a real store. */
     private static Map<String, String> settings(Path folder, int port) {
         return Map.of(
+                "freshet.demo",
+                "true",
                 "freshet.role",
                 Role.ALL.toString(),
                 "freshet.store",

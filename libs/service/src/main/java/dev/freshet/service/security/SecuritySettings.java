@@ -97,7 +97,9 @@ public record SecuritySettings(
     /** Reads the settings, and refuses any under which a role would be open to more than this machine. */
     public static SecuritySettings bind(Binder binder, Role role) {
         Settings settings = binder.bindOrCreate("freshet", Settings.class);
-        SecuritySettings security = binder.bindOrCreate("freshet", SecuritySettings.class);
+        // The demo prints commands that carry no token, so it leaves aside what the user has set for a real server.
+        Binder source = binder.bind("freshet.demo", Boolean.class).orElse(false) ? new Binder(List.of()) : binder;
+        SecuritySettings security = source.bindOrCreate("freshet", SecuritySettings.class);
         ConfiguredTokens.of(security);
         security.tls.check();
         if (!Loopback.isHost(settings.host())) {

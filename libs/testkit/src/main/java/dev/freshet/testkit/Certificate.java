@@ -1,4 +1,4 @@
-package dev.freshet.ingest;
+package dev.freshet.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,16 +14,16 @@ import java.util.Base64;
  *
  * @param file holds the certificate
  */
-record Certificate(String text, String key, Path file) {
+public record Certificate(String text, String key, Path file) {
     private static final String PASSWORD = "temporary";
 
-    static Certificate make(Path folder, String name)
+    public static Certificate make(Path folder, String name)
             throws IOException, InterruptedException, GeneralSecurityException {
         return make(folder, name, "dns:localhost");
     }
 
     /** For another host, as keytool writes one. */
-    static Certificate make(Path folder, String name, String host)
+    public static Certificate make(Path folder, String name, String host)
             throws IOException, InterruptedException, GeneralSecurityException {
         Path keys = folder.resolve(name + ".p12");
         Process keytool = new ProcessBuilder(
