@@ -14,7 +14,7 @@ import org.springframework.web.reactive.function.client.WebClient;
 import org.springframework.web.server.WebFilter;
 import reactor.core.publisher.Mono;
 
-/** Guards the port of every role. While authentication is off, no class of Spring Security is loaded. */
+/** Guards the port of every role. While authentication is off, none of Spring Security's objects is made. */
 @Configuration(proxyBeanMethods = false)
 public class SecurityConfiguration {
     @Bean
