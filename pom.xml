@@ -302,6 +302,13 @@
         <module>benchmarks</module>
       </modules>
     </profile>
+    <!-- Needs Node.js and npm. -->
+    <profile>
+      <id>clients</id>
+      <modules>
+        <module>clients</module>
+      </modules>
+    </profile>
     <!-- Also runs the tests that take minutes. -->
     <profile>
       <id>long</id>
