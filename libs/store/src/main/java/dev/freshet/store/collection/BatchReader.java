@@ -29,16 +29,21 @@ final class BatchReader {
     private static final int PAGE_BATCHES = 1024;
     private static final long PAGE_BYTES = 8 << 20;
 
-    /** A page must not end before exact_from, or the next would take that for a fold. Two batches at most are so early. */
+    /**
+     * The next page must not begin before exact_from, or it would take that for a fold. So the first takes every batch that
+     * begins so early, of which there are two at most, whatever its limits.
+     */
     private static final String PAGE = """
             SELECT c.exact_from, b.id, b.last_time, b.update_count, b.byte_count, b.error_frames, b.blobs, b.inline
             FROM collection c LEFT JOIN LATERAL (
-                SELECT *, sum(byte_count) OVER (ORDER BY last_time ROWS UNBOUNDED PRECEDING) - byte_count AS bytes_before
+                SELECT *, sum(byte_count) OVER (ORDER BY last_time ROWS UNBOUNDED PRECEDING) - byte_count AS bytes_before,
+                       row_number() OVER (ORDER BY last_time) AS place
                 FROM batch
                 WHERE collection_id = c.id AND last_time > $2 AND first_time <= $3 AND c.exact_from <= $4
                   AND last_time <= (SELECT coalesce(min(last_time), $3) FROM batch WHERE collection_id = $1 AND last_time >= $3)
                   AND (error_frames > 0 OR NOT $5)
-                ORDER BY last_time LIMIT $6) b ON b.bytes_before < %d OR b.last_time <= c.exact_from
+                ORDER BY last_time LIMIT $6 + 1) b
+              ON (b.bytes_before < %d AND b.place <= $6) OR b.first_time <= c.exact_from
             WHERE c.id = $1 ORDER BY b.last_time""".formatted(PAGE_BYTES);
 
     private static final String CHECKPOINT = """
@@ -150,27 +155,28 @@ final class BatchReader {
     }
 
     /** The first batch may reach back before {@code after}, if it was joined since the page before. */
-    private record Page(long after, List<Listed> batches) {
+    private record Page(long after, long exactFrom, List<Listed> batches) {
         boolean isFull(int mostBatches) {
-            return batches.size() == mostBatches
+            return batches.size() >= mostBatches
                     || batches.stream()
                                     .mapToLong(batch -> batch.payload().byteCount())
                                     .sum()
                             >= PAGE_BYTES;
         }
 
+        /** What was written ahead lies just before exact_from, and no batch need follow it there. */
         long end() {
-            return batches.get(batches.size() - 1).lastTime();
+            return Math.max(exactFrom, batches.get(batches.size() - 1).lastTime());
         }
     }
 
     private Mono<Page> page(long after, long through, long exactAt) {
         return database.rows(PAGE, BatchReader::line, collection.id(), after, through, exactAt, errorsOnly, (long)
                         pageBatches)
-                .map(lines -> new Page(after, batches(lines, after, exactAt)));
+                .map(lines -> checked(lines, after, exactAt));
     }
 
-    private List<Listed> batches(List<Line> lines, long after, long exactAt) {
+    private Page checked(List<Line> lines, long after, long exactAt) {
         if (lines.isEmpty()) {
             throw new FreshetException(ErrorCode.NOT_FOUND, name() + " has been dropped");
         }
@@ -185,7 +191,10 @@ final class BatchReader {
         if (after > 0 && after < exactFrom) {
             throw new ConflictException(name() + " was folded while it was being read");
         }
-        return lines.stream().map(Line::batch).filter(Objects::nonNull).toList();
+        return new Page(
+                after,
+                exactFrom,
+                lines.stream().map(Line::batch).filter(Objects::nonNull).toList());
     }
 
     private Mono<List<TimedDelta>> decode(Listed batch, long after, long through) {

@@ -32,6 +32,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 
@@ -76,6 +78,26 @@ class CompactorTest {
         assertThat(collections.changes(ORDERS, last, last + 1).block()).isEmpty();
         assertThatThrownBy(collections.changes(ORDERS, last - 1, last)::block)
                 .satisfies(failure(ErrorCode.COMPACTED, "orders"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void whatWasWrittenAheadIsReadThoughItFillsAPage(boolean changesAtItsStart) {
+        WrittenAhead written = collections.writeAhead(ORDERS.id(), delta(1)).block();
+        Delta first = changesAtItsStart ? delta(2) : delta();
+        SourceCommit commit = new SourceCommit(
+                SOURCE.id(), shop.cursor(), 0, Map.of(ORDERS.id(), first), Map.of(ORDERS.id(), written), Map.of());
+        collections.commitSource(shop.lease, commit).block();
+        long changed = shop.change(delta(3));
+
+        try (Database database = new Database(PostgresUrl.parse(shop.database.url()))) {
+            Payloads payloads = new Payloads(database, new PostgresBlobs(database));
+            RunningSum sum = new BatchReader(database, payloads, ORDERS, false, 1)
+                    .contents(changed)
+                    .block(Duration.ofMinutes(1));
+
+            assertThat(counts(sum.parts())).isEqualTo(counts(List.of(delta(1), first, delta(3))));
+        }
     }
 
     @Test
