@@ -26,6 +26,13 @@ exec_freshet() {
         *) flags='-XX:TieredStopAtLevel=1 -XX:-UsePerfData' ;;
     esac
 
+    # The demo's own readers, and the commands that it suggests, have no token or certificate.
+    if [ "${1-}" = demo ]; then
+        for name in $(env | sed -nE 's/^(FRESHET_(ADMIN|AUTH|TLS|LIMITS)[A-Z0-9_]*)=.*/\1/p'); do
+            unset "$name"
+        done
+    fi
+
     # In an ASCII locale the JVM would garble other characters in arguments and file names.
     case $(locale charmap 2>/dev/null) in
         ANSI_X3.4-1968 | '') export LC_ALL=C.UTF-8 ;;

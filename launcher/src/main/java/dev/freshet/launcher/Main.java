@@ -64,7 +64,8 @@ public final class Main {
                 .setExecutionExceptionHandler((failure, command, parsed) -> failed(terminal, json, failure));
         commands.getCommandSpec().version("freshet " + Main.class.getPackage().getImplementationVersion());
         // Spring reads the server's settings, from more places than these.
-        serve.setDefaultValueProvider(argument -> null);
+        serve.setDefaultValueProvider(argument ->
+                argument.equals(serve.getCommandSpec().findOption("--json")) ? configured(argument, variables) : null);
         try {
             return arguments.length == 0 ? commands.execute("--help") : commands.execute(arguments);
         } finally {

@@ -87,6 +87,12 @@ class CommandLineTest {
     }
 
     @Test
+    void anEmptyScriptIsNotPassedOverInSilence() {
+        assertThat(cli().pipe("-- nothing", "sql"))
+                .isEqualTo(new Outcome(0, "", "NOTICE: there is no statement to run\n"));
+    }
+
+    @Test
     void aDryRunChangesNothing() {
         Outcome outcome = run("sql", "--dry-run", "CREATE SCHEMA cli_dry");
 

@@ -50,7 +50,7 @@ record Session(
             terminal.err().println(request.query() ? "Cancelled." : "Cancelled. The change may have been made.");
         } else if (json) {
             terminal.err().println(ErrorText.jsonInScript(failure, script.text(), request.start()));
-        } else if (failure.code() == ErrorCode.SERVICE_UNAVAILABLE) {
+        } else if (failure.code() == ErrorCode.SERVICE_UNAVAILABLE || failure.code() == ErrorCode.UNAUTHENTICATED) {
             terminal.err().println(ErrorText.oneLine(failure));
         } else {
             ErrorText.inScript(failure, script.text(), request.start()).forEach(terminal.err()::println);

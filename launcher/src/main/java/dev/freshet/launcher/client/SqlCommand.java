@@ -2,6 +2,8 @@ package dev.freshet.launcher.client;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.launcher.console.ErrorText;
+import dev.freshet.launcher.console.JsonLine;
 import dev.freshet.launcher.console.SavedText;
 import dev.freshet.launcher.console.Terminal;
 import java.io.IOException;
@@ -102,6 +104,10 @@ public final class SqlCommand implements Callable<Integer> {
             return ExitCode.OK;
         }
         Script script = Script.of(statement == null ? read() : statement);
+        if (script.requests().isEmpty()) {
+            String notice = "there is no statement to run";
+            terminal.err().println(options.json() ? new JsonLine().with("notice", notice) : ErrorText.notice(notice));
+        }
         return session.run(script) ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 

@@ -38,7 +38,8 @@ public final class SavedText {
         if (text.indexOf('\0') >= 0) {
             throw notText(origin);
         }
-        return (text.startsWith("\uFEFF") ? text.substring(1) : text).replaceAll("\r\n?", "\n");
+        // Files that were joined, as by cat, each bring their own mark.
+        return text.replaceAll("(?m)(^|(?<=;))\uFEFF", "").replaceAll("\r\n?", "\n");
     }
 
     /** SQL begins with an ASCII character, so even without a mark a zero byte gives UTF-16 away. */

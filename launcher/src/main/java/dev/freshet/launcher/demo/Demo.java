@@ -96,7 +96,7 @@ record Demo(Terminal terminal, Narrator narrator, Lifetime lifetime) {
         }
     }
 
-    /** These override the user's variables, which may name a real store. */
+    /** These override the user's variables, which may name a real store, and keep their properties files out. */
     private static Map<String, String> settings(Path folder, int port) {
         return Map.of(
                 "freshet.demo",
@@ -111,6 +111,8 @@ record Demo(Terminal terminal, Narrator narrator, Lifetime lifetime) {
                 EmbeddedPostgres.HOST,
                 "freshet.port",
                 Integer.toString(port),
+                "spring.config.location",
+                "optional:classpath:/",
                 "logging.level.dev.freshet",
                 "warn");
     }

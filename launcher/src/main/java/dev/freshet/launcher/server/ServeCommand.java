@@ -121,6 +121,13 @@ public final class ServeCommand implements Runnable {
         properties.put("freshet.log-format", value);
     }
 
+    @Option(names = "--json", description = "Short for --log-format json.")
+    void json(boolean value) {
+        if (value) {
+            properties.putIfAbsent("freshet.log-format", "json");
+        }
+    }
+
     @Option(
             names = "--clone",
             description =

@@ -25,6 +25,12 @@ class ConsoleTest {
     }
 
     @Test
+    void joinedFilesLoseEveryMark() {
+        assertThat(SavedText.decode("\uFEFFa;\r\n\uFEFFb;\uFEFF'\uFEFF'".getBytes(StandardCharsets.UTF_8), "input"))
+                .isEqualTo("a;\nb;'\uFEFF'");
+    }
+
+    @Test
     void otherEncodingsAreRefusedRatherThanGarbled() {
         assertThatThrownBy(() -> SavedText.decode("select 'é'".getBytes(StandardCharsets.ISO_8859_1), "old.sql"))
                 .hasMessage("old.sql is not text in UTF-8 or UTF-16");

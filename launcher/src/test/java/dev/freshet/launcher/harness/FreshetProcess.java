@@ -32,16 +32,7 @@ public final class FreshetProcess implements AutoCloseable {
     }
 
     FreshetProcess(Path folder, List<String> jvmOptions, Map<String, String> variables, String... arguments) {
-        List<String> command = new ArrayList<>(List.of(
-                JAVA,
-                "-ea:dev.freshet...",
-                "-Xmx384m",
-                "-D" + TetheredMain.OWNER + "=" + ProcessHandle.current().pid(),
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-Djava.io.tmpdir=" + folder));
-        command.addAll(jvmOptions);
-        command.add(TetheredMain.class.getName());
+        List<String> command = command(folder, jvmOptions);
         command.addAll(List.of(arguments));
         heading = "--- freshet " + String.join(" ", arguments) + "\n";
         try {
@@ -56,6 +47,21 @@ public final class FreshetProcess implements AutoCloseable {
         builder.environment().keySet().removeIf(name -> name.startsWith("FRESHET_"));
         builder.environment().putAll(variables);
         start();
+    }
+
+    /** The words that come before the arguments. */
+    static List<String> command(Path folder, List<String> jvmOptions) {
+        List<String> command = new ArrayList<>(List.of(
+                JAVA,
+                "-ea:dev.freshet...",
+                "-Xmx384m",
+                "-D" + TetheredMain.OWNER + "=" + ProcessHandle.current().pid(),
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-Djava.io.tmpdir=" + folder));
+        command.addAll(jvmOptions);
+        command.add(TetheredMain.class.getName());
+        return command;
     }
 
     /** Starts it again, after it has ended. */
