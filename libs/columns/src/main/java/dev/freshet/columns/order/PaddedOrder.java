@@ -22,7 +22,7 @@ final class PaddedOrder implements ValueOrder {
     @Override
     public long prefix(Column column, int row) {
         BytesColumn values = (BytesColumn) column;
-        return BytesOrder.firstWord(values.bytes(), values.start(row), unpaddedEnd(values, row));
+        return values.prefix(values.start(row), unpaddedEnd(values, row));
     }
 
     @Override

@@ -104,6 +104,25 @@ public final class RowOrder {
         return Sorter.sort(this, key.size(), batch);
     }
 
+    /** The first term's values in some rows, if they order them as plain longs. Most keys begin with such a column. */
+    long @Nullable [] leads(Batch rows) {
+        return terms.length == 0 ? null : terms[0].plainLongs(rows.column(terms[0].column));
+    }
+
+    /** As {@link #compare}, given each batch's {@link #leads}, which settle most comparisons at less cost. */
+    int compare(
+            Batch left,
+            long @Nullable [] leftLeads,
+            int leftRow,
+            Batch right,
+            long @Nullable [] rightLeads,
+            int rightRow) {
+        if (leftLeads != null && rightLeads != null && leftLeads[leftRow] != rightLeads[rightRow]) {
+            return leftLeads[leftRow] < rightLeads[rightRow] ? -1 : 1;
+        }
+        return compare(left, leftRow, right, rightRow);
+    }
+
     int compareTerms(int fromTerm, int toTerm, Batch left, int leftRow, Batch right, int rightRow) {
         for (int index = fromTerm; index < toTerm; index++) {
             Term term = terms[index];

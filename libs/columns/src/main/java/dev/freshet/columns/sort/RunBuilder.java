@@ -93,13 +93,14 @@ public final class RunBuilder {
         int[] rows = new int[Math.min(sorted.length, Batch.TARGET_ROWS)];
         long[] diffs = new long[rows.length];
         boolean mayBeWide = Chunk.varyingBytes(arena, 0, arena.size()) > Chunk.TARGET_BYTES;
+        long[] leads = order.leads(arena);
         List<Chunk> chunks = new ArrayList<>();
         int count = 0;
         long bytes = 0;
         for (int index = 0; index < sorted.length; ) {
             int row = sorted[index++];
             long diff = arena.diff(row);
-            while (index < sorted.length && order.compare(arena, row, arena, sorted[index]) == 0) {
+            while (index < sorted.length && order.compare(arena, leads, row, arena, leads, sorted[index]) == 0) {
                 diff = Math.addExact(diff, arena.diff(sorted[index++]));
             }
             if (diff != 0) {

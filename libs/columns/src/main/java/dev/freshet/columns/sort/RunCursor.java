@@ -1,7 +1,9 @@
 package dev.freshet.columns.sort;
 
 import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.LongColumn;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A position in a run, which only moves forward. Moving over n rows by a seek costs about 2 log n comparisons. */
 public final class RunCursor {
@@ -9,6 +11,7 @@ public final class RunCursor {
     private final List<Chunk> chunks;
     private int chunkIndex;
     private Batch batch;
+    private long @Nullable [] leads;
     private int row;
 
     /** A cursor on the first row of a run that is not empty. */
@@ -16,6 +19,7 @@ public final class RunCursor {
         this.order = run.order();
         this.chunks = run.chunks();
         this.batch = chunks.get(0).batch();
+        this.leads = order.leads(batch);
     }
 
     public boolean isDone() {
@@ -41,12 +45,12 @@ public final class RunCursor {
 
     /** Compares the current rows of two cursors. */
     public int compareRows(RunCursor other) {
-        return order.compare(batch, row, other.batch, other.row);
+        return order.compare(batch, leads, row, other.batch, other.leads, other.row);
     }
 
     /** Whether there is a current row and its key starts with the probe, as {@link RowOrder#compareToProbe} has it. */
     public boolean matches(Batch probes, int probe) {
-        return !isDone() && order.compareToProbe(batch, row, probes, probe) == 0;
+        return !isDone() && compareToProbe(row, probes, probe) == 0;
     }
 
     /** Skips the rows before a probe, and returns whether the row that it stops on {@link #matches}. */
@@ -54,7 +58,7 @@ public final class RunCursor {
         if (isDone()) {
             return false;
         }
-        int comparison = order.compareToProbe(batch, row, probes, probe);
+        int comparison = compareToProbe(row, probes, probe);
         if (comparison >= 0) {
             return comparison == 0;
         }
@@ -64,7 +68,7 @@ public final class RunCursor {
 
     /** Skips the rows before a probe and those that match it. */
     public void seekPast(Batch probes, int probe) {
-        if (!isDone() && order.compareToProbe(batch, row, probes, probe) <= 0) {
+        if (!isDone() && compareToProbe(row, probes, probe) <= 0) {
             skipBelow(probes, probe, 1);
         }
     }
@@ -84,20 +88,33 @@ public final class RunCursor {
             int last = batch.size() - 1;
             // From the start of a chunk, the probe is no likelier to be near than far.
             high = row == 0 ? last : low + 1;
-            for (int step = 2; high < last && order.compareToProbe(batch, high, probes, probe) < limit; step *= 2) {
+            for (int step = 2; high < last && compareToProbe(high, probes, probe) < limit; step *= 2) {
                 low = high;
                 high = Math.min(last, high + step);
             }
         }
         while (high - low > 1) {
             int middle = (low + high) >>> 1;
-            if (order.compareToProbe(batch, middle, probes, probe) < limit) {
+            if (compareToProbe(middle, probes, probe) < limit) {
                 low = middle;
             } else {
                 high = middle;
             }
         }
         row = high;
+    }
+
+    private int compareToProbe(int position, Batch probes, int probe) {
+        if (leads != null
+                && probes.width() > 0
+                && probes.column(0) instanceof LongColumn sought
+                && !sought.isNull(probe)) {
+            int comparison = Long.compare(leads[position], sought.get(probe));
+            if (comparison != 0 || probes.width() == 1) {
+                return comparison;
+            }
+        }
+        return order.compareToProbe(batch, position, probes, probe);
     }
 
     private int firstChunkNotBelow(Batch probes, int probe, int limit) {
@@ -143,7 +160,7 @@ public final class RunCursor {
     }
 
     private boolean isBefore(int position, RunCursor other) {
-        return order.compare(batch, position, other.batch, other.row) < 0;
+        return order.compare(batch, leads, position, other.batch, other.leads, other.row) < 0;
     }
 
     int chunkIndex() {
@@ -168,6 +185,7 @@ public final class RunCursor {
         row = 0;
         if (index < chunks.size()) {
             batch = chunks.get(index).batch();
+            leads = order.leads(batch);
         }
     }
 }

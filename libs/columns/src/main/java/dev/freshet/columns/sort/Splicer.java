@@ -7,6 +7,7 @@ import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.columns.vector.Column;
 import dev.freshet.columns.vector.ColumnBuilder;
 import dev.freshet.columns.vector.LongColumn;
+import dev.freshet.columns.vector.NumericColumn;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -143,6 +144,9 @@ public final class Splicer {
         if (first instanceof LongColumn) {
             return copyLongs(column);
         }
+        if (first instanceof NumericColumn && hasOneScale(column)) {
+            return copyFixedPoint(column);
+        }
         ColumnBuilder builder = first.newBuilder(size);
         if (builder instanceof BytesColumn.Builder bytes) {
             long total = 0;
@@ -162,6 +166,37 @@ public final class Splicer {
         return builder.build();
     }
 
+    private boolean hasOneScale(int column) {
+        int scale = ((NumericColumn) sources[0].column(column)).sharedScale();
+        for (int range = 1; range < rangeCount && scale >= 0; range++) {
+            if (((NumericColumn) sources[range].column(column)).sharedScale() != scale) {
+                return false;
+            }
+        }
+        return scale >= 0;
+    }
+
+    private Column copyFixedPoint(int column) {
+        long[] digits = new long[size];
+        for (int range = 0, next = 0; range < rangeCount; range++) {
+            next = copyRange(range, ((NumericColumn) sources[range].column(column)).unscaled(), digits, next);
+        }
+        return NumericColumn.ofScale(digits, ((NumericColumn) sources[0].column(column)).sharedScale());
+    }
+
+    /** Returns where the next range goes. A merge of runs that interleave has mostly ranges of a row or two. */
+    private int copyRange(int range, long[] source, long[] target, int at) {
+        int start = starts[range];
+        int count = ends[range] - start;
+        if (count <= 2) {
+            target[at] = source[start];
+            target[at + count - 1] = source[start + count - 1];
+        } else {
+            System.arraycopy(source, start, target, at, count);
+        }
+        return at + count;
+    }
+
     private Column copyLongs(int column) {
         long[] values = new long[size];
         boolean[] nulls = null;
@@ -169,11 +204,7 @@ public final class Splicer {
         for (int range = 0; range < rangeCount; range++) {
             LongColumn source = (LongColumn) sources[range].column(column);
             int count = ends[range] - starts[range];
-            if (count == 1) {
-                values[next] = source.get(starts[range]);
-            } else {
-                System.arraycopy(source.values(), starts[range], values, next, count);
-            }
+            copyRange(range, source.values(), values, next);
             boolean[] sourceNulls = source.nulls();
             for (int offset = 0; sourceNulls != null && offset < count; offset++) {
                 if (sourceNulls[starts[range] + offset]) {

@@ -7,16 +7,11 @@ import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.columns.vector.Column;
 import dev.freshet.columns.vector.LongColumn;
 import dev.freshet.columns.vector.NumericColumn;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One step of comparing two rows: a column, in SQL's order or in the exact one. */
 final class Term {
-    private static final VarHandle BIG_ENDIAN =
-            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
-
     final int column;
     final boolean nullsFirst;
     private final boolean descending;
@@ -65,6 +60,13 @@ final class Term {
         return descending ? -Integer.signum(order) : order;
     }
 
+    /** A column's values, if comparing them as longs is all that this term does. */
+    long @Nullable [] plainLongs(Column values) {
+        return sqlOrder == null && !descending && values.nulls() == null && values instanceof LongColumn longs
+                ? longs.values()
+                : null;
+    }
+
     /** Whether values with equal prefixes are equal. */
     boolean prefixDecides() {
         return sqlOrder == null ? layout == Layout.LONG : sqlOrder.prefixDecides();
@@ -83,22 +85,11 @@ final class Term {
         } else if (values instanceof LongColumn longs) {
             prefix = longs.get(row);
         } else if (values instanceof BytesColumn bytes) {
-            prefix = bytesPrefix(bytes.bytes(), bytes.start(row) + skippedBytes, bytes.end(row));
+            prefix = bytes.prefix(bytes.start(row) + skippedBytes, bytes.end(row));
         } else {
             prefix = numericPrefix((NumericColumn) values, row);
         }
         return descending ? ~prefix : prefix;
-    }
-
-    private static long bytesPrefix(byte[] bytes, int from, int to) {
-        if (to - from >= Long.BYTES) {
-            return (long) BIG_ENDIAN.get(bytes, from) ^ Long.MIN_VALUE;
-        }
-        long prefix = 0;
-        for (int index = from; index < to; index++) {
-            prefix |= (bytes[index] & 0xFFL) << (56 - 8 * (index - from));
-        }
-        return prefix ^ Long.MIN_VALUE;
     }
 
     /** The exact order goes by scale, then by digits, which are clamped to the 56 bits that remain. */

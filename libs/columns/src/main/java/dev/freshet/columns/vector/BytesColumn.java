@@ -46,6 +46,11 @@ public final class BytesColumn extends Column {
         return offsets[row + 1] - offsets[row];
     }
 
+    /** The first eight of some of its {@link #bytes()}, padded with zeros, as a long whose signed order is theirs. */
+    public long prefix(int from, int to) {
+        return Words.first(bytes, from, to) ^ Long.MIN_VALUE;
+    }
+
     public String copyString(int row) {
         return new String(bytes, start(row), length(row), UTF_8);
     }
@@ -53,6 +58,11 @@ public final class BytesColumn extends Column {
     @Override
     int compareValues(int row, Column other, int otherRow) {
         BytesColumn that = (BytesColumn) other;
+        if (length(row) <= Long.BYTES && that.length(otherRow) <= Long.BYTES) {
+            int order =
+                    Long.compare(prefix(start(row), end(row)), that.prefix(that.start(otherRow), that.end(otherRow)));
+            return order != 0 ? order : length(row) - that.length(otherRow);
+        }
         return Arrays.compareUnsigned(
                 bytes, start(row), end(row), that.bytes, that.start(otherRow), that.end(otherRow));
     }
@@ -177,23 +187,28 @@ public final class BytesColumn extends Column {
             for (int index = from; index < to; index++) {
                 total += rows[index] < 0 ? 0 : column.length(rows[index]);
             }
-            reserveBytes(total);
+            reserveBytes(total + 2 * Long.BYTES);
+            int end = byteCount;
+            int next = size;
             for (int index = from; index < to; index++) {
                 int row = rows[index];
                 if (row < 0 || source.isNull(row)) {
-                    markNull(size);
+                    markNull(next);
                 } else {
-                    System.arraycopy(column.bytes, column.start(row), bytes, byteCount, column.length(row));
-                    byteCount += column.length(row);
+                    int length = column.length(row);
+                    Words.copyAhead(column.bytes, column.start(row), bytes, end, length);
+                    end += length;
                 }
-                offsets[++size] = byteCount;
+                offsets[++next] = end;
             }
+            byteCount = end;
+            size = next;
         }
 
         @Override
         public BytesColumn build() {
             trim();
-            boolean wasteful = bytes.length - byteCount > byteCount / 8;
+            boolean wasteful = bytes.length - byteCount > byteCount / 8 + 2 * Long.BYTES;
             return new BytesColumn(wasteful ? Arrays.copyOf(bytes, byteCount) : bytes, offsets, nulls, size);
         }
 

@@ -64,6 +64,15 @@ public abstract sealed class ColumnBuilder permits LongColumn.Builder, BytesColu
         nulls[row] = true;
     }
 
+    /** Whether some rows of a column give no NULL, so that copying them needs no test for each. */
+    static boolean isPlainGather(Column source, int[] rows, int from, int to) {
+        int signs = source.nulls == null ? 0 : -1;
+        for (int index = from; index < to; index++) {
+            signs |= rows[index];
+        }
+        return signs >= 0;
+    }
+
     /** Marks the NULLs of a range that is about to be appended. */
     final void markNulls(Column source, int from, int to) {
         boolean[] mask = source.nulls;

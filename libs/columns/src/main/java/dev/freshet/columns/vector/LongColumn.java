@@ -91,6 +91,13 @@ public final class LongColumn extends Column {
             reserve(to - from);
             long[] sourceValues = ((LongColumn) source).values;
             int next = size;
+            size += to - from;
+            if (isPlainGather(source, rows, from, to)) {
+                for (int index = from; index < to; index++) {
+                    values[next + index - from] = sourceValues[rows[index]];
+                }
+                return;
+            }
             for (int index = from; index < to; index++, next++) {
                 int row = rows[index];
                 if (row < 0 || source.isNull(row)) {
@@ -99,7 +106,6 @@ public final class LongColumn extends Column {
                     values[next] = sourceValues[row];
                 }
             }
-            size = next;
         }
 
         @Override

@@ -21,6 +21,9 @@ public final class NumericColumn extends Column {
     private final byte[] scales;
     private final BigDecimal @Nullable [] wide;
 
+    /** Two more than {@link #sharedScale()}, once that is known. Threads that race find the same. */
+    private int knownScale;
+
     public NumericColumn(
             long[] unscaled, byte[] scales, BigDecimal @Nullable [] wide, boolean @Nullable [] nulls, int size) {
         super(size, nulls);
@@ -28,6 +31,27 @@ public final class NumericColumn extends Column {
         this.unscaled = unscaled;
         this.scales = scales;
         this.wide = wide;
+    }
+
+    /** Narrow values of one scale. */
+    public static NumericColumn ofScale(long[] unscaled, int scale) {
+        byte[] scales = new byte[unscaled.length];
+        Arrays.fill(scales, (byte) Objects.checkIndex(scale, MAX_NARROW_SCALE + 1));
+        NumericColumn column = new NumericColumn(unscaled, scales, null, null, unscaled.length);
+        column.knownScale = scale + 2;
+        return column;
+    }
+
+    /** The scale of every value, if there are some, and all are narrow and have the same. Otherwise negative. */
+    public int sharedScale() {
+        int known = knownScale;
+        if (known == 0) {
+            // Each scale is compared with the next.
+            boolean shared = size > 0 && nulls == null && Arrays.equals(scales, 0, size - 1, scales, 1, size);
+            known = Math.max(shared ? scales[0] : -1, -1) + 2;
+            knownScale = known;
+        }
+        return known - 2;
     }
 
     public long[] unscaled() {
@@ -152,7 +176,17 @@ public final class NumericColumn extends Column {
 
         @Override
         public void appendRows(Column source, int[] rows, int from, int to) {
+            NumericColumn column = (NumericColumn) source;
             reserve(to - from);
+            if (column.wide == null && isPlainGather(source, rows, from, to)) {
+                int shift = size - from;
+                for (int index = from; index < to; index++) {
+                    unscaled[index + shift] = column.unscaled[rows[index]];
+                    scales[index + shift] = column.scales[rows[index]];
+                }
+                size += to - from;
+                return;
+            }
             for (int index = from; index < to; index++) {
                 if (rows[index] < 0) {
                     appendNull();

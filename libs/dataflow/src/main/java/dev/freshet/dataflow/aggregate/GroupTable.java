@@ -112,6 +112,9 @@ final class GroupTable {
             return longs.get(row);
         }
         if (column instanceof BytesColumn values) {
+            if (values.length(row) <= Long.BYTES) {
+                return Long.reverseBytes(values.prefix(values.start(row), values.end(row))) + values.length(row);
+            }
             byte[] bytes = values.bytes();
             long digest = 1;
             for (int index = values.start(row); index < values.end(row); index++) {

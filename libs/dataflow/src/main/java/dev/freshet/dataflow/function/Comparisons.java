@@ -80,10 +80,12 @@ final class Comparisons {
 
     static Kernel kernel(Type type, int accepted) {
         ValueOrder order = order(type);
-        if (type.layout() == Layout.LONG && order.equalMeansIdentical()) {
-            return (arguments, rowCount, failures) -> compareLongs(arguments, rowCount, accepted);
+        Kernel ofLongs = (arguments, rowCount, failures) -> compareLongs(arguments, rowCount, accepted);
+        Kernel general = (arguments, rowCount, failures) -> compareInOrder(order, arguments, rowCount, accepted);
+        if (type.layout() == Layout.NUMERIC) {
+            return FixedPoint.comparison(ofLongs, general);
         }
-        return (arguments, rowCount, failures) -> compareInOrder(order, arguments, rowCount, accepted);
+        return type.layout() == Layout.LONG && order.equalMeansIdentical() ? ofLongs : general;
     }
 
     /** The order for values of the type with any modifiers. */
@@ -111,7 +113,10 @@ final class Comparisons {
         int rightMask = Kernel.rowMask(arguments[1]);
         long[] results = new long[rowCount];
         for (int row = 0; row < rowCount; row++) {
-            results[row] = verdict(accepted, Long.compare(left[row & leftMask], right[row & rightMask]));
+            long first = left[row & leftMask];
+            long second = right[row & rightMask];
+            // Without a branch, which rows in no order would keep missing.
+            results[row] = (accepted >> (1 + isLess(second, first) - isLess(first, second))) & 1;
         }
         return new LongColumn(results, Kernels.anyNull(arguments, rowCount), rowCount);
     }
@@ -128,6 +133,12 @@ final class Comparisons {
             }
         }
         return new LongColumn(results, nulls, rowCount);
+    }
+
+    /** The sign of the difference, put right where that overflows. */
+    private static long isLess(long left, long right) {
+        long difference = left - right;
+        return (difference ^ ((left ^ right) & (difference ^ left))) >>> (Long.SIZE - 1);
     }
 
     private static int verdict(int accepted, int comparison) {

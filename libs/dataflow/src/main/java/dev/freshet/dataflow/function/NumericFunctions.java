@@ -16,9 +16,12 @@ final class NumericFunctions {
     static void define(Library library) {
         List<Slot> one = List.of(NUMERIC);
         List<Slot> two = List.of(NUMERIC, NUMERIC);
-        library.define("+", "Adds.").form(two, NUMERIC, Kernels.toNumeric((row, out) -> add(row, 1, out)));
-        library.define("-", "Subtracts.").form(two, NUMERIC, Kernels.toNumeric((row, out) -> add(row, -1, out)));
-        library.define("*", "Multiplies.").form(two, NUMERIC, Kernels.toNumeric(NumericFunctions::multiply));
+        library.define("+", "Adds.")
+                .form(two, NUMERIC, FixedPoint.sum(1, Kernels.toNumeric((row, out) -> add(row, 1, out))));
+        library.define("-", "Subtracts.")
+                .form(two, NUMERIC, FixedPoint.sum(-1, Kernels.toNumeric((row, out) -> add(row, -1, out))));
+        library.define("*", "Multiplies.")
+                .form(two, NUMERIC, FixedPoint.product(Kernels.toNumeric(NumericFunctions::multiply)));
         library.define("/", "Divides, keeping at least 16 significant digits.")
                 .form(two, NUMERIC, Kernels.toNumeric(NumericFunctions::divide));
         for (String name : List.of("%", "mod")) {
