@@ -41,7 +41,7 @@ public record Caller(
         throw new IllegalStateException("the request has not been authenticated");
     }
 
-    /** @param action what only an admin may do, such as "change a definition" */
+    /** Fails unless this is an admin. The action is named in the refusal, such as "change a definition". */
     public void requireAdmin(String action) {
         if (kind != Kind.ADMIN) {
             throw new FreshetException(ErrorCode.FORBIDDEN, "only an admin may " + action);
