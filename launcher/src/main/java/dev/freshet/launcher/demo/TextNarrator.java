@@ -29,7 +29,7 @@ final class TextNarrator implements Narrator {
         String option = url.endsWith(":" + Demo.USUAL_PORT) ? "" : " --url " + url;
         terminal.out().println("\n" + definitions);
         terminal.out().println("""
-                Freshet is listening at %1$s. Its console is there too. In another terminal, try:
+                Freshet is listening at %1$s. Open its console at %1$s/ or, in another terminal, try:
 
                   curl '%1$s/v1/relations/spending/rows?order=spent.desc&limit=3'
                   %4$s sql%2$s 'SELECT country, sum(spent) FROM spending GROUP BY country'
