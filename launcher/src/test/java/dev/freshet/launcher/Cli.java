@@ -12,15 +12,15 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The command line, run in this JVM with these variables. */
-record Cli(Map<String, String> variables) {
-    record Outcome(int status, String out, String err) {
+public record Cli(Map<String, String> variables) {
+    public record Outcome(int status, String out, String err) {
         /** The output of a command that must succeed. */
-        String ok() {
+        public String ok() {
             assertThat(status).as(err).isZero();
             return out;
         }
 
-        JsonNode json() {
+        public JsonNode json() {
             return JsonMapper.shared().readTree(ok());
         }
     }
@@ -29,7 +29,7 @@ record Cli(Map<String, String> variables) {
         return new Cli(Map.of("FRESHET_URL", url));
     }
 
-    Outcome run(String... arguments) {
+    public Outcome run(String... arguments) {
         return pipe("", arguments);
     }
 

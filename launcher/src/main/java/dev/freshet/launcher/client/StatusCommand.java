@@ -1,5 +1,7 @@
 package dev.freshet.launcher.client;
 
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
 import dev.freshet.launcher.console.Table;
 import dev.freshet.launcher.console.Terminal;
 import java.util.ArrayList;
@@ -7,7 +9,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -47,13 +51,32 @@ public final class StatusCommand implements Runnable {
     public void run() {
         Client client = options.client();
         if (options.json()) {
+            String sources =
+                    ifGranted(() -> client.runForJson(SOURCES, Map.of())).orElse("null");
             terminal.out()
-                    .println("{\"sources\":" + client.runForJson(SOURCES, Map.of()) + ",\"relations\":"
-                            + client.runForJson(RELATIONS, Map.of()) + "}");
+                    .println("{\"sources\":" + sources + ",\"relations\":" + client.runForJson(RELATIONS, Map.of())
+                            + "}");
             return;
         }
-        Table sources = client.run(SOURCES).table();
+        Optional<Table> sources = ifGranted(() -> client.run(SOURCES).table());
         Table relations = client.run(RELATIONS).table();
+        sources.ifPresent(this::printSources);
+        printRelations(relations);
+    }
+
+    /** A limited reader may not read the sources, and still has relations to show. */
+    private static <T> Optional<T> ifGranted(Supplier<T> read) {
+        try {
+            return Optional.of(read.get());
+        } catch (FreshetException e) {
+            if (e.code() == ErrorCode.FORBIDDEN) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private void printSources(Table sources) {
         print(
                 sources,
                 "No sources yet. Add one: CREATE SOURCE shop FROM POSTGRES 'postgresql://...' FOR ALL TABLES",
@@ -63,6 +86,9 @@ public final class StatusCommand implements Runnable {
                 new Shown("lag", true, row -> seconds(row.get("lag_seconds"))),
                 new Shown("log held upstream", true, row -> bytes(row.get("retained_log_bytes"))));
         terminal.out().println();
+    }
+
+    private void printRelations(Table relations) {
         print(
                 relations,
                 "No relations yet.",

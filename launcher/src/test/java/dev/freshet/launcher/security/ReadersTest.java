@@ -3,6 +3,7 @@ package dev.freshet.launcher.security;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.freshet.launcher.Cli;
 import dev.freshet.launcher.harness.Api;
 import dev.freshet.launcher.harness.FreshetProcess;
 import dev.freshet.launcher.harness.Workspace;
@@ -311,6 +312,14 @@ class ReadersTest {
 
             assertThat(lines.next() + lines.next()).contains("plain", "later");
         }
+    }
+
+    @Test
+    void theStatusCommandShowsAReaderItsRelationsAndNoSource() {
+        Cli cli = new Cli(Map.of("FRESHET_URL", reader.url(), "FRESHET_TOKEN", "the-token-of-the-reader"));
+
+        assertThat(cli.run("status").ok()).contains("shown.teams").doesNotContain("covert");
+        assertThat(cli.run("status", "--json").json().get("sources").isNull()).isTrue();
     }
 
     @Test
