@@ -136,8 +136,9 @@ record Meaning(
     }
 
     FreshetException explain(Run errors, long time) {
-        FreshetException first = RowError.read(errors.batches().get(0), 0).toException();
+        RowError first = RowError.read(errors.batches().get(0), 0);
         return new FreshetException(
-                first.code(), "\"" + name + "\" cannot be read at time " + time + ": " + first.detail());
+                first.code(),
+                "\"" + name + "\" cannot be read at time " + time + ": " + first.causeIn(name.toString()));
     }
 }

@@ -84,9 +84,9 @@ final class Runner {
 
     private static void refuseErrors(Relation relation, Contents contents) {
         if (!contents.errors().isEmpty()) {
-            FreshetException first =
-                    RowError.read(contents.errors().batches().get(0), 0).toException();
-            throw new FreshetException(first.code(), "\"" + relation.name() + "\" cannot be read: " + first.detail())
+            RowError first = RowError.read(contents.errors().batches().get(0), 0);
+            String name = relation.name().toString();
+            throw new FreshetException(first.code(), "\"" + name + "\" cannot be read: " + first.causeIn(name))
                     .withHint(
                             first.code() == ErrorCode.UPSTREAM_CHANGED
                                     ? "It can be read again once upstream has what it reads. Its past can be read with asOf."

@@ -2,7 +2,6 @@ package dev.freshet.transform.source;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.RowError;
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.model.catalog.Mirror;
@@ -124,8 +123,7 @@ final class Feed {
 
     /** Makes the subsource's reads fail, and those of the views on it, from the step that shows it on. */
     void breakWith(Subsource wanted, String reason) {
-        RowError error =
-                new RowError(ErrorCode.UPSTREAM_CHANGED, "\"" + wanted.name() + "\" is broken: " + reason, null, null);
+        RowError error = RowError.broken(wanted.name().toString(), reason);
         subsource = wanted;
         if (!error.equals(failure)) {
             cutOff();

@@ -37,6 +37,11 @@ public record RowError(
         return new RowError(failure.code(), failure.detail(), null, null);
     }
 
+    /** The error of a subsource that has lost what it reads. The views on it get it too, so it has the name. */
+    public static RowError broken(String subsource, String reason) {
+        return new RowError(ErrorCode.UPSTREAM_CHANGED, brokenPrefix(subsource) + reason, null, null);
+    }
+
     public static RowError read(Batch errors, int row) {
         return new RowError(
                 ErrorCode.fromWireName(((BytesColumn) errors.column(0)).copyString(row)),
@@ -67,6 +72,17 @@ public record RowError(
         }
         String culprit = value == null || message.contains(value) ? "" : "value \"" + value + "\", ";
         return new FreshetException(code, message + " (" + culprit + "upstream key " + upstreamKey + ")");
+    }
+
+    /** The cause, for a sentence that has already named the relation that was read. */
+    public String causeIn(String relation) {
+        String detail = toException().detail();
+        String own = brokenPrefix(relation);
+        return detail.startsWith(own) ? detail.substring(own.length()) : detail;
+    }
+
+    private static String brokenPrefix(String subsource) {
+        return "\"" + subsource + "\" is broken: ";
     }
 
     private static @Nullable String optional(Batch errors, int column, int row) {

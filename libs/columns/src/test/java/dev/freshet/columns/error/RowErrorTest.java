@@ -36,6 +36,14 @@ class RowErrorTest {
     }
 
     @Test
+    void aBrokenSubsourceIsNamedOnlyToThoseWhoReadAnotherRelation() {
+        RowError error = RowError.broken("orders", "its table was dropped");
+
+        assertThat(error.causeIn("orders")).isEqualTo("its table was dropped");
+        assertThat(error.causeIn("revenue")).isEqualTo("\"orders\" is broken: its table was dropped");
+    }
+
+    @Test
     void leavesWhatFits() {
         String key = "🐟".repeat(1_000);
 
