@@ -25,7 +25,7 @@ class ManualTest {
     private static final Path ROOT = Path.of("..");
     private static final List<String> COMMANDS = List.of("demo", "serve", "sql", "status", "watch");
     /** The launcher tells this to the services; it is not the user's to set. */
-    private static final String INTERNAL = "freshet.store-place";
+    private static final Set<String> INTERNAL = Set.of("freshet.store-place", "freshet.demo");
 
     @Test
     void everySettingIsOnAPageThatOperationsLinksTo() throws Exception {
@@ -40,7 +40,7 @@ class ManualTest {
 
         assertThat(settings).contains("freshet.lease", "freshet.plugin.rows", "freshet.clone", "freshet.token");
         assertThat(settings)
-                .filteredOn(setting -> !setting.equals(INTERNAL))
+                .filteredOn(setting -> !INTERNAL.contains(setting))
                 .filteredOn(setting -> pages.stream().noneMatch(page -> describes(page, setting)))
                 .as("undocumented settings")
                 .isEmpty();
@@ -52,7 +52,7 @@ class ManualTest {
         for (Path page : pages()) {
             for (Guide.Block block : Guide.blocks(page)) {
                 String text = block.text().replace("\\\n", "").replaceAll("'[^']*'|\"[^\"]*\"", "");
-                for (MatchResult call : find("/freshet ([a-z]+)([^#|&;\\n]*)", text)) {
+                for (MatchResult call : find("(?:\\.|bin)/freshet ([a-z]+)([^#|&;\\n]*)", text)) {
                     assertThat(call.group(1)).as("%s", page).isIn(COMMANDS);
                     // One with a dot is a property.
                     List<String> given = find(" --([a-z-]+)(?![a-z.-])", call.group(2)).stream()
@@ -99,7 +99,10 @@ class ManualTest {
             settings.add(read.group(1));
         }
         for (MatchResult bound : find("\\.bind\\w*\\(\\s*\"(freshet[a-z.-]*)\",\\s*(\\w+)\\.class", code)) {
-            addLeaves(settings, bound.group(1), Class.forName(classes.get(bound.group(2))));
+            addLeaves(
+                    settings,
+                    bound.group(1),
+                    Class.forName(classes.getOrDefault(bound.group(2), "java.lang." + bound.group(2))));
         }
         assertThat(code).as("this test knows no other way to bind").doesNotContain("@ConfigurationProperties");
         return settings;

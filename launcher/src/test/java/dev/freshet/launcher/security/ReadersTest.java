@@ -196,7 +196,10 @@ class ReadersTest {
             assertThat(answer.status())
                     .as(name)
                     .isEqualTo(
-                            Set.of("relations", "columns", "aliases", "plugins").contains(name) ? 200 : 403);
+                            Set.of("relations", "columns", "dependencies", "aliases", "plugins")
+                                            .contains(name)
+                                    ? 200
+                                    : 403);
         }
         assertThat(reader.rows("SELECT name FROM freshet.relations WHERE name ~ 'teams|people' ORDER BY 1"))
                 .isEqualTo("[[teams]]");

@@ -73,9 +73,12 @@ record ChannelOutlet(Channel channel, @Nullable ChannelHandlerContext codec) imp
         return false;
     }
 
-    /** Drops what is unsent and closes the connection, so that the body does not pass for a whole one. */
-    void cutOff() {
-        channel.close().addListener(ChannelFutureListener.FIRE_EXCEPTION_ON_FAILURE);
+    /**
+     * Drops what is unsent and closes the connection, so that the body does not pass for a whole one. It completes on the
+     * connection's thread, since on any other the end of the response would race with the server's own clean-up.
+     */
+    Mono<Void> cutOff() {
+        return Mono.create(sink -> channel.close().addListener(closed -> sink.success()));
     }
 
     private ByteBuf chunk(List<byte[]> bytes, int length) {

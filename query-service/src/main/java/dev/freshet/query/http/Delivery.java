@@ -46,9 +46,6 @@ final class Delivery {
                         sink.success(more);
                     }
                 }))
-                .timeout(patience, Mono.fromSupplier(() -> {
-                    outlet.cutOff();
-                    return false;
-                }));
+                .timeout(patience, outlet.cutOff().thenReturn(false));
     }
 }
