@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 class ManualTest {
     private static final Path ROOT = Path.of("..");
     private static final List<String> COMMANDS = List.of("demo", "serve", "sql", "status", "watch");
-    /** The launcher tells this to the services; it is not the user's to set. */
+    /** The launcher tells these to the services; they are not the user's to set. */
     private static final Set<String> INTERNAL = Set.of("freshet.store-place", "freshet.demo");
 
     @Test
