@@ -5,17 +5,39 @@ import dev.freshet.benchmarks.feed.FanOut;
 import dev.freshet.benchmarks.history.Churn;
 import dev.freshet.benchmarks.pipeline.Backlog;
 import dev.freshet.benchmarks.pipeline.ChangeCost;
+import dev.freshet.benchmarks.pipeline.FirstSnapshot;
+import dev.freshet.benchmarks.pipeline.Growth;
+import dev.freshet.benchmarks.pipeline.MysqlBacklog;
 import dev.freshet.benchmarks.rig.Benchmark;
 import dev.freshet.benchmarks.rig.Report;
+import dev.freshet.benchmarks.serving.Idle;
+import dev.freshet.benchmarks.serving.Lookups;
 import dev.freshet.benchmarks.subsource.Fill;
+import dev.freshet.benchmarks.subsource.Freshness;
 import dev.freshet.benchmarks.subsource.SharedCasts;
+import dev.freshet.benchmarks.tpch.Scans;
+import dev.freshet.benchmarks.tpch.Views;
 import java.util.Arrays;
 import java.util.List;
 
 /** The command behind {@code benchmarks/run}. */
 public final class Main {
     private static final List<Benchmark> ALL = List.of(
-            new ChangeCost(), new Backlog(), new SharedCasts(), new Fill(), new AliasCost(), new FanOut(), new Churn());
+            new Views(),
+            new Scans(),
+            new Backlog(),
+            new MysqlBacklog(),
+            new FirstSnapshot(),
+            new Freshness(),
+            new Lookups(),
+            new ChangeCost(),
+            new Growth(),
+            new Idle(),
+            new SharedCasts(),
+            new Fill(),
+            new AliasCost(),
+            new FanOut(),
+            new Churn());
 
     private Main() {}
 

@@ -8,8 +8,10 @@ import dev.freshet.benchmarks.rig.Shop;
 import dev.freshet.testkit.TestDatabase;
 import dev.freshet.testkit.TestPostgres;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.Map;
 
-/** How fast a backlog of a million updates reaches a view, beside PostgreSQL only decoding the same log. */
+/** How fast a backlog of a million updates reaches a view, beside PostgreSQL only decoding the same log, and Debezium only reading it. */
 public final class Backlog implements Benchmark {
     private static final int UPDATES = 1_000_000;
     private static final int ROUNDS = 3;
@@ -27,10 +29,18 @@ public final class Backlog implements Benchmark {
             shop.follow(freshet);
             shop.database().execute("CREATE PUBLICATION alone FOR TABLE shop.orders");
             Samples decoding = new Samples();
+            Samples reading = new Samples();
             Samples catchingUp = new Samples();
             for (int round = 0; round < ROUNDS; round++) {
                 freshet.sql("ALTER SOURCE shop PAUSE");
-                decoding.add(writeAndDecode(shop));
+                try (Debezium debezium = new Debezium(connection(shop.database()), () -> touch(shop))) {
+                    decoding.add(writeAndDecode(shop));
+                    reading.add(debezium.read(
+                            UPDATES,
+                            new BigDecimal(shop.database()
+                                    .value("SELECT sum(total) FROM shop.orders WHERE id <= " + UPDATES))));
+                }
+                shop.database().execute("SELECT pg_drop_replication_slot('debezium')");
                 catchingUp.add(Samples.seconds(() -> {
                     freshet.sql("ALTER SOURCE shop RESUME");
                     shop.awaitView(freshet);
@@ -43,7 +53,28 @@ public final class Backlog implements Benchmark {
                             .formatted(UPDATES / catchingUp.median(), UPDATES / decoding.median()),
                     catchingUp.median() / decoding.median(),
                     5);
+            report.atLeast(
+                    "1M updates in PostgreSQL into a view, against Debezium reading them",
+                    "%,.0f changes/s against %,.0f"
+                            .formatted(UPDATES / catchingUp.median(), UPDATES / reading.median()),
+                    reading.median() / catchingUp.median(),
+                    3);
         }
+    }
+
+    private static Map<String, String> connection(TestDatabase upstream) {
+        return Map.of(
+                "connector.class", "io.debezium.connector.postgresql.PostgresConnector",
+                "plugin.name", "pgoutput",
+                "database.hostname", upstream.host(),
+                "database.port", Integer.toString(upstream.port()),
+                "database.user", upstream.user(),
+                "database.password", upstream.password(),
+                "database.dbname", upstream.name());
+    }
+
+    private static void touch(Shop shop) {
+        shop.database().execute("UPDATE shop.customers SET region = region WHERE id = 1");
     }
 
     /** Returns the seconds that decoding took. */

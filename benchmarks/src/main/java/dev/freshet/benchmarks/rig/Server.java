@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.json.JsonMapper;
 
-/** {@code ./freshet serve} with its default settings, or the command in {@code FRESHET}. */
+/** {@code freshet serve} with its default settings, or the command in {@code FRESHET}. */
 public final class Server implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(10);
     private static final JsonMapper JSON = JsonMapper.shared();
@@ -74,6 +74,15 @@ public final class Server implements AutoCloseable {
                         .totalCpuDuration()
                         .orElseThrow()
                         .toNanos()
+                / 1e9;
+    }
+
+    /** Likewise for the embedded PostgreSQL's processes that are running now. */
+    public double storeCpuSeconds() {
+        return whole().descendants()
+                        .flatMap(process -> process.info().totalCpuDuration().stream())
+                        .mapToLong(Duration::toNanos)
+                        .sum()
                 / 1e9;
     }
 
@@ -150,7 +159,7 @@ public final class Server implements AutoCloseable {
 
     private void start(String role, int rolePort, List<String> options) throws IOException {
         List<String> command = new ArrayList<>(List.of(
-                System.getenv().getOrDefault("FRESHET", "./freshet"),
+                System.getenv().getOrDefault("FRESHET", "benchmarks/freshet"),
                 "serve",
                 "--role",
                 role,

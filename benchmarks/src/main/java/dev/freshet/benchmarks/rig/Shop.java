@@ -66,12 +66,17 @@ public record Shop(String name, TestDatabase database) {
 
     /** Adds to the totals of the first orders, in transactions of 1,000. */
     public void updateOrders(int count) {
+        database.execute(updates(name + ".orders", count) + "VACUUM " + name + ".orders; CHECKPOINT");
+    }
+
+    /** The statements for that, which MySQL takes too. */
+    public static String updates(String orders, int count) {
         StringBuilder updates = new StringBuilder();
         for (int first = 1; first <= count; first += TRANSACTION_ROWS) {
-            updates.append("UPDATE %s.orders SET total = total + 1, status = 'sent' WHERE id BETWEEN %d AND %d;"
-                    .formatted(name, first, first + TRANSACTION_ROWS - 1));
+            updates.append("UPDATE %s SET total = total + 1, status = 'sent' WHERE id BETWEEN %d AND %d;"
+                    .formatted(orders, first, first + TRANSACTION_ROWS - 1));
         }
-        database.execute(updates + "VACUUM " + name + ".orders; CHECKPOINT");
+        return updates.toString();
     }
 
     public String view() {
@@ -87,7 +92,7 @@ public record Shop(String name, TestDatabase database) {
         freshet.checkSame("SELECT * FROM " + view(), database, salesQuery());
     }
 
-    private String salesQuery() {
+    public String salesQuery() {
         return """
                 SELECT region, status, count(*) AS orders, sum(total) AS revenue, max(placed) AS latest
                 FROM %1$s.orders JOIN %1$s.customers ON customers.id = customer_id GROUP BY region, status""".formatted(name);

@@ -20,7 +20,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Measures how fresh a subsource of the orders is. One thread counts an order's {@code customer_id} up at a steady pace,
+ * Measures how fresh a relation is. One thread counts a value upstream up at a steady pace,
  * whether or not Freshet follows, and another keeps reading it. So a stall counts against every commit that it delays.
  */
 final class Pulse implements AutoCloseable {
@@ -35,11 +35,19 @@ final class Pulse implements AutoCloseable {
     private final List<Future<?>> loops;
     private volatile Samples current = new Samples();
 
+    /** Counts in an order's {@code customer_id}, and reads a subsource of the orders. */
     Pulse(Shop shop, Server freshet, String subsource) {
+        this(
+                shop,
+                freshet,
+                "UPDATE " + shop.name()
+                        + ".orders SET customer_id = customer_id + 1 WHERE id = 1 RETURNING customer_id",
+                "SELECT customer_id FROM " + shop.name() + "." + subsource + " WHERE id = 1");
+    }
+
+    /** Both statements give the count. */
+    Pulse(Shop shop, Server freshet, String write, String read) {
         upstream = shop.database().connect();
-        String write = "UPDATE " + shop.name()
-                + ".orders SET customer_id = customer_id + 1 WHERE id = 1 RETURNING customer_id";
-        String read = "SELECT customer_id FROM " + shop.name() + "." + subsource + " WHERE id = 1";
         loops = List.of(
                 threads.scheduleAtFixedRate(() -> beat(write), 0, WRITE_MILLIS, TimeUnit.MILLISECONDS),
                 threads.scheduleWithFixedDelay(
