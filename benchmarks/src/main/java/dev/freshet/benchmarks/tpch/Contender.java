@@ -14,7 +14,6 @@ interface Contender {
 
     static long liveHeap() {
         System.gc();
-        System.gc();
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
 }

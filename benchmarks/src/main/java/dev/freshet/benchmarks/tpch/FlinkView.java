@@ -1,5 +1,6 @@
 package dev.freshet.benchmarks.tpch;
 
+import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.freshet.benchmarks.rig.Samples;
@@ -54,13 +55,17 @@ final class FlinkView implements Contender {
     private List<DataType> resultTypes = List.of();
 
     FlinkView(Map<Table, List<RowData>> streams, Query query, boolean miniBatch) {
-        this.streams = streams;
+        this.streams = streams.entrySet().stream()
+                .filter(stream -> query.reads(stream.getKey().name().name()))
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
         this.query = query;
         this.miniBatch = miniBatch;
     }
 
     static Map<Table, List<RowData>> convert(List<Step> steps) {
         Map<Table, List<RowData>> streams = new HashMap<>();
+        // Equal values are one object, or the stream would take gigabytes, and both engines' time would go to the collector.
+        Map<Type, Map<String, Object>> values = new HashMap<>();
         for (Step step : steps) {
             List<RowData> rows = streams.computeIfAbsent(step.table(), table -> new ArrayList<>());
             Batch batch = step.rows();
@@ -70,7 +75,11 @@ final class FlinkView implements Contender {
                         new GenericRowData(batch.diff(row) < 0 ? RowKind.UPDATE_BEFORE : arrival, batch.width());
                 for (int column = 0; column < batch.width(); column++) {
                     Type type = step.table().columns().get(column).type();
-                    data.setField(column, internal(type, TextForm.of(type).format(batch.column(column), row)));
+                    String text = TextForm.of(type).format(batch.column(column), row);
+                    data.setField(
+                            column,
+                            values.computeIfAbsent(type, unused -> new HashMap<>())
+                                    .computeIfAbsent(text, unused -> internal(type, text)));
                 }
                 rows.add(data);
             }
@@ -95,13 +104,25 @@ final class FlinkView implements Contender {
     public long retainedBytes() throws Exception {
         FlinkJob job = newJob();
         TableResult running = submit();
-        long before = Contender.liveHeap();
+        long before = settledHeap();
         job.start.complete(true);
         awaitQuiet();
         long retained = Contender.liveHeap() - before;
         job.end.complete(true);
         running.await();
         return retained;
+    }
+
+    /** The last job's cluster lets go of its state a little after the job ends. */
+    private static long settledHeap() {
+        long heap = Contender.liveHeap();
+        long before;
+        do {
+            before = heap;
+            Samples.rest(Duration.ofSeconds(1));
+            heap = Contender.liveHeap();
+        } while (before - heap > 100_000);
+        return heap;
     }
 
     private FlinkJob newJob() {
@@ -134,13 +155,13 @@ final class FlinkView implements Contender {
         return running;
     }
 
-    /** Until the process uses under a tenth of a core. */
+    /** Until the process uses under a fifth of a core. */
     private static void awaitQuiet() {
         Duration before;
         do {
             before = cpu();
-            Samples.rest(Duration.ofSeconds(1));
-        } while (cpu().minus(before).toMillis() >= 100);
+            Samples.rest(Duration.ofMillis(300));
+        } while (cpu().minus(before).toMillis() >= 60);
     }
 
     private static Duration cpu() {

@@ -16,7 +16,7 @@ import org.apache.flink.table.data.RowData;
 /** Six TPC-H views over a stream of changes, beside Flink SQL: how fast each engine is, and how much heap it keeps. */
 public final class Views implements Benchmark {
     private static final List<Query> QUERIES = List.of(Query.Q1, Query.Q3, Query.Q5, Query.Q9, Query.Q10, Query.Q18);
-    private static final int WARM_UPS = 2;
+    private static final double WARM_UP_SECONDS = 2;
     private static final int ROUNDS = 3;
 
     @Override
@@ -33,6 +33,7 @@ public final class Views implements Benchmark {
             warehouse.copyTo(oracle);
             QUERIES.forEach(query -> expected.put(query, Answer.of(oracle.rows(query.sql))));
         }
+        Map<Table, List<RowData>> streams = FlinkView.convert(warehouse.steps());
         double logSum = 0;
         long ourHeap = 0;
         long flinkHeap = 0;
@@ -44,7 +45,6 @@ public final class Views implements Benchmark {
             double ours = changes / medianSeconds(freshet, answer, "Freshet's " + query);
             long ourBytes = freshet.retainedBytes();
 
-            Map<Table, List<RowData>> streams = FlinkView.convert(steps);
             Contender flink = new FlinkView(streams, query, false);
             double plain = changes / medianSeconds(flink, answer, "Flink's " + query);
             double batched =
@@ -72,13 +72,18 @@ public final class Views implements Benchmark {
 
     private static double medianSeconds(Contender contender, Answer expected, String whose) throws Exception {
         Samples seconds = new Samples();
-        for (int round = -WARM_UPS; round < ROUNDS; round++) {
-            Contender.Lap lap = contender.run();
-            lap.answer().check(expected, whose);
-            if (round >= 0) {
-                seconds.add(lap.seconds());
-            }
+        for (double warmed = 0; warmed < WARM_UP_SECONDS; ) {
+            warmed += lapSeconds(contender, expected, whose);
+        }
+        for (int round = 0; round < ROUNDS; round++) {
+            seconds.add(lapSeconds(contender, expected, whose));
         }
         return seconds.median();
+    }
+
+    private static double lapSeconds(Contender contender, Answer expected, String whose) throws Exception {
+        Contender.Lap lap = contender.run();
+        lap.answer().check(expected, whose);
+        return lap.seconds();
     }
 }

@@ -98,6 +98,10 @@ final class Warehouse implements Names {
         return tables;
     }
 
+    List<Step> steps() {
+        return steps;
+    }
+
     /** Those of the tables that a query reads. */
     List<Step> steps(Query query) {
         return steps.stream()
