@@ -1,6 +1,5 @@
 package dev.freshet.benchmarks.tpch;
 
-import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.freshet.benchmarks.rig.Samples;
@@ -17,6 +16,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.TableDescriptor;
@@ -64,7 +64,8 @@ final class FlinkView implements Contender {
 
     static Map<Table, List<RowData>> convert(List<Step> steps) {
         Map<Table, List<RowData>> streams = new HashMap<>();
-        // Equal values are one object, or the stream would take gigabytes, and both engines' time would go to the collector.
+        // Equal values are one object, or the stream would take gigabytes, and both engines' time would go to the
+        // collector.
         Map<Type, Map<String, Object>> values = new HashMap<>();
         for (Step step : steps) {
             List<RowData> rows = streams.computeIfAbsent(step.table(), table -> new ArrayList<>());
