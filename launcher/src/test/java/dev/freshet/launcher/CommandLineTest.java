@@ -1,11 +1,16 @@
 package dev.freshet.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import dev.freshet.gateway.GatewayApplication;
 import dev.freshet.launcher.Cli.Outcome;
 import dev.freshet.launcher.harness.Api;
+import dev.freshet.launcher.harness.FreshetProcess;
 import dev.freshet.launcher.harness.SharedServer;
 import dev.freshet.launcher.harness.Workspace;
+import dev.freshet.service.run.ServiceRunner;
+import dev.freshet.service.settings.Role;
 import dev.freshet.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -17,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.context.ConfigurableApplicationContext;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -137,7 +143,49 @@ class CommandLineTest {
         assertThat(run("status").out())
                 .containsPattern("(?m)^ cli +\\| postgres")
                 .containsPattern("(?m)^ cli.item +\\| subsource");
-        assertThat(run("status", "--json").json().propertyNames()).containsExactly("sources", "relations");
+        assertThat(run("status", "--json").json().propertyNames()).containsExactly("sources", "relations", "failing");
+    }
+
+    @Test
+    void statusTellsOfRowsThatFailUntilTheyAreMended() {
+        TestDatabase other = SharedServer.follow("cli_fail", "CREATE TABLE t (id int PRIMARY KEY, n int)");
+        Api api = SharedServer.api();
+        api.sql("CREATE MATERIALIZED VIEW cli_fail.shares AS SELECT 1 / n AS share FROM cli_fail.t");
+        other.execute("INSERT INTO cli_fail.t VALUES (1, 0), (2, 1)");
+        assertThat(api.post("TABLE cli_fail.shares", Map.of("consistency", "upstream"))
+                        .status())
+                .isEqualTo(422);
+
+        // A read may be ahead of what the view has stored.
+        await().atMost(FreshetProcess.PATIENCE)
+                .untilAsserted(() -> assertThat(run("status").ok())
+                        .containsPattern("(?m)^ cli_fail.shares +\\| view +\\| ready, 1 row fails .*division by zero")
+                        .containsPattern("(?m)^ cli_fail.t +\\| subsource +\\| ready +\\|"));
+        assertThat(run("status", "--json").json().at("/failing/rows").toString())
+                .contains("[\"cli_fail\",\"shares\",1,");
+
+        other.execute("UPDATE cli_fail.t SET n = 1");
+        await().atMost(FreshetProcess.PATIENCE)
+                .untilAsserted(() -> assertThat(run("status").ok())
+                        .containsPattern("(?m)^ cli_fail.shares +\\| view +\\| ready +\\|"));
+    }
+
+    @Test
+    void waitOutlastsARateLimit() {
+        try (ConfigurableApplicationContext gateway = ServiceRunner.start(
+                Role.GATEWAY,
+                GatewayApplication.class,
+                "--freshet.port=0",
+                "--freshet.limits.rate=1",
+                "--freshet.query-url=" + SharedServer.api().url(),
+                "--freshet.catalog-url=" + SharedServer.api().url())) {
+            Cli limited = Cli.of("http://127.0.0.1:" + ServiceRunner.port(gateway));
+
+            // It looks before the statement and after it, so both the statement and a look are refused at first.
+            assertThat(limited.run("sql", "--wait", "CREATE MATERIALIZED VIEW cli.patient AS TABLE cli.item"))
+                    .isEqualTo(new Outcome(0, "OK\n", ""));
+        }
+        SharedServer.api().assertSame(upstream, "TABLE cli.patient", "TABLE cli.item");
     }
 
     @Test

@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLException;
@@ -28,10 +29,12 @@ import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
-/** Talks to a server. Every failure is a {@link FreshetException}, and no SQL is ever sent twice. */
+/** Talks to a server. Every failure is a {@link FreshetException}, and SQL is sent again only after a 429. */
 public final class Client {
     private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
     private static final int LOOK_UP_TIMEOUT_MILLIS = 10_000;
+    private static final int DEFAULT_TIMEOUT_SECONDS = 30;
+    private static final Duration RETRY_AFTER = Duration.ofSeconds(1);
     private static final String SQL = "/v1/sql";
 
     private final String url;
@@ -70,7 +73,7 @@ public final class Client {
 
     /** The options are further fields of the request, such as {@code asOf}. */
     Answer run(String sql, Map<String, Object> options) {
-        return Answer.of(parse(post(sql, options, "text", 0)));
+        return Answer.of(parse(postUntilAdmitted(sql, options, "text")));
     }
 
     /** Runs a query of the command line's own, for which nobody should be kept waiting long. */
@@ -85,7 +88,7 @@ public final class Client {
 
     /** The answer exactly as the server wrote it. */
     String runForJson(String sql, Map<String, Object> options) {
-        return post(sql, options, "json", 0).strip();
+        return postUntilAdmitted(sql, options, "json").strip();
     }
 
     /** Opens a stream of JSON lines. It counts as lost once it has been silent for {@code patience}. */
@@ -124,6 +127,27 @@ public final class Client {
         @Override
         public void close() {
             connection.disconnect();
+        }
+    }
+
+    /** A busy server has done nothing with the request, so it is asked again for as long as the request's timeout. */
+    private String postUntilAdmitted(String sql, Map<String, Object> options, String format) {
+        int timeoutSeconds = (Integer) options.getOrDefault("timeoutSeconds", DEFAULT_TIMEOUT_SECONDS);
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(timeoutSeconds);
+        while (true) {
+            try {
+                return post(sql, options, format, 0);
+            } catch (FreshetException refusal) {
+                if (refusal.code() != ErrorCode.TOO_BUSY || System.nanoTime() - deadline >= 0) {
+                    throw refusal;
+                }
+                try {
+                    Thread.sleep(RETRY_AFTER.toMillis());
+                } catch (InterruptedException e) {
+                    Thread.currentThread().interrupt();
+                    throw refusal;
+                }
+            }
         }
     }
 

@@ -3,6 +3,7 @@ package dev.freshet.launcher.client;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ record LoadWait(Client client, @Nullable Integer timeoutSeconds) {
         T result = change.get();
         long startNanos = System.nanoTime();
         while (true) {
-            List<Load> loads = look().stream()
+            List<Load> loads = lookAfterChange().stream()
                     .filter(load -> !load.failed() || !failedBefore.contains(load.relation()))
                     .toList();
             if (loads.isEmpty()) {
@@ -42,7 +43,17 @@ record LoadWait(Client client, @Nullable Integer timeoutSeconds) {
     }
 
     private List<Load> look() {
-        return Load.in(client.run(Load.QUERY));
+        return Load.in(
+                client.run(Load.QUERY, timeoutSeconds == null ? Map.of() : Map.of("timeoutSeconds", timeoutSeconds)));
+    }
+
+    /** Its failure must not pass for that of the statements. */
+    private List<Load> lookAfterChange() {
+        try {
+            return look();
+        } catch (FreshetException e) {
+            throw failure(e.code(), "the wait failed: " + e.detail());
+        }
     }
 
     private static void pause() {

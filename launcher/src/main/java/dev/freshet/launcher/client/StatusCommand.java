@@ -2,6 +2,8 @@ package dev.freshet.launcher.client;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.launcher.console.ErrorText;
+import dev.freshet.launcher.console.JsonLine;
 import dev.freshet.launcher.console.Table;
 import dev.freshet.launcher.console.Terminal;
 import java.util.ArrayList;
@@ -9,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -26,6 +29,9 @@ public final class StatusCommand implements Runnable {
             "SELECT name, kind, status, lag_seconds, retained_log_bytes, error FROM freshet.sources ORDER BY name";
     private static final String RELATIONS = "SELECT \"schema\", name, kind, status, loaded_rows, estimated_rows,"
             + " row_count, bytes, error FROM freshet.relations ORDER BY 1, 2";
+    private static final String FAILING_ROWS =
+            "SELECT \"schema\", relation AS name, sum(occurrences)::bigint AS failing_rows,"
+                    + " min(message) AS error FROM freshet.errors GROUP BY 1, 2 ORDER BY 1, 2";
     private static final List<String> BYTE_UNITS = List.of("kB", "MB", "GB", "TB", "PB");
 
     private final Terminal terminal;
@@ -45,6 +51,16 @@ public final class StatusCommand implements Runnable {
         String get(String name) {
             return values.get(names.indexOf(name));
         }
+
+        boolean isOfSameRelation(Row other) {
+            return Objects.equals(get("schema"), other.get("schema")) && Objects.equals(get("name"), other.get("name"));
+        }
+
+        Row with(String name, @Nullable String value) {
+            List<@Nullable String> changed = new ArrayList<>(values);
+            changed.set(names.indexOf(name), value);
+            return new Row(names, changed);
+        }
     }
 
     @Override
@@ -53,18 +69,53 @@ public final class StatusCommand implements Runnable {
         if (options.json()) {
             String sources =
                     ifGranted(() -> client.runForJson(SOURCES, Map.of())).orElse("null");
+            String relations = client.runForJson(RELATIONS, Map.of());
+            String failing =
+                    ifCountable(() -> client.runForJson(FAILING_ROWS, Map.of())).orElse("null");
             terminal.out()
-                    .println("{\"sources\":" + sources + ",\"relations\":" + client.runForJson(RELATIONS, Map.of())
+                    .println("{\"sources\":" + sources + ",\"relations\":" + relations + ",\"failing\":" + failing
                             + "}");
             return;
         }
-        Optional<Table> sources = ifGranted(() -> client.run(SOURCES).table());
-        Table relations = client.run(RELATIONS).table();
+        Optional<List<Row>> sources = ifGranted(() -> rows(client, SOURCES));
+        List<Row> relations = rows(client, RELATIONS);
+        List<Row> failing = ifCountable(() -> rows(client, FAILING_ROWS)).orElse(List.of());
         sources.ifPresent(this::printSources);
-        printRelations(relations);
+        printRelations(relations.stream()
+                .map(relation -> withFailingRows(relation, failing))
+                .toList());
     }
 
-    /** A limited reader may not read the sources, and still has relations to show. */
+    private static List<Row> rows(Client client, String query) {
+        Table table = client.run(query).table();
+        List<String> names = table.headings().stream().map(Table.Heading::name).toList();
+        return table.rows().stream().map(row -> new Row(names, row)).toList();
+    }
+
+    /** A relation that has failed as a whole lists that among its errors, and has said so already. */
+    private static Row withFailingRows(Row relation, List<Row> failing) {
+        Row own = failing.stream().filter(relation::isOfSameRelation).findAny().orElse(null);
+        if (own == null || "failed".equals(relation.get("status"))) {
+            return relation;
+        }
+        String count = own.get("failing_rows");
+        Row marked = relation.with(
+                "status", relation.get("status") + ", " + count + ("1".equals(count) ? " row fails" : " rows fail"));
+        return relation.get("error") == null ? marked.with("error", own.get("error")) : marked;
+    }
+
+    /** Counting reads every error. If there are too many for that, the rest of the report is needed all the more. */
+    private <T> Optional<T> ifCountable(Supplier<T> count) {
+        try {
+            return ifGranted(count);
+        } catch (FreshetException e) {
+            String notice = "the rows that fail could not be counted: " + e.detail();
+            terminal.err().println(options.json() ? new JsonLine().with("notice", notice) : ErrorText.notice(notice));
+            return Optional.empty();
+        }
+    }
+
+    /** A limited reader may not read the sources or errors, and still has relations to show. */
     private static <T> Optional<T> ifGranted(Supplier<T> read) {
         try {
             return Optional.of(read.get());
@@ -76,7 +127,7 @@ public final class StatusCommand implements Runnable {
         }
     }
 
-    private void printSources(Table sources) {
+    private void printSources(List<Row> sources) {
         print(
                 sources,
                 "No sources yet. Add one: CREATE SOURCE shop FROM POSTGRES 'postgresql://...' FOR ALL TABLES",
@@ -88,7 +139,7 @@ public final class StatusCommand implements Runnable {
         terminal.out().println();
     }
 
-    private void printRelations(Table relations) {
+    private void printRelations(List<Row> relations) {
         print(
                 relations,
                 "No relations yet.",
@@ -99,9 +150,7 @@ public final class StatusCommand implements Runnable {
                 new Shown("size", true, row -> bytes(row.get("bytes"))));
     }
 
-    private void print(Table source, String ifEmpty, Shown... always) {
-        List<String> names = source.headings().stream().map(Table.Heading::name).toList();
-        List<Row> rows = source.rows().stream().map(row -> new Row(names, row)).toList();
+    private void print(List<Row> rows, String ifEmpty, Shown... always) {
         if (rows.isEmpty()) {
             terminal.out().println(ifEmpty);
             return;
