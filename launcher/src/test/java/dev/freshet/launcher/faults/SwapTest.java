@@ -67,7 +67,8 @@ class SwapTest {
                 Map.of(swapAt(15), first::kill, swapAt(50), this::killCatalog, swapAt(60), second::kill);
         Map<Integer, Replica> returns = Map.of(swapAt(40), first, swapAt(85), second);
         try (Loop writer = new Loop(Duration.ofMillis(100), this::write);
-                Loop viaGateway = reader(freshet.gateway(), first, second);
+                // No death excuses the gateway, which must take the read to the other replica.
+                Loop viaGateway = reader(freshet.gateway());
                 Loop viaFirst = reader(first.service().api(), first);
                 Loop viaSecond = reader(second.service().api(), second)) {
             for (int number = 1; number <= SWAPS; number++) {

@@ -14,7 +14,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.IntSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,7 @@ public final class FaultyProxy implements AutoCloseable {
     private static final String READY = "Z\0\0\0\5I";
 
     private final String targetHost;
-    private final IntSupplier targetPort;
+    private final int targetPort;
     private final ServerSocket listener;
     private final Set<Relay> relays = ConcurrentHashMap.newKeySet();
     private final AtomicReference<@Nullable Trap> trap = new AtomicReference<>();
@@ -49,16 +48,7 @@ public final class FaultyProxy implements AutoCloseable {
         this(HOST, targetPort);
     }
 
-    /** Stands before several ports on loopback, as a load balancer does. Each connection asks for its port. */
-    public FaultyProxy(IntSupplier targetPort) {
-        this(HOST, targetPort);
-    }
-
     public FaultyProxy(String targetHost, int targetPort) {
-        this(targetHost, () -> targetPort);
-    }
-
-    private FaultyProxy(String targetHost, IntSupplier targetPort) {
         this.targetHost = targetHost;
         this.targetPort = targetPort;
         try {
@@ -75,7 +65,7 @@ public final class FaultyProxy implements AutoCloseable {
 
     /** A URL of the target, changed to lead through this proxy. */
     public String url(String direct) {
-        return direct.replace(targetHost + ":" + targetPort.getAsInt(), HOST + ":" + port());
+        return direct.replace(targetHost + ":" + targetPort, HOST + ":" + port());
     }
 
     /** Closes every connection, so that both sides notice. */
@@ -185,7 +175,7 @@ public final class FaultyProxy implements AutoCloseable {
                 silent = true;
             }
             try {
-                server.connect(new InetSocketAddress(targetHost, targetPort.getAsInt()));
+                server.connect(new InetSocketAddress(targetHost, targetPort));
                 client.setTcpNoDelay(true);
                 server.setTcpNoDelay(true);
             } catch (IOException refused) {
