@@ -146,6 +146,32 @@ class KafkaAccessTest {
     }
 
     @Test
+    void losingTheRightToOneTopicFailsTheSourceUntilItIsBackOrTheTopicIsDropped() throws Exception {
+        KafkaTopic revoked = kafka.newTopic(1);
+        AclBinding right = allow(revoked, AclOperation.READ);
+        kafka.admin().createAcls(List.of(right)).all().get();
+        Endpoint reader = endpoint("LOGIN", "security_protocol=sasl_plaintext username=reader");
+        RunningIngest.eventually().until(() -> refusal(reader, revoked) == null);
+        Source source = ingest.createSource(SourceKind.KAFKA, reader);
+        Mirror kept = ingest.follow(source, table(topic));
+        Mirror lost = ingest.follow(source, table(revoked));
+        ingest.awaitSnapshot(kept);
+        ingest.awaitSnapshot(lost);
+
+        revoke(right, source);
+        revoked.send("meanwhile", "1");
+        kafka.admin().createAcls(List.of(right)).all().get();
+        ingest.awaitStatus(source, status -> status.failure() == null);
+        ingest.contents(lost).assertHasRows(1);
+
+        revoke(right, source);
+        ingest.change(catalog -> catalog.without(lost.id()));
+        ingest.awaitStatus(source, status -> status.failure() == null);
+        ingest.contents(kept).assertHasRows(1);
+        ingest.drop(source);
+    }
+
+    @Test
     void anotherClusterStopsTheSourceUntilTheAddressIsPutRight() {
         KafkaTopic elsewhere = TestKafka.shared().newTopic(1);
         Source source = ingest.createSource(
@@ -188,6 +214,16 @@ class KafkaAccessTest {
 
         ingest.contents(mirror).assertHasRows(3);
         ingest.drop(source);
+    }
+
+    /** Waits for the source to fail and name the topic. */
+    private static void revoke(AclBinding right, Source source) throws Exception {
+        kafka.admin().deleteAcls(List.of(right.toFilter())).all().get();
+        String complaint =
+                "does not let this user read topic \"" + right.pattern().name() + "\"";
+        ingest.awaitStatus(
+                source,
+                status -> status.failure() != null && status.failure().detail().endsWith(complaint));
     }
 
     private static FreshetException refusal(Endpoint endpoint, KafkaTopic asked) {

@@ -115,7 +115,7 @@ class BackupTest {
     }
 
     private static void run(Checkout shell, String command) throws IOException {
-        List<Guide.Block> blocks = Guide.blocks(Path.of("../docs/operations.md")).stream()
+        List<Guide.Block> blocks = Guide.blocks("docs/operations.md").stream()
                 .filter(block -> block.text().contains(command))
                 .toList();
         assertThat(blocks).hasSize(1);

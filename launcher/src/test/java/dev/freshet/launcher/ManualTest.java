@@ -49,7 +49,7 @@ class ManualTest {
     @Test
     void everyCommandOfEveryPageHasTheOptionsThatItIsGiven() throws IOException {
         List<String> checked = new ArrayList<>();
-        for (Path page : pages()) {
+        for (String page : Guide.pages()) {
             for (Guide.Block block : Guide.blocks(page)) {
                 String text = block.text().replace("\\\n", "").replaceAll("'[^']*'|\"[^\"]*\"", "");
                 for (MatchResult call : find("(?:\\.|bin)/freshet ([a-z]+)([^#|&;\\n]*)", text)) {
@@ -64,6 +64,18 @@ class ManualTest {
             }
         }
         assertThat(checked).contains("as-of", "store");
+    }
+
+    @Test
+    void theListOfCommandsThatAreNotRunIsCurrent() throws IOException {
+        List<String> printed = new ArrayList<>();
+        for (String page : Guide.pages()) {
+            Guide.blocks(page)
+                    .forEach(block -> block.lines().stream().map(NotRun::plain).forEach(printed::add));
+        }
+
+        assertThat(NotRun.COMMANDS).as("not-run.txt").isSubsetOf(printed);
+        assertThat(printed).filteredOn(NotRun::mustList).isNotEmpty().isSubsetOf(NotRun.COMMANDS);
     }
 
     private static boolean describes(String page, String setting) {
@@ -128,10 +140,6 @@ class ManualTest {
                 .stream()
                 .map(option -> option.group(1))
                 .toList();
-    }
-
-    private static List<Path> pages() throws IOException {
-        return files("\\.\\./(README|docs/[^/]+|examples/[^/]+/README)\\.md");
     }
 
     private static List<Path> files(String pattern) throws IOException {

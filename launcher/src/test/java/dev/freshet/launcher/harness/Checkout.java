@@ -73,6 +73,11 @@ public final class Checkout implements AutoCloseable {
         }
     }
 
+    /** Sets a variable for every later script. */
+    public void export(String name, String value) {
+        variables.put(name, value);
+    }
+
     /** The script stops at its first failure. */
     public Job start(String script) throws IOException {
         Path log = Files.createTempFile(folder, "shell-", ".log");
