@@ -5,6 +5,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 
 /**
  * Notices a half-open change stream. Silence proves nothing there, since a server may decode for hours and have nothing
@@ -17,7 +18,7 @@ public final class StreamWatch {
 
     private StreamWatch() {}
 
-    /** The stream, with an error once its slot is not in use. */
+    /** An endless stream, which is cancelled and fails once its slot is not in use or cannot be looked at. */
     public static <T> Flux<T> guard(Flux<T> stream, Link observer, String slot) {
         Address address = observer.address();
         Duration interval = address.silence().dividedBy(LOOKS_PER_SILENCE);
@@ -30,6 +31,11 @@ public final class StreamWatch {
                     .takeUntil(streaming -> patience.updateAndGet(left -> streaming ? 2 : left - 1) == 0)
                     .then(Mono.error(() -> DriverFailures.explain(address, new TimeoutException())));
         });
-        return stream.takeUntilOther(lost);
+        // An error would pass through takeUntilOther without cancelling the stream, which would stay connected.
+        return Flux.defer(() -> {
+            Sinks.Empty<T> verdict = Sinks.empty();
+            return stream.takeUntilOther(lost.doOnError(verdict::tryEmitError).onErrorComplete())
+                    .concatWith(verdict.asMono());
+        });
     }
 }
