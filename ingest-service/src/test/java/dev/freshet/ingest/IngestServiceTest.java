@@ -225,7 +225,8 @@ class IngestServiceTest {
 
     @Test
     void outlastsARestartOfTheUpstreamAndCleansUpOnceItIsBack() {
-        try (TestPostgres server = TestPostgres.start(Map.of())) {
+        try (TestPostgres server = TestPostgres.start(Map.of());
+                CapturedLog log = new CapturedLog()) {
             upstream = server.newDatabase();
             upstream.execute(TABLE);
             createSource();
@@ -240,6 +241,7 @@ class IngestServiceTest {
             ingest.drop(source);
             server.restart();
             assertNothingLeft();
+            assertThat(log.text()).doesNotContain("EmissionException", "Internal fault");
         }
     }
 

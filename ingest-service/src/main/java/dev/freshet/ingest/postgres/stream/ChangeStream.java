@@ -7,6 +7,7 @@ import dev.freshet.ingest.postgres.table.FollowedTables;
 import dev.freshet.ingest.upstream.Changes;
 import dev.freshet.store.source.Boundary;
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.EventLoop;
 import io.netty.util.ReferenceCounted;
 import io.r2dbc.postgresql.PostgresqlConnectionFactory;
 import io.r2dbc.postgresql.api.PostgresqlReplicationConnection;
@@ -15,7 +16,6 @@ import io.r2dbc.postgresql.replication.ReplicationRequest;
 import io.r2dbc.postgresql.replication.ReplicationStream;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import org.slf4j.Logger;
@@ -26,7 +26,6 @@ import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxSink;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.Sinks;
 import reactor.netty.resources.LoopResources;
 
 /**
@@ -37,9 +36,6 @@ public final class ChangeStream {
     public static final String PURPOSE = "stream";
 
     private static final Logger LOG = LoggerFactory.getLogger(ChangeStream.class);
-
-    /** The driver reports on a timer, so the server hears from us even while its keepalives lie unread. */
-    private static final Duration STATUS_INTERVAL = Duration.ofMillis(500);
 
     private final Address address;
     private final int majorVersion;
@@ -70,7 +66,7 @@ public final class ChangeStream {
         ReplicationRequest.LogicalReplicationRequestBuilder builder = ReplicationRequest.logical()
                 .slotName(name)
                 .startPosition(LogSequenceNumber.valueOf(from))
-                .statusInterval(STATUS_INTERVAL);
+                .statusInterval(StatusReports.DRIVER_INTERVAL);
         builder.slotOption("proto_version", 1);
         // It is a list of identifiers, which the driver puts between single quotes as it is.
         builder.slotOption("publication_names", Sql.quote(publication).replace("'", "''"));
@@ -96,9 +92,10 @@ public final class ChangeStream {
         private final FluxSink<Changes> sink;
         private final PgOutputDecoder decoder = new PgOutputDecoder(tables, stored);
         private final LoopResources loops = LoopResources.create("upstream-stream", 1, true);
-        private final Executor loop =
+        private final EventLoop loop =
                 loops.onClient(LoopResources.DEFAULT_NATIVE).next();
         private final Disposable.Swap opening = Disposables.swap();
+        private final Disposable.Swap reports = Disposables.swap();
         private @Nullable PostgresqlReplicationConnection connection;
         private boolean mayRequest;
         private boolean closed;
@@ -136,6 +133,7 @@ public final class ChangeStream {
 
         private void read(ReplicationStream started) {
             stream = started;
+            reports.update(StatusReports.start(started, loop));
             started.map(this::decode)
                     .doOnDiscard(ReferenceCounted.class, ChangeStream::release)
                     .subscribe(this);
@@ -175,11 +173,7 @@ public final class ChangeStream {
         }
 
         @Override
-        protected void hookOnError(Throwable thrown) {
-            // A server that is shutting down asks for reports without pause, and the driver's answers collide with
-            // those of its timer.
-            Throwable failure =
-                    thrown instanceof Sinks.EmissionException ? new IOException("the stream was interrupted") : thrown;
+        protected void hookOnError(Throwable failure) {
             loop.execute(() -> {
                 if (!closed) {
                     closed = true;
@@ -204,10 +198,11 @@ public final class ChangeStream {
         /** Cancelling would strand the buffers in the driver's queues, so they are read off and ignored instead. */
         private void close() {
             closed = true;
+            reports.dispose();
             requestUnbounded();
             ReplicationStream open = stream;
             if (open != null) {
-                // The call itself stops the timer and ends the copy. Its Mono would only wait for the server.
+                // The call itself ends the copy. Its Mono would only wait for the server.
                 Mono<Void> unused = open.close();
             }
             opening.dispose();
