@@ -119,7 +119,8 @@ public final class RunCursor {
 
     private int firstChunkNotBelow(Batch probes, int probe, int limit) {
         int low = chunkIndex;
-        int high = low + 1;
+        // From the start of a run, the probe is no likelier to be near than far.
+        int high = low == 0 && row == 0 ? chunks.size() : low + 1;
         for (int step = 2; high < chunks.size() && endsBelow(high, probes, probe, limit); step *= 2) {
             low = high;
             high = Math.min(chunks.size(), high + step);

@@ -33,6 +33,9 @@ public final class Constants {
      * @throws FreshetException if computing it fails
      */
     public static Column evaluate(Expression constant) {
+        if (constant instanceof Literal literal) {
+            return column(literal);
+        }
         Scope scope = Scope.of(ONE_ROW);
         Column value = Compiler.compile(constant).evaluate(scope);
         scope.failures().throwFirst();

@@ -88,7 +88,16 @@ final class Builder implements Wiring {
     }
 
     Operator over(Operator source, Chain chain) {
-        return chain.stages().isEmpty() ? source : new Mapping(source, new Pipeline(chain, this::bind, false)::apply);
+        if (chain.stages().isEmpty()) {
+            return source;
+        }
+        // To compile a projection would cost a lookup more than its seek.
+        List<Integer> picked = chain.pickedColumns();
+        return new Mapping(
+                source,
+                picked == null
+                        ? new Pipeline(chain, this::bind, false)::apply
+                        : (batch, step) -> batch.project(picked));
     }
 
     private Operator operator(Plan plan, long wantedRows) {

@@ -7,6 +7,7 @@ import dev.freshet.dataflow.function.Casts;
 import dev.freshet.dataflow.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A plan, seen as filters and projections over something else.
@@ -41,6 +42,22 @@ public record Chain(Plan source, List<Plan> stages) {
             }
         }
         return column;
+    }
+
+    /** The source's columns that it gives, if all that it does is to pick them. */
+    @Nullable
+    List<Integer> pickedColumns() {
+        if (stages.size() != 1 || !(stages.get(0) instanceof Plan.Project project)) {
+            return null;
+        }
+        List<Integer> picked = new ArrayList<>();
+        for (Expression expression : project.expressions()) {
+            if (!(expression instanceof Expression.ColumnRef reference)) {
+                return null;
+            }
+            picked.add(reference.index());
+        }
+        return picked;
     }
 
     boolean filters() {

@@ -26,7 +26,21 @@ final class Sort implements Operator {
 
     @Override
     public Rows open(Step step) {
-        Stretches stretches = new Stretches(input.open(step), step);
+        Rows rows = input.open(step);
+        Batch first = rows.next();
+        if (first == null) {
+            return Rows.NONE;
+        }
+        if (first.size() == 1) {
+            // A lookup mostly finds one row, which needs no sorting.
+            Batch second = rows.next();
+            if (second == null) {
+                return Rows.of(List.of(first).iterator());
+            }
+            rows = Rows.concat(
+                    List.of(Rows.of(List.of(second).iterator()), rows).iterator(), part -> part);
+        }
+        Stretches stretches = new Stretches(first, rows, step);
         return Rows.concat(new Pulled<>(stretches::next), batches -> Rows.of(batches.iterator()));
     }
 
@@ -42,10 +56,10 @@ final class Sort implements Operator {
         private @Nullable Batch pending;
         private TopRows top = new TopRows(order, wantedRows);
 
-        Stretches(Rows rows, Step step) {
+        Stretches(Batch first, Rows rows, Step step) {
             this.rows = rows;
             this.step = step;
-            this.pending = rows.next();
+            this.pending = first;
             step.hold(() -> top.retainedBytes());
         }
 

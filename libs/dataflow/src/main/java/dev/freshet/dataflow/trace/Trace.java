@@ -98,7 +98,10 @@ public final class Trace {
 
     /** Every row, in order, merged as it is asked for. No batch is empty. */
     public Iterator<Batch> scan() {
-        return new Pulled<>(new Merger(order, runs)::nextBatch);
+        // What a seek finds is mostly one small chunk, which a merger would copy.
+        return runs.size() == 1 && runs.get(0).chunks().size() == 1
+                ? runs.get(0).batches().iterator()
+                : new Pulled<>(new Merger(order, runs)::nextBatch);
     }
 
     public Iterator<Batch> scan(KeyBound lower, KeyBound upper) {

@@ -2,9 +2,9 @@ package dev.freshet.model.catalog;
 
 import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** What a query can read by name. */
 public sealed interface Relation extends Stored permits Subsource, View {
@@ -19,9 +19,10 @@ public sealed interface Relation extends Stored permits Subsource, View {
 
     @Override
     default List<Type> types() {
-        return Stream.concat(columns().stream(), hidden().stream().map(HiddenColumn::field))
-                .map(Field::type)
-                .toList();
+        List<Type> types = new ArrayList<>();
+        columns().forEach(column -> types.add(column.type()));
+        hidden().forEach(column -> types.add(column.field().type()));
+        return List.copyOf(types);
     }
 
     Retention retain();

@@ -3,19 +3,14 @@ package dev.freshet.sql.render;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.sql.parse.Keywords;
-import java.util.regex.Pattern;
 
 /** Names and values as SQL. */
 public final class Quoting {
-    private static final Pattern PLAIN = Pattern.compile("[a-z_][a-z0-9_]*");
-
     private Quoting() {}
 
     /** A name, in double quotes only if it needs them. */
     public static String identifier(String name) {
-        return PLAIN.matcher(name).matches() && !Keywords.isReserved(name)
-                ? name
-                : "\"" + name.replace("\"", "\"\"") + "\"";
+        return isPlain(name) && !Keywords.isReserved(name) ? name : "\"" + name.replace("\"", "\"\"") + "\"";
     }
 
     /** A name within its schema, which is left out if it is the default. */
@@ -31,5 +26,15 @@ public final class Quoting {
     public static String fullName(QualifiedName name) {
         return (name.schema().equals(UpstreamTable.NO_SCHEMA) ? "" : identifier(name.schema()) + ".")
                 + identifier(name.name());
+    }
+
+    private static boolean isPlain(String name) {
+        for (int index = 0; index < name.length(); index++) {
+            char next = name.charAt(index);
+            if (!((next >= 'a' && next <= 'z') || next == '_' || (index > 0 && next >= '0' && next <= '9'))) {
+                return false;
+            }
+        }
+        return !name.isEmpty();
     }
 }
