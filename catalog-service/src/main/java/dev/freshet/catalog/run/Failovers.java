@@ -6,6 +6,7 @@ import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.command.Command;
 import dev.freshet.sql.syntax.Statement;
 import dev.freshet.store.Store;
+import dev.freshet.store.timeline.Beat;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -55,7 +56,7 @@ public final class Failovers {
                 .onErrorComplete()
                 .doOnNext(swaps -> due = swaps)
                 .flatMapIterable(swaps -> swaps)
-                .repeatWhen(looks -> looks.concatMap(look -> Mono.delay(INTERVAL)))
+                .repeatWhen(looks -> looks.concatMap(look -> Beat.next(INTERVAL)))
                 .filter(swap -> underWay.add(swap.judged().id()))
                 .flatMap(
                         swap -> make(swap)
@@ -65,7 +66,18 @@ public final class Failovers {
                 .then();
     }
 
+    /** It spends no round trip while there is no alias to judge. */
     private Mono<List<Swap>> look() {
+        return store.timeline()
+                .recent()
+                .flatMap(frontiers -> store.catalog().at(frontiers.catalogTime()))
+                .flatMap(catalog -> catalog.all(Alias.class).stream()
+                                .anyMatch(alias -> alias.target().maxStaleness() != null)
+                        ? judge()
+                        : Mono.just(List.of()));
+    }
+
+    private Mono<List<Swap>> judge() {
         return store.timeline()
                 .fresh()
                 .flatMap(frontiers -> store.catalog()

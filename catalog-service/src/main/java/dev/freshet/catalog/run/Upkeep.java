@@ -8,6 +8,7 @@ import dev.freshet.store.database.ConflictException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,6 +23,9 @@ public final class Upkeep implements SmartLifecycle {
     private static final Duration TICK_INTERVAL = Duration.ofSeconds(1);
     private static final Duration RETENTION_INTERVAL = Duration.ofSeconds(2);
     private static final Duration GARBAGE_INTERVAL = Duration.ofSeconds(5);
+
+    /** While nothing changes, a step that can wait is taken at one turn in so many, unless it has failed. */
+    private static final int QUIET_TURNS = 5;
 
     private final Store store;
     private final Repairs repairs;
@@ -50,9 +54,9 @@ public final class Upkeep implements SmartLifecycle {
                             every(
                                     RETENTION_INTERVAL,
                                     "apply the retention",
-                                    () -> store.timeline().advanceSince(retain)),
+                                    lessOftenWhenQuiet(() -> store.timeline().advanceSince(retain))),
                             every(RETENTION_INTERVAL, "remove unused generations, mirrors and columns", this::sweep),
-                            every(GARBAGE_INTERVAL, "collect garbage", store::collectGarbage))
+                            every(GARBAGE_INTERVAL, "collect garbage", lessOftenWhenQuiet(store::collectGarbage)))
                     .subscribe();
         }
     }
@@ -70,9 +74,17 @@ public final class Upkeep implements SmartLifecycle {
         return running != null;
     }
 
+    private Supplier<Mono<Void>> lessOftenWhenQuiet(Supplier<Mono<Void>> step) {
+        AtomicLong turns = new AtomicLong();
+        Mono<Void> taken = Mono.defer(step).doOnError(failure -> turns.set(0));
+        return () -> turns.getAndIncrement() % QUIET_TURNS == 0
+                ? taken
+                : store.timeline().recent().flatMap(frontiers -> frontiers.isQuiet() ? Mono.empty() : taken);
+    }
+
     private Mono<Void> sweep() {
         return store.timeline()
-                .fresh()
+                .recent()
                 .flatMap(frontiers -> store.catalog()
                         .at(frontiers.catalogTime())
                         .flatMap(catalog -> {

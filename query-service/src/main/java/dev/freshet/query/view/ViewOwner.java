@@ -72,7 +72,7 @@ final class ViewOwner {
                 .flatMap(this::follow)
                 .onErrorResume(ViewOwner::isOwnFault, this::report);
         return Mono.when(maintain, store.compactor().run(lease, view.id()))
-                .takeUntilOther(store.timeline().updates().filter(this::isOver))
+                .takeUntilOther(store.timeline().updates(this::isOver))
                 // A write may be refused before the news of the view's end arrives.
                 .onErrorResume(
                         ConflictException.class,

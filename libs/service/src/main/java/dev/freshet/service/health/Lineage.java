@@ -41,7 +41,12 @@ public record Lineage(Relation relation, List<Relation> behind) {
 
     /** Whether a subsource behind it shows as broken, but has a table again and is being refilled. */
     public boolean isHealing(Frontiers frontiers) {
-        return unfed(frontiers).findAny().isPresent();
+        for (Relation member : behind) {
+            if (member instanceof Subsource subsource && isUnfed(subsource, frontiers)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether a read of it would wait for its first rows, or for a refill. */
@@ -60,7 +65,8 @@ public record Lineage(Relation relation, List<Relation> behind) {
 
     /** Why a plugin behind it cannot run, if one cannot. It looks like healing, but no waiting would mend it. */
     public Mono<FreshetException> pluginOutage(CollectionStore collections, Frontiers frontiers) {
-        return Flux.fromStream(() -> unfed(frontiers).filter(subsource -> subsource.plugin() != null))
+        return Flux.fromStream(() ->
+                        subsources().filter(subsource -> subsource.plugin() != null && isUnfed(subsource, frontiers)))
                 .concatMap(subsource -> collections
                         .errors(
                                 subsource,
@@ -105,13 +111,9 @@ public record Lineage(Relation relation, List<Relation> behind) {
                 .findFirst();
     }
 
-    private Stream<Subsource> unfed(Frontiers frontiers) {
-        return subsources()
-                .filter(subsource -> subsource.broken() == null
-                        && frontiers
-                                .collection(subsource.id())
-                                .filter(stored -> stored.started() && stored.fedBy() == 0)
-                                .isPresent());
+    private static boolean isUnfed(Subsource subsource, Frontiers frontiers) {
+        CollectionFrontier stored = frontiers.collections().get(subsource.id());
+        return subsource.broken() == null && stored != null && stored.started() && stored.fedBy() == 0;
     }
 
     private Stream<Subsource> subsources() {

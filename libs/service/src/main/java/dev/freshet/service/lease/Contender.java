@@ -6,6 +6,7 @@ import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.database.LeaseLostException;
 import dev.freshet.store.lease.Lease;
 import dev.freshet.store.lease.Leases;
+import dev.freshet.store.timeline.Beat;
 import java.time.Duration;
 import java.util.function.Function;
 import org.slf4j.Logger;
@@ -104,7 +105,7 @@ final class Contender {
 
     /** Ends only by failing, when the lease is lost. An outage is no loss: nobody else can take the lease either. */
     private Mono<Void> keepRenewing(Lease lease) {
-        return Mono.delay(timing.term().dividedBy(RENEWALS_PER_TERM))
+        return Beat.next(timing.term().dividedBy(RENEWALS_PER_TERM))
                 .then(Mono.defer(() -> leases.renew(lease, timing.term())))
                 .onErrorComplete(failure -> !(failure instanceof LeaseLostException))
                 .repeat()

@@ -93,6 +93,14 @@ final class CompactionPlan {
         return worthwhile ? OptionalLong.of(batches.get(to - 1).lastTime()) : OptionalLong.empty();
     }
 
+    /** Whether neither since nor the views on a collection have any of its batches left to pass. */
+    static boolean isFinal(List<Summary> batches, State state) {
+        return countThrough(batches, state.since()) == batches.size()
+                && (batches.size() < 2
+                        || state.barriers().stream()
+                                .allMatch(upper -> countThrough(batches, upper - 1) == batches.size()));
+    }
+
     /** Each fold rewrites the sum, so it waits for history in proportion; for less if it is the {@code last}. */
     private static boolean isWorthFolding(List<Summary> foldable, int summed, boolean last) {
         long sum = updates(foldable.subList(0, summed));

@@ -12,6 +12,7 @@ import dev.freshet.store.database.LeaseLostException;
 import dev.freshet.store.format.Compressor;
 import dev.freshet.store.lease.Lease;
 import dev.freshet.store.payload.Payloads;
+import dev.freshet.store.timeline.Beat;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
 import dev.freshet.store.timeline.Timeline;
@@ -19,9 +20,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
@@ -62,12 +65,21 @@ public final class Compactor {
      */
     public Mono<Void> run(Lease lease, long ownerId) {
         AtomicLong passes = new AtomicLong();
+        Map<Long, Long> finished = new ConcurrentHashMap<>();
         AtomicLong catalogTime = new AtomicLong();
-        return Mono.delay(PASS_INTERVAL)
-                .then(timeline.fresh())
+        return Beat.next(PASS_INTERVAL)
+                .then(timeline.recent())
                 .flatMap(frontiers -> {
                     boolean redefined = catalogTime.getAndSet(frontiers.catalogTime()) != frontiers.catalogTime();
-                    return pass(lease, ownerId, frontiers, passes.getAndIncrement() % IDLE_PASSES == 0 || redefined);
+                    if (redefined) {
+                        finished.clear();
+                    }
+                    return pass(
+                            lease,
+                            ownerId,
+                            frontiers,
+                            passes.getAndIncrement() % IDLE_PASSES == 0 || redefined,
+                            finished);
                 })
                 .onErrorResume(Compactor::survive)
                 .repeat()
@@ -85,8 +97,11 @@ public final class Compactor {
                 .collectMap(Map.Entry::getKey, Map.Entry::getValue);
     }
 
-    /** One pass over a started collection, leaving alone the batches after {@code settled}. */
-    Mono<Void> compact(Lease lease, Stored collection, long settled, boolean idle) {
+    /**
+     * One pass over a started collection, leaving alone the batches after {@code settled}. Gives whether it is finished:
+     * no later pass will find work, unless the collection or the catalog changes.
+     */
+    Mono<Boolean> compact(Lease lease, Stored collection, long settled, boolean idle) {
         Mono<CompactionPlan.State> state = database.row(
                 """
                 SELECT exact_from, least(since, read_from(id)) AS since, compacted_to,
@@ -122,11 +137,11 @@ public final class Compactor {
                         CompactionPlan.checkpoint(listed, known, settled, idle)
                                 .ifPresent(time -> work.add(checkpoint(lease, collection, time)));
                     }
-                    return work;
+                    return Flux.fromIterable(work)
+                            .concatMap(piece -> pacer.run(piece).onErrorComplete(ConflictException.class))
+                            .then(Mono.just(idle && work.isEmpty() && CompactionPlan.isFinal(listed, known)));
                 })
-                .flatMapIterable(work -> work)
-                .concatMap(piece -> pacer.run(piece).onErrorComplete(ConflictException.class))
-                .then();
+                .flatMap(pass -> pass);
     }
 
     /** Stores the contents at a time that the collection has completed. */
@@ -173,23 +188,34 @@ public final class Compactor {
                 .collectList();
     }
 
-    private Mono<Void> pass(Lease lease, long ownerId, Frontiers frontiers, boolean includeIdle) {
+    /** @param finished the last change of each collection at the pass that found it finished */
+    private Mono<Void> pass(
+            Lease lease, long ownerId, Frontiers frontiers, boolean includeIdle, Map<Long, Long> finished) {
+        if (!includeIdle && frontiers.isQuiet()) {
+            return Mono.empty();
+        }
         return catalog.at(frontiers.catalogTime())
                 .flatMapIterable(current -> current.all(Stored.class))
                 .filter(collection -> collection instanceof View
                         ? collection.id() == ownerId
                         : collection.dependencies().contains(ownerId))
-                .concatMap(collection -> visit(lease, collection, frontiers, includeIdle))
+                .concatMap(collection -> visit(lease, collection, frontiers, includeIdle, finished))
                 .then();
     }
 
-    private Mono<Void> visit(Lease lease, Stored collection, Frontiers frontiers, boolean includeIdle) {
+    private Mono<Void> visit(
+            Lease lease, Stored collection, Frontiers frontiers, boolean includeIdle, Map<Long, Long> finished) {
         CollectionFrontier frontier = frontiers.collection(collection.id()).orElseThrow();
         boolean idle = frontier.lastChange() <= frontiers.clock() - IDLE_MICROS;
-        if (!frontier.started() || (idle && !includeIdle)) {
+        if (!frontier.started()
+                || (idle && !includeIdle)
+                || finished.getOrDefault(collection.id(), 0L) == frontier.lastChange()) {
             return Mono.empty();
         }
         return compact(lease, collection, frontiers.clock() - SETTLED_MICROS, idle)
+                .filter(isFinished -> isFinished)
+                .doOnNext(isFinished -> finished.put(collection.id(), frontier.lastChange()))
+                .then()
                 .onErrorResume(Compactor::survive);
     }
 

@@ -33,7 +33,7 @@ public final class ReaderHolds implements AutoCloseable {
     private final Set<ReaderHold> open = new HashSet<>();
 
     /** Gives the since of each collection that is held. */
-    private final SharedCall<Map<Long, Long>> writes = new SharedCall<>(this::write);
+    private final SharedCall<Map<Long, Long>> writes;
 
     private final Disposable upkeep;
 
@@ -51,6 +51,7 @@ public final class ReaderHolds implements AutoCloseable {
     public ReaderHolds(Database database, long holder) {
         this.database = database;
         this.holder = holder;
+        writes = new SharedCall<>(this::write, database.workers());
         upkeep = Mono.delay(WRITE_INTERVAL)
                 .filter(tick -> isWriteDue())
                 .flatMap(tick -> flush())
@@ -72,7 +73,7 @@ public final class ReaderHolds implements AutoCloseable {
 
     /** Completes once the store has heard of every hold that was opened, advanced or closed before, but for a brief read. */
     public Mono<Void> flush() {
-        return Mono.defer(writes::request).then();
+        return writes.result().then();
     }
 
     /** Deletes the rows of processes that have ended. */
@@ -96,7 +97,7 @@ public final class ReaderHolds implements AutoCloseable {
         if (isKept(hold, time)) {
             return Mono.empty();
         }
-        return writes.request()
+        return writes.result()
                 .doOnNext(sinces -> {
                     long since = hold.collectionIds().stream()
                             .mapToLong(id -> sinces.getOrDefault(id, 0L))

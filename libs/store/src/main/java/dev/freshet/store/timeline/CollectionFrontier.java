@@ -25,7 +25,21 @@ public record CollectionFrontier(
         long driftedAt,
         @Nullable Failure failure) {
     /** What went wrong, and the time from which it holds. */
-    public record Failure(long time, FreshetException error) {}
+    public record Failure(long time, FreshetException error) {
+        /** Two readings of one failure are equal, though their exceptions are not. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Failure that
+                    && time == that.time
+                    && error.code() == that.error.code()
+                    && error.detail().equals(that.error.detail());
+        }
+
+        @Override
+        public int hashCode() {
+            return Long.hashCode(time);
+        }
+    }
 
     public boolean started() {
         return upper > 0;

@@ -8,27 +8,38 @@ import dev.freshet.store.database.Fields;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /** One consistent reading of the clock, the collections and the logs, and what follows from it. */
 final class Reading {
+    /**
+     * One row has all the numbers, as arrays in their binary form, since the driver spends more on each field than the
+     * store does. Another row follows for each failure.
+     */
     private static final String SQL = """
-            SELECT k.time, k.catalog_time, c.id, c.kind, c.inputs, c.created_at, c.since, c.last_change, c.view_upper,
-                   c.ends_at, least(next_input_change(c.inputs, c.view_upper), c.wake_at) AS next_change,
-                   s.upstream_position IS NOT NULL AS snapshot_finished,
-                   c.fed_by, c.drifted_at, c.failed_at, c.failure_code, c.failure_detail, c.failure_hint,
-                   l.source_id, l.logged_sequence, l.logged_position, l.applied_sequence, l.applied_position, l.applied_at
-            FROM clock k LEFT JOIN (
-                (collection c LEFT JOIN snapshot s ON s.mirror_id = c.id)
-                FULL JOIN (log JOIN log_cursor USING (source_id)) l ON false) ON true""";
+            SELECT time, catalog_time,
+                (SELECT string_agg(array_send(ARRAY[id, created_at, since, view_upper, ends_at, last_change,
+                    EXISTS (SELECT FROM snapshot WHERE mirror_id = c.id AND upstream_position IS NOT NULL)::int,
+                    fed_by, drifted_at, least(next_input_change(inputs, view_upper), wake_at)] || inputs), '')
+                    FROM collection c) AS collections,
+                (SELECT string_agg(array_send(ARRAY[
+                    source_id, logged_sequence, logged_position, applied_sequence, applied_position, applied_at]), '')
+                    FROM log JOIN log_cursor USING (source_id)) AS sources,
+                NULL::bigint AS failed, NULL AS failure_code, NULL AS failure_detail, NULL AS failure_hint
+            FROM clock
+            UNION ALL
+            SELECT failed_at, NULL, NULL, NULL, id, failure_code, failure_detail, failure_hint
+            FROM collection WHERE failure_code IS NOT NULL""";
 
-    private record Line(
-            long clock, long catalogTime, @Nullable State collection, Map<Long, SourceFrontier> source) {}
+    private sealed interface Line {}
+
+    private record Numbers(long clock, long catalogTime, BinaryArrays collections, BinaryArrays sources)
+            implements Line {}
+
+    private record Failed(long id, CollectionFrontier.Failure failure) implements Line {}
 
     /** A collection's row. The frontier's upper is the stored one, which only a view has. */
-    private record State(long id, String kind, List<Long> inputs, long nextChange, CollectionFrontier stored) {}
+    private record State(long id, List<Long> inputs, long nextChange, CollectionFrontier stored) {}
 
     private final long clock;
     private final long catalogTime;
@@ -37,20 +48,29 @@ final class Reading {
     private final Map<Long, SourceFrontier> sources = new HashMap<>();
 
     private Reading(List<Line> lines) {
-        clock = lines.get(0).clock();
-        catalogTime = lines.get(0).catalogTime();
+        Numbers found = null;
+        Map<Long, CollectionFrontier.Failure> failures = new HashMap<>();
         for (Line line : lines) {
-            sources.putAll(line.source());
-            if (line.collection() != null) {
-                states.put(line.collection().id(), line.collection());
+            if (line instanceof Failed failed) {
+                failures.put(failed.id(), failed.failure());
+            } else {
+                found = (Numbers) line;
             }
+        }
+        Numbers numbers = requireNonNull(found, "the store has no clock");
+        clock = numbers.clock();
+        catalogTime = numbers.catalogTime();
+        while (numbers.collections().nextArray()) {
+            State state = state(numbers.collections(), failures);
+            states.put(state.id(), state);
+        }
+        while (numbers.sources().nextArray()) {
+            sources.put(numbers.sources().next(0), source(numbers.sources()));
         }
     }
 
     static Mono<Reading> take(Database database) {
-        return database.rows(
-                        SQL, row -> new Line(row.number("time"), row.number("catalog_time"), state(row), source(row)))
-                .map(Reading::new);
+        return database.rows(SQL, Reading::line).map(Reading::new);
     }
 
     Frontiers frontiers() {
@@ -114,40 +134,34 @@ final class Reading {
         return requireNonNull(states.get(id), "a view's input has no collection");
     }
 
-    private static @Nullable State state(Fields row) {
-        Long id = row.optional("id", Long.class);
-        if (id == null) {
-            return null;
-        }
+    private static Line line(Fields row) {
         FreshetException failure = row.failure();
-        return new State(
-                id,
-                row.text("kind"),
-                List.of(row.get("inputs", Long[].class)),
-                orElse(row, "next_change", Long.MAX_VALUE),
-                new CollectionFrontier(
-                        row.number("created_at"),
-                        orElse(row, "since", 0),
-                        orElse(row, "view_upper", 0),
-                        orElse(row, "ends_at", Long.MAX_VALUE),
-                        orElse(row, "last_change", 0),
-                        row.get("snapshot_finished", Boolean.class),
-                        orElse(row, "fed_by", 0),
-                        orElse(row, "drifted_at", 0),
-                        failure == null ? null : new CollectionFrontier.Failure(row.number("failed_at"), failure)));
+        return failure == null
+                ? new Numbers(
+                        row.number("time"),
+                        row.number("catalog_time"),
+                        new BinaryArrays(row.optional("collections", byte[].class)),
+                        new BinaryArrays(row.optional("sources", byte[].class)))
+                : new Failed(row.number("failed"), new CollectionFrontier.Failure(row.number("time"), failure));
     }
 
-    private static Map<Long, SourceFrontier> source(Fields row) {
-        Long id = row.optional("source_id", Long.class);
-        if (id == null) {
-            return Map.of();
-        }
-        Cursor applied =
-                new Cursor(row.number("applied_sequence"), row.number("applied_position"), row.number("applied_at"));
-        return Map.of(id, new SourceFrontier(row.number("logged_sequence"), row.number("logged_position"), applied));
+    private static State state(BinaryArrays row, Map<Long, CollectionFrontier.Failure> failures) {
+        long id = row.next(0);
+        CollectionFrontier stored = new CollectionFrontier(
+                /* createdAt= */ row.next(0),
+                /* since= */ row.next(0),
+                /* upper= */ row.next(0),
+                /* end= */ row.next(Long.MAX_VALUE),
+                /* lastChange= */ row.next(0),
+                /* snapshotFinished= */ row.next(0) == 1,
+                /* fedBy= */ row.next(0),
+                /* driftedAt= */ row.next(0),
+                failures.get(id));
+        long nextChange = row.next(Long.MAX_VALUE);
+        return new State(id, row.rest(), nextChange, stored);
     }
 
-    private static long orElse(Fields row, String name, long absent) {
-        return Objects.requireNonNullElse(row.optional(name, Long.class), absent);
+    private static SourceFrontier source(BinaryArrays row) {
+        return new SourceFrontier(row.next(0), row.next(0), new Cursor(row.next(0), row.next(0), row.next(0)));
     }
 }

@@ -12,6 +12,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CompactionPlanTest {
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
+            all has been passed          | 1000000 2 2 | 3 | 4 | true
+            since has a batch to pass    | 1000000 2 2 | 2 | 4 | false
+            a view has a batch to pass   | 1000000 2 2 | 3 | 3 | false
+            one batch has none to join   | 1000000     | 1 | 1 | true
+            """)
+    void knowsWhenWaitingBringsNoWork(String scenario, String sizes, long since, long barrier, boolean expected) {
+        CompactionPlan.State state = new CompactionPlan.State(1, since, 0, 0, 0, List.of(barrier));
+
+        assertThat(CompactionPlan.isFinal(batches(sizes), state)).isEqualTo(expected);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
             equal neighbours join             | 900 2 2 4 8     | 1 | 9 | false | 0 | 0 | join 2-5
             up to twice the next one's size   | 900 1 1 1 1     | 1 | 9 | false | 0 | 0 | join 2-4
             a larger one waits for its match  | 900 100 1 1     | 1 | 9 | false | 0 | 0 | join 3-4

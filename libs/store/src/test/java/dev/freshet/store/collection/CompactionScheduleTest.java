@@ -249,7 +249,10 @@ class CompactionScheduleTest {
     }
 
     private Mono<Void> compact(Stored collection, boolean idle) {
-        return shop.store.compactor().compact(shop.lease, collection, Long.MAX_VALUE, idle);
+        return shop.store
+                .compactor()
+                .compact(shop.lease, collection, Long.MAX_VALUE, idle)
+                .then();
     }
 
     private long readable(CollectionFrontier frontier) {

@@ -133,4 +133,28 @@ class LeasesTest {
         await().until(() -> String.valueOf(count).equals(shop.database.value("""
                 SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'""")));
     }
+
+    @Test
+    void aLostOrLockedLeaseHoldsUpNoOtherRenewal() throws Exception {
+        Leases leases = shop.store.leases();
+        Lease lost = leases.acquire("lost", TERM).block();
+        Lease locked = leases.acquire("locked", TERM).block();
+        Lease expired = leases.acquire("expired", Duration.ZERO).block();
+        leases.release(lost).block();
+
+        try (Connection connection = shop.database.connect();
+                Statement statement = connection.createStatement()) {
+            connection.setAutoCommit(false);
+            statement.execute("SELECT FROM freshet.lease WHERE resource = 'locked' FOR UPDATE");
+
+            assertThat(Flux.just(shop.lease, lost, locked, expired)
+                            .flatMapSequential(lease -> leases.renew(lease, TERM)
+                                    .thenReturn(true)
+                                    .onErrorReturn(LeaseLostException.class, false))
+                            .collectList()
+                            .block())
+                    .containsExactly(true, false, true, true);
+        }
+        assertThat(other.leases().acquire("expired", TERM).block()).isNull();
+    }
 }

@@ -179,4 +179,30 @@ class TimelineTest {
         assertThat(clocks).isSorted();
         assertThat(threads).noneMatch(name -> name.startsWith("reactor-tcp"));
     }
+
+    @Test
+    void readingsThatFindNothingNewWakeNoFollower() {
+        shop.start(ORDERS, delta());
+        List<Long> clocks = new CopyOnWriteArrayList<>();
+        Disposable updates = timeline.updates().subscribe(frontiers -> clocks.add(frontiers.clock()));
+
+        timeline.fresh().repeat(99).blockLast();
+        long changed = shop.change(delta(1));
+
+        await().until(() -> clocks.contains(changed));
+        updates.dispose();
+        assertThat(clocks).hasSizeLessThan(50);
+    }
+
+    @Test
+    void theStoreIsQuietTenSecondsAfterItsLastChange() {
+        shop.start(ORDERS, delta());
+        assertThat(shop.frontiers().isQuiet()).isFalse();
+
+        shop.database.execute("UPDATE freshet.clock SET time = time + 10000000");
+        assertThat(shop.frontiers().isQuiet()).isTrue();
+
+        shop.change(delta(1));
+        assertThat(shop.frontiers().isQuiet()).isFalse();
+    }
 }
