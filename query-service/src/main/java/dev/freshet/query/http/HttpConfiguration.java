@@ -42,6 +42,11 @@ public class HttpConfiguration {
     }
 
     @Bean
+    RowsMapping rowsMapping(RowsController rows) {
+        return new RowsMapping(rows);
+    }
+
+    @Bean
     ChangesController changesController(Feeds feeds, Limits limits) {
         return new ChangesController(feeds, limits);
     }

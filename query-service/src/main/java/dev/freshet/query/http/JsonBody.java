@@ -19,6 +19,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.LongFunction;
 
 /**
  * A response's JSON, written straight from columns. It is complete before any of it is sent, so that a row's error can
@@ -58,11 +59,11 @@ final class JsonBody {
         return finish(answer);
     }
 
-    /** A {@link RowsPage} of the first {@code limit} rows, with {@code next} if there are more. */
-    JsonBody page(Answer answer, ValueFormat format, int limit, String next) {
+    /** A {@link RowsPage} of the first {@code limit} rows, with the cursor that {@code next} gives for its time if there are more. */
+    JsonBody page(Answer answer, ValueFormat format, int limit, LongFunction<String> next) {
         out.write((byte) '{');
         more = writeRows(answer, RowJson.object(answer.columns(), format), "{}", limit);
-        out.writeAscii(more ? ",\"next\":\"" + next + "\"" : ",\"next\":null");
+        out.writeAscii(more ? ",\"next\":\"" + next.apply(answer.time()) + "\"" : ",\"next\":null");
         return finish(answer);
     }
 

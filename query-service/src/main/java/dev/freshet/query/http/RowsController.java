@@ -20,6 +20,8 @@ import reactor.core.publisher.Mono;
 @RestController
 @ProblemResponse
 final class RowsController {
+    static final String PATH = "/v1/relations/{name}/rows";
+
     private final Reads reads;
     private final CursorHolds cursors;
     private final Results results;
@@ -34,11 +36,14 @@ final class RowsController {
 
     @ReadRowsOperation
     @GetMapping(
-            path = "/v1/relations/{name}/rows",
+            path = PATH,
             produces = {MediaType.APPLICATION_JSON_VALUE, MediaType.APPLICATION_NDJSON_VALUE, Accept.ARROW_VALUE})
     Mono<Void> rows(@PathVariable("name") String name, ServerWebExchange exchange) {
+        return answer(name, Accept.result(exchange.getRequest().getHeaders()), exchange);
+    }
+
+    Mono<Void> answer(String name, MediaType type, ServerWebExchange exchange) {
         RowsParameters parameters = new RowsParameters(exchange.getRequest());
-        MediaType type = Accept.result(exchange.getRequest().getHeaders());
         return results.admit(() -> type.equals(MediaType.APPLICATION_JSON)
                         ? page(name, parameters, exchange)
                         : stream(name, parameters, type, exchange))
@@ -53,7 +58,7 @@ final class RowsController {
                 bodies -> shutdown.limit(reads.read(
                         page::question,
                         page.options(parameters.options()),
-                        answer -> bodies.get().page(answer, format, page.limit(), page.next(answer.time())),
+                        answer -> bodies.get().page(answer, format, page.limit(), page::next),
                         (body, relationIds, time) ->
                                 cursors.afterPage(relationIds, time, page.isFirst(), !body.hasNext()))));
     }

@@ -11,6 +11,7 @@ import dev.freshet.query.rows.ExportRequest;
 import dev.freshet.query.rows.PageRequest;
 import dev.freshet.query.rows.Selection;
 import dev.freshet.service.security.Caller;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,11 +84,9 @@ record RowsParameters(Map<String, List<String>> all, Caller caller) implements R
         all.forEach((name, values) -> {
             if (!SHARED.contains(name) && !named.contains(name)) {
                 // A name with no equals sign has the value null.
-                filters.put(
-                        name,
-                        values.stream()
-                                .map(value -> Objects.requireNonNullElse(value, ""))
-                                .toList());
+                List<String> texts = new ArrayList<>(values);
+                texts.replaceAll(value -> Objects.requireNonNullElse(value, ""));
+                filters.put(name, texts);
             }
         });
         return Selection.of(relation, caller.grants(), text("select"), text("keyRange"), filters)

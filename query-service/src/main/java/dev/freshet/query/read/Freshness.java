@@ -2,6 +2,7 @@ package dev.freshet.query.read;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.command.Durations;
 import dev.freshet.service.health.SourceHealth;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -27,9 +29,23 @@ final class Freshness {
     private static final Set<SourceStatus.State> STANDING =
             Set.of(SourceStatus.State.PAUSED, SourceStatus.State.FAILING, SourceStatus.State.RESYNCING);
 
+    /** The sources at one reading of the store. Each is judged once for all the reads that share it. */
+    private record Health(
+            Catalog catalog, Frontiers frontiers, Map<Long, SourceStatus> reported, Map<Source, SourceStatus> judged) {
+        @SuppressWarnings("ReferenceEquality")
+        boolean isOf(Frontiers reading, Map<Long, SourceStatus> statuses) {
+            return frontiers == reading && reported == statuses;
+        }
+
+        SourceStatus of(Source source) {
+            return judged.computeIfAbsent(source, absent -> SourceHealth.of(source, reported, catalog, frontiers));
+        }
+    }
+
     private final CatalogStore catalogs;
     private final SourceStatuses statuses;
     private final Mono<Map<Long, SourceStatus>> recent;
+    private volatile @Nullable Health health;
 
     Freshness(CatalogStore catalogs, SourceStatuses statuses) {
         this.catalogs = catalogs;
@@ -42,12 +58,19 @@ final class Freshness {
         if (sources.isEmpty()) {
             return Mono.just(List.of());
         }
-        // A read of the past has an older catalog than the frontiers.
-        return catalogs.at(frontiers.catalogTime())
-                .zipWith(
-                        limit == null ? recent : statuses.all(),
-                        (catalog, all) -> notices(
-                                sources, source -> SourceHealth.of(source, all, catalog, frontiers), limit, grants));
+        Mono<Map<Long, SourceStatus>> reported = limit == null ? recent : statuses.all();
+        return reported.flatMap(all -> {
+            Health known = health;
+            if (known != null && known.isOf(frontiers, all)) {
+                return Mono.just(notices(sources, known::of, limit, grants));
+            }
+            // A read of the past has an older catalog than the frontiers.
+            return catalogs.at(frontiers.catalogTime()).map(catalog -> {
+                Health now = new Health(catalog, frontiers, all, new ConcurrentHashMap<>());
+                health = now;
+                return notices(sources, now::of, limit, grants);
+            });
+        });
     }
 
     private static List<String> notices(

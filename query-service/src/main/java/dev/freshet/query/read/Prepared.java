@@ -12,6 +12,7 @@ import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.query.system.SystemRelations;
 import dev.freshet.service.health.Lineage;
+import dev.freshet.service.meters.Series;
 import dev.freshet.sql.planner.PlannedQuery;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,10 +35,12 @@ record Prepared(
         Catalog catalog,
         PlannedQuery query,
         List<Lineage> inputs,
+        List<Long> inputIds,
         Map<Long, Set<List<Integer>>> seekKeys,
         List<Source> sources,
         long namesChangedAt,
         boolean lookup,
+        List<Series> timers,
         @Nullable Explainer explainer) {
     static Prepared of(Catalog catalog, PlannedQuery query, @Nullable Explainer explainer) {
         List<Relation> relations = query.relations().stream()
@@ -63,6 +66,7 @@ record Prepared(
                 relations.stream()
                         .map(relation -> Lineage.of(catalog, relation))
                         .toList(),
+                relations.stream().map(Relation::id).toList(),
                 seekKeys,
                 relations.stream()
                         .flatMap(relation -> catalog.sourcesBehind(relation).stream())
@@ -73,6 +77,7 @@ record Prepared(
                         .max()
                         .orElse(0),
                 lookup,
+                RelationMeters.timers(query),
                 explainer);
     }
 

@@ -48,6 +48,8 @@ final class Preparer {
             .expireAfterWrite(PLAN_LIFETIME)
             .executor(Runnable::run)
             .build();
+    private final Latest<Catalog, Names> names;
+
     private final CollectionStore collections;
     private final List<Table> systemTables;
     private final Workers workers;
@@ -56,6 +58,7 @@ final class Preparer {
         this.collections = collections;
         this.systemTables = systemTables;
         this.workers = workers;
+        this.names = new Latest<>(catalog -> new KnownNames(Names.of(catalog, id -> 0, systemTables)));
     }
 
     /** Whether the text is exactly one query or EXPLAIN. No other text is remembered, since it may hold a secret. */
@@ -77,7 +80,7 @@ final class Preparer {
     }
 
     Names names(Catalog catalog, Grants grants) {
-        return new GrantedNames(Names.of(catalog, id -> 0, systemTables), grants);
+        return new GrantedNames(names.get(catalog), grants);
     }
 
     Mono<Prepared> prepare(String sql, Catalog catalog, Frontiers frontiers, Grants grants) {

@@ -137,7 +137,7 @@ public final class Reads {
             Mono<T> later = Mono.defer(
                     () -> store.timeline().updates().concatMap(this::attempt).next());
             return discretion.screen(progress.limit(
-                    store.timeline().fresh().flatMap(this::attempt).switchIfEmpty(later),
+                    store.timeline().freshInTurn().flatMap(this::attempt).switchIfEmpty(later),
                     Flux.defer(() -> troubles.flatMapIterable(notices -> notices))));
         }
 
@@ -258,8 +258,7 @@ public final class Reads {
         }
 
         private Mono<T> answer(Prepared query, List<Expression.Literal> parameters, Frontiers frontiers, long time) {
-            List<Long> ids =
-                    query.inputs().stream().map(input -> input.relation().id()).toList();
+            List<Long> ids = query.inputIds();
             return Mono.using(
                     () -> store.readerHolds().open(Reader.READ, ids, time),
                     hold -> compute(query, parameters, frontiers, time)

@@ -9,9 +9,11 @@ import dev.freshet.query.replica.Replicas;
 import dev.freshet.service.meters.Meters;
 import dev.freshet.service.meters.Metric;
 import dev.freshet.service.meters.Series;
+import dev.freshet.sql.planner.PlannedQuery;
 import dev.freshet.store.Store;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -42,16 +44,29 @@ public final class RelationMeters {
     public Flux<?> keepCurrent() {
         return Flux.interval(REFRESH)
                 .onBackpressureDrop()
-                .concatMap(tick -> store.catalog().current().onErrorComplete().doOnNext(this::refresh), 0);
+                .concatMap(
+                        tick -> store.timeline()
+                                .recent()
+                                .flatMap(frontiers -> store.catalog().at(frontiers.catalogTime()))
+                                .onErrorComplete()
+                                .doOnNext(this::refresh),
+                        0);
     }
 
     void answered(Prepared query, long nanos) {
-        reads.record(Metric.QUERY.of(), nanos, TimeUnit.NANOSECONDS);
-        for (QualifiedName name : query.query().names().written()) {
-            if (!name.schema().equals(QualifiedName.SYSTEM_SCHEMA)) {
-                reads.record(Metric.QUERY_RELATION.of(name.toString()), nanos, TimeUnit.NANOSECONDS);
-            }
+        for (Series timer : query.timers()) {
+            reads.record(timer, nanos, TimeUnit.NANOSECONDS);
         }
+    }
+
+    /** What a query's reads are timed under: all queries, and each name that it uses. */
+    static List<Series> timers(PlannedQuery query) {
+        return Stream.concat(
+                        Stream.of(Metric.QUERY.of()),
+                        query.names().written().stream()
+                                .filter(name -> !name.schema().equals(QualifiedName.SYSTEM_SCHEMA))
+                                .map(name -> Metric.QUERY_RELATION.of(name.toString())))
+                .toList();
     }
 
     /** The same supervisor, which also counts the query's scans. */

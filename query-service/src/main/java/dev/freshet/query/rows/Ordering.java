@@ -6,7 +6,7 @@ import dev.freshet.sql.render.Quoting;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 
 /** PostgREST's {@code order} as a SQL clause. */
 final class Ordering {
@@ -41,10 +41,8 @@ final class Ordering {
         if (terms.isEmpty()) {
             compared.forEach(column -> terms.put(column.name(), ""));
         }
-        return terms.isEmpty()
-                ? ""
-                : terms.entrySet().stream()
-                        .map(term -> Quoting.identifier(term.getKey()) + term.getValue())
-                        .collect(Collectors.joining(", ", " ORDER BY ", ""));
+        StringJoiner clause = new StringJoiner(", ", " ORDER BY ", "").setEmptyValue("");
+        terms.forEach((name, modifiers) -> clause.add(Quoting.identifier(name) + modifiers));
+        return clause.toString();
     }
 }

@@ -2,6 +2,8 @@ package dev.freshet.query.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.freshet.columns.json.JsonForm;
 import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Kind;
@@ -13,9 +15,15 @@ import dev.freshet.columns.vector.Column;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
-/** Writes what stands between a row's brackets, straight from columns. One thread at a time uses it. */
+/** Writes what stands between a row's brackets, straight from columns. Immutable. */
 public final class RowJson {
+    /** By the identity of a plan's columns, so that its reads share one for as long as the plan is kept. */
+    private static final Map<ValueFormat, LoadingCache<List<Field>, RowJson>> OBJECTS =
+            Map.of(ValueFormat.JSON, objects(ValueFormat.JSON), ValueFormat.TEXT, objects(ValueFormat.TEXT));
+
     private final ValueFormat format;
     private final List<Type> types;
     private final List<byte[]> labels;
@@ -30,7 +38,7 @@ public final class RowJson {
 
     /** Each value under its column's name. */
     public static RowJson object(List<Field> columns, ValueFormat format) {
-        return new RowJson(columns, format, columns.stream().map(RowJson::label).toList());
+        return Objects.requireNonNull(OBJECTS.get(format)).get(columns);
     }
 
     /** The values alone. */
@@ -73,6 +81,14 @@ public final class RowJson {
             }
         }
         return batch.withColumns(List.of(rendered));
+    }
+
+    private static LoadingCache<List<Field>, RowJson> objects(ValueFormat format) {
+        return Caffeine.newBuilder()
+                .weakKeys()
+                .executor(Runnable::run)
+                .build(columns -> new RowJson(
+                        columns, format, columns.stream().map(RowJson::label).toList()));
     }
 
     private static byte[] label(Field column) {

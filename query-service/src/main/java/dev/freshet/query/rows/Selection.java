@@ -53,6 +53,9 @@ public record Selection(
      * to name a parameter after a column.
      */
     public Selection where(List<? extends @Nullable String> conditions) {
+        if (conditions.isEmpty()) {
+            return this;
+        }
         Map<String, List<String>> all = new TreeMap<>(filters);
         for (String condition : conditions) {
             Matcher parts = CONDITION.matcher(Objects.requireNonNullElse(condition, ""));

@@ -9,7 +9,9 @@ import dev.freshet.sql.bind.Names;
 import dev.freshet.sql.bind.Table;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The relation that a route's path names. Names are spelled exactly as they are, with no quotes and no folding. */
 record Target(Table table) {
@@ -28,20 +30,22 @@ record Target(Table table) {
             candidates.add(new QualifiedName(path.substring(0, dot), path.substring(dot + 1)));
         }
         candidates.add(new QualifiedName(QualifiedName.DEFAULT_SCHEMA, path));
-        if (candidates.stream().noneMatch(grants::covers)) {
+        candidates.removeIf(name -> !grants.covers(name));
+        if (candidates.isEmpty()) {
             throw Grants.refusal(path);
         }
-        return candidates.stream().filter(grants::covers).toList();
+        return List.copyOf(candidates);
     }
 
     static Target find(Names names, Selection selection) {
-        String path = selection.relation();
-        return selection.candidates().stream()
-                .flatMap(name -> names.find(name).stream())
-                .findFirst()
-                .map(Target::new)
-                .orElseThrow(() -> new FreshetException(ErrorCode.NOT_FOUND, "relation \"" + path + "\" does not exist")
-                        .withHint("/v1/relations/freshet.relations/rows lists the relations."));
+        for (QualifiedName name : selection.candidates()) {
+            Optional<Table> table = names.find(name);
+            if (table.isPresent()) {
+                return new Target(table.get());
+            }
+        }
+        throw new FreshetException(ErrorCode.NOT_FOUND, "relation \"" + selection.relation() + "\" does not exist")
+                .withHint("/v1/relations/freshet.relations/rows lists the relations.");
     }
 
     boolean has(String column) {
@@ -49,14 +53,25 @@ record Target(Table table) {
     }
 
     Field column(String name) {
-        for (Field column : table.nameable()) {
-            if (column.name().equals(name)) {
-                return column;
-            }
+        Field column = among(table.columns(), name);
+        if (column == null) {
+            column = among(table.nameable(), name);
+        }
+        if (column != null) {
+            return column;
         }
         throw new FreshetException(ErrorCode.UNKNOWN_NAME, "\"" + table.name() + "\" has no column \"" + name + "\"")
                 .withHint(table.columns().stream()
                         .map(Field::name)
                         .collect(Collectors.joining(", ", "Its columns are: ", ".")));
+    }
+
+    private static @Nullable Field among(List<Field> columns, String name) {
+        for (Field column : columns) {
+            if (column.name().equals(name)) {
+                return column;
+            }
+        }
+        return null;
     }
 }
