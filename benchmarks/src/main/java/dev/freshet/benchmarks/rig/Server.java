@@ -14,6 +14,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.json.JsonMapper;
@@ -29,6 +31,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** {@code freshet serve} with its default settings, or the command in {@code FRESHET}. */
 public final class Server implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final double TICKS_PER_SECOND = 100;
     private static final JsonMapper JSON = JsonMapper.shared();
 
     private final HttpClient http =
@@ -77,13 +80,9 @@ public final class Server implements AutoCloseable {
                 / 1e9;
     }
 
-    /** Likewise for the embedded PostgreSQL's processes that are running now. */
+    /** Likewise for the embedded PostgreSQL, with those of its processes that have ended. It needs Linux. */
     public double storeCpuSeconds() {
-        return whole().descendants()
-                        .flatMap(process -> process.info().totalCpuDuration().stream())
-                        .mapToLong(Duration::toNanos)
-                        .sum()
-                / 1e9;
+        return whole().descendants().mapToLong(Server::ticksWithChildren).sum() / TICKS_PER_SECOND;
     }
 
     /** The bytes of the objects that a full collection leaves in the heap of the one process. */
@@ -171,6 +170,8 @@ public final class Server implements AutoCloseable {
         ProcessBuilder builder = new ProcessBuilder(command)
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve(role + ".log").toFile());
+        // Spring would take it for the root of all the server's settings.
+        builder.environment().remove("FRESHET");
         commands.put(role, builder);
         processes.put(role, builder.start());
     }
@@ -227,6 +228,23 @@ public final class Server implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IllegalStateException(e);
+        }
+    }
+
+    private static long ticksWithChildren(ProcessHandle process) {
+        try {
+            String stat = Files.readString(Path.of("/proc", "" + process.pid(), "stat"));
+            // After the name come 11 other fields, and then utime, stime, cutime and cstime.
+            return Stream.of(stat.substring(stat.lastIndexOf(')') + 2).split(" "))
+                    .skip(11)
+                    .limit(4)
+                    .mapToLong(Long::parseLong)
+                    .sum();
+        } catch (IOException e) {
+            if (process.isAlive()) {
+                throw new UncheckedIOException(e);
+            }
+            return 0;
         }
     }
 

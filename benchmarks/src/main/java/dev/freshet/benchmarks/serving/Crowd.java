@@ -15,12 +15,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Connections that each send a request as soon as the last was answered, all on one thread. */
 final class Crowd implements AutoCloseable {
-    private static final Pattern LENGTH = Pattern.compile("(?i)content-length: (\\d+)");
+    private static final String LENGTH = "\r\nContent-Length: ";
 
     /** A path to get, and some text that its answer must have. */
     record Request(String path, String expected) {}
@@ -82,7 +80,8 @@ final class Crowd implements AutoCloseable {
         void send(Request request) throws IOException {
             expected = request.expected();
             received.clear();
-            channel.write(US_ASCII.encode("GET " + request.path() + " HTTP/1.1\r\nHost: localhost\r\n\r\n"));
+            channel.write(ByteBuffer.wrap(
+                    ("GET " + request.path() + " HTTP/1.1\r\nHost: localhost\r\n\r\n").getBytes(US_ASCII)));
         }
 
         /** Whether the answer is whole, in which case it has been checked. */
@@ -92,14 +91,25 @@ final class Crowd implements AutoCloseable {
             }
             String text = new String(received.array(), 0, received.position(), ISO_8859_1);
             int body = text.indexOf("\r\n\r\n") + 4;
-            Matcher length = LENGTH.matcher(text);
-            boolean whole = length.find()
-                    ? body >= 4 && text.length() - body == Integer.parseInt(length.group(1))
-                    : text.endsWith("\r\n0\r\n\r\n");
-            if (whole && !(text.startsWith("HTTP/1.1 200") && text.contains(expected))) {
+            if (body < 4) {
+                return false;
+            }
+            boolean whole = text.length() - body == contentLength(text);
+            if (whole && !(text.startsWith("HTTP/1.1 200") && text.indexOf(expected, body) >= 0)) {
                 throw new IllegalStateException("expected " + expected + " in " + text);
             }
             return whole;
+        }
+
+        /** With no regular expression, since what the client spends on both routes makes them look more alike. */
+        private static int contentLength(String response) {
+            for (int line = response.indexOf('\r'); line >= 0; line = response.indexOf('\r', line + 1)) {
+                if (response.regionMatches(true, line, LENGTH, 0, LENGTH.length())) {
+                    int from = line + LENGTH.length();
+                    return Integer.parseInt(response, from, response.indexOf('\r', from), 10);
+                }
+            }
+            throw new IllegalStateException("there is no length in " + response);
         }
     }
 }

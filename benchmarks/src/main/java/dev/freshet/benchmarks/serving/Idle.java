@@ -12,7 +12,7 @@ import java.time.Duration;
 /** The CPU that a server with 20 views uses while nothing happens, with the processes of its store. */
 public final class Idle implements Benchmark {
     private static final int VIEWS = 20;
-    private static final Duration PERIOD = Duration.ofSeconds(30);
+    private static final Duration PERIOD = Duration.ofSeconds(15);
 
     @Override
     public String name() {
@@ -31,9 +31,10 @@ public final class Idle implements Benchmark {
                                 .formatted(view));
                 freshet.fresh("TABLE v" + view);
             }
-            // Until then the compiler is still at work.
-            Samples.rest(PERIOD.multipliedBy(4));
+            // Until then the loads are being compacted, and the compiler is at work.
+            Samples.rest(PERIOD.multipliedBy(3));
             Samples own = new Samples();
+            Samples store = new Samples();
             Samples all = new Samples();
             for (int round = 0; round < 3; round++) {
                 double ownBefore = freshet.cpuSeconds("all");
@@ -41,12 +42,15 @@ public final class Idle implements Benchmark {
                 Samples.rest(PERIOD);
                 double used = freshet.cpuSeconds("all") - ownBefore;
                 own.add(used / PERIOD.toSeconds());
-                all.add((used + freshet.storeCpuSeconds() - storeBefore) / PERIOD.toSeconds());
+                double storeUsed = freshet.storeCpuSeconds() - storeBefore;
+                store.add(storeUsed / PERIOD.toSeconds());
+                all.add((used + storeUsed) / PERIOD.toSeconds());
             }
             shop.checkView(freshet);
             report.atMost(
                     "An idle server with 20 views, against a core",
-                    "%.1f%% with its store, %.1f%% without".formatted(100 * all.median(), 100 * own.median()),
+                    "%.1f%%: Freshet %.1f%%, its embedded PostgreSQL %.1f%%"
+                            .formatted(100 * all.median(), 100 * own.median(), 100 * store.median()),
                     all.median(),
                     0.03);
         }

@@ -16,8 +16,12 @@ import java.util.function.Supplier;
 public final class Lookups implements Benchmark {
     private static final int ORDERS = 1_000_000;
     private static final int CONNECTIONS = 64;
-    private static final Duration LAP = Duration.ofSeconds(10);
-    private static final int WARM_UPS = 4;
+    private static final Duration LAP = Duration.ofSeconds(1);
+    private static final int LAPS = 5;
+
+    /** With two cores, the compiler needs this long to catch up. */
+    private static final int WARM_UPS = 10;
+
     private static final int ROUNDS = 3;
 
     @Override
@@ -39,18 +43,32 @@ public final class Lookups implements Benchmark {
             };
             Samples constants = new Samples();
             Samples lookups = new Samples();
+            Samples ratios = new Samples();
             try (Traffic traffic = new Traffic(shop, ORDERS, 100);
                     Crowd crowd = new Crowd(freshet.port(), CONNECTIONS)) {
                 for (int round = -WARM_UPS; round < ROUNDS; round++) {
-                    (round < 0 ? new Samples() : constants).add(crowd.requestsPerSecond(constant, LAP));
-                    (round < 0 ? new Samples() : lookups).add(crowd.requestsPerSecond(lookup, LAP));
+                    // The routes take short turns, so that both meet the same state of the machine.
+                    double constantRate = 0;
+                    double lookupRate = 0;
+                    for (int lap = 0; lap < LAPS; lap++) {
+                        constantRate += crowd.requestsPerSecond(constant, LAP) / LAPS;
+                        lookupRate += crowd.requestsPerSecond(lookup, LAP) / LAPS;
+                    }
+                    System.err.printf(
+                            "%s: %,.0f constant and %,.0f lookups a second%n",
+                            round < 0 ? "warm-up" : "round", constantRate, lookupRate);
+                    if (round >= 0) {
+                        constants.add(constantRate);
+                        lookups.add(lookupRate);
+                        ratios.add(lookupRate / constantRate);
+                    }
                 }
             }
             shop.checkView(freshet);
             report.atLeast(
                     "Key lookups on 64 connections while changes flow, against a constant route",
                     "%,.0f requests/s against %,.0f".formatted(lookups.median(), constants.median()),
-                    lookups.median() / constants.median(),
+                    ratios.median(),
                     0.5);
         }
     }
