@@ -15,6 +15,17 @@ secrets:
   secretKey: ""
   adminToken: ""
   metricsToken: ""
+  s3AccessKey: "" # These two only with s3.url. In a Secret of your own they are s3-access-key and s3-secret-key.
+  s3SecretKey: ""
+
+# Keeps large batches in S3. The network policies limit no outgoing connection, so they need no change for it.
+s3:
+  url: "" # s3://bucket/prefix
+  endpoint: "" # For a server that is not Amazon's, such as http://seaweedfs:8333
+  region: ""
+  pathStyle: "" # true or false. By default, true if there is an endpoint.
+  keep: "" # How old a backup may be, such as 7d. At first, 1d.
+  keys: true # False leaves them out, for when the pods have a role, as through common.serviceAccountName.
 
 auth:
   adminToken: true # False leaves it out, for when tokens or oidc give you an admin.

@@ -1,4 +1,4 @@
-# Every option on. The secrets are for tests only.
+# Every option on that needs no further server. The secrets are for tests only.
 secrets:
   store: postgresql://freshet:test@store/freshet
   secretKey: a-test-key-that-is-long-enough-0123456789

@@ -43,6 +43,11 @@ labels:
 {{ .Values.secrets.existing | default (include "freshet.name" .) }}
 {{- end }}
 
+{{/* Blobs that are moved back into the store have no URL, but need the keys once more. */}}
+{{- define "freshet.hasS3Keys" -}}
+{{ if and .Values.s3.keys (or .Values.s3.url (get .Values.settings "move-blobs")) }}true{{ end }}
+{{- end }}
+
 {{- define "freshet.scheme" -}}
 {{ if .Values.tls.secretName }}https{{ else }}http{{ end }}
 {{- end }}

@@ -27,6 +27,16 @@
 {{- if and (eq $role "catalog") $values.filesSecret }}
 - --secrets-dir=/etc/freshet/files
 {{- end }}
+{{- if ne $role "gateway" }}
+{{- with $values.s3.url }}
+- --blobs={{ . }}
+{{- end }}
+{{- range $name := list "endpoint" "region" "pathStyle" "keep" }}
+{{- with get $values.s3 $name | toString }}
+- {{ printf "--freshet.s3.%s=%s" (kebabcase $name) . | quote }}
+{{- end }}
+{{- end }}
+{{- end }}
 {{- range $name, $value := $values.auth.oidc }}
 - {{ printf "--freshet.auth.oidc.%s=%s" $name (include "freshet.text" $value) | quote }}
 {{- end }}
@@ -46,6 +56,9 @@
 {{- end }}
 {{- if ne (last .) "gateway" }}
 {{- $keys = append $keys "store" }}
+{{- if include "freshet.hasS3Keys" $root }}
+{{- $keys = concat $keys (list "s3-access-key" "s3-secret-key") }}
+{{- end }}
 {{- end }}
 {{- range $keys }}
 - name: FRESHET_{{ . | upper | replace "-" "_" }}

@@ -23,6 +23,7 @@ class ServeFailuresTest {
             --host=0.0.0.0        | loopback
             --role=boss           | one of [all, gateway
             --freshet.retain=soon | freshet.retain
+            --blobs=bucket/prefix | s3://bucket/prefix
             """)
     void aBadSettingIsRefusedBeforeAnyFileIsMade(String option, String complaint) {
         assertFails(workspace.run(Map.of(), "serve", option), complaint);

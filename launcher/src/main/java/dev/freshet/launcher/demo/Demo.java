@@ -105,6 +105,8 @@ record Demo(Terminal terminal, Narrator narrator, Lifetime lifetime) {
                 Role.ALL.toString(),
                 "freshet.store",
                 "",
+                "freshet.blobs",
+                "",
                 "freshet.data-dir",
                 folder.toString(),
                 "freshet.host",

@@ -5,6 +5,7 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.service.run.LogFormat;
 import dev.freshet.service.security.SecuritySettings;
 import dev.freshet.service.settings.Role;
+import dev.freshet.service.settings.S3Settings;
 import dev.freshet.service.settings.Settings;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -37,6 +38,7 @@ record Launch(Role role, Settings settings, SecuritySettings security, LogFormat
             ConfigDataEnvironmentPostProcessor.applyTo(environment);
             Role role = roleIn(environment);
             Binder binder = Binder.get(environment);
+            S3Settings.bind(binder);
             return new Launch(
                     role,
                     binder.bindOrCreate("freshet", Settings.class),

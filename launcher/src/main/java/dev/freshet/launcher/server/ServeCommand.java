@@ -68,6 +68,22 @@ public final class ServeCommand implements Runnable {
     }
 
     @Option(
+            names = "--blobs",
+            paramLabel = "URL",
+            description = "Keep large batches in S3, at s3://bucket/prefix. FRESHET_S3_ENDPOINT, FRESHET_S3_REGION,"
+                    + " FRESHET_S3_ACCESS_KEY and FRESHET_S3_SECRET_KEY say how to reach it. Default: in the store.")
+    void blobs(String value) {
+        properties.put("freshet.blobs", value);
+    }
+
+    @Option(
+            names = "--move-blobs",
+            description = "First copy what the store has in S3 to where --blobs says, or without that into the store.")
+    void moveBlobs(boolean value) {
+        properties.put("freshet.move-blobs", Boolean.toString(value));
+    }
+
+    @Option(
             names = "--role",
             paramLabel = "ROLE",
             description = "all (the default), gateway, query, catalog, ingest or transform.")

@@ -59,6 +59,38 @@ class ChartTest {
     }
 
     @Test
+    void everyServiceThatHasTheStoreIsToldOfS3() {
+        Release release = Release.of(
+                "most",
+                "--set=s3.url=s3://shop/freshet,s3.endpoint=http://s3:8333,s3.region=eu,s3.pathStyle=false,s3.keep=7d",
+                "--set=secrets.s3AccessKey=a-test-id,secrets.s3SecretKey=a-test-secret");
+
+        for (String role : List.of("query", "catalog", "ingest", "transform")) {
+            assertThat(Release.texts(release.container(role).get("args")))
+                    .contains(
+                            "--blobs=s3://shop/freshet",
+                            "--freshet.s3.endpoint=http://s3:8333",
+                            "--freshet.s3.region=eu",
+                            "--freshet.s3.path-style=false",
+                            "--freshet.s3.keep=7d");
+            assertThat(release.container(role).toString())
+                    .contains("FRESHET_S3_ACCESS_KEY", "FRESHET_S3_SECRET_KEY")
+                    .doesNotContain("a-test-");
+            assertThat(release.ofRole("NetworkPolicy", role).at("/spec/policyTypes"))
+                    .hasToString("[\"Ingress\"]");
+        }
+        assertThat(release.named("Secret", "shop-freshet").get("data").propertyNames())
+                .contains("s3-access-key", "s3-secret-key");
+        assertThat(List.of(release.container("gateway"), most.container("query")))
+                .allSatisfy(container -> assertThat(container.toString()).doesNotContainIgnoringCase("s3"));
+        assertThat(Release.of("least", "--set=s3.url=s3://shop,s3.keys=false")
+                        .container("query")
+                        .toString())
+                .contains("--blobs=s3://shop")
+                .doesNotContain("FRESHET_S3", "--freshet.s3");
+    }
+
+    @Test
     void aChangedSecretReplacesThePods() {
         Release changed = Release.of("most", "--set=secrets.adminToken=another-token-for-the-admin");
 
@@ -179,6 +211,9 @@ class ChartTest {
             query.replicas=two                      | replicas
             ingest.autoscaling.enabled=true         | autoscaling
             settings.secret-key=visible             | secret-key
+            settings.blobs=s3://shop                | blobs
+            s3.url=shop/freshet                     | url
+            secrets.s3SecretKey=unused              | would be ignored
             settings.log-format=xml                 | log-format
             alerts.thresholds.FreshetServiceDown=1  | FreshetServiceDown
             query.autoscaling.enabled=true,query.autoscaling.minReplicas=9 | above its maxReplicas

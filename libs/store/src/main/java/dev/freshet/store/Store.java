@@ -14,7 +14,8 @@ import dev.freshet.store.hold.HoldListing;
 import dev.freshet.store.hold.ReaderHolds;
 import dev.freshet.store.lease.Leases;
 import dev.freshet.store.payload.Payloads;
-import dev.freshet.store.payload.PostgresBlobs;
+import dev.freshet.store.s3.BlobSettings;
+import dev.freshet.store.s3.PlacedBlobs;
 import dev.freshet.store.source.ChangeLog;
 import dev.freshet.store.source.Marks;
 import dev.freshet.store.source.Snapshots;
@@ -51,6 +52,7 @@ public final class Store implements AutoCloseable {
     private final CatalogStore catalog;
     private final CollectionStore collections;
     private final Compactor compactor;
+    private final PlacedBlobs blobs;
     private final Payloads payloads;
     private final Leases leases;
     private final ReaderHolds readerHolds;
@@ -59,13 +61,14 @@ public final class Store implements AutoCloseable {
     private final SourceStatuses statuses;
     private final Marks marks;
 
-    private Store(UUID identity, Database database, Session session) {
+    private Store(UUID identity, Database database, PlacedBlobs blobs, Session session) {
         this.identity = identity;
         this.database = database;
+        this.blobs = blobs;
         this.session = session;
         timeline = new Timeline(database, session.wakeUps());
         catalog = new CatalogStore(database, timeline);
-        payloads = new Payloads(database, new PostgresBlobs(database));
+        payloads = new Payloads(database, blobs);
         collections = new CollectionStore(database, payloads);
         compactor = new Compactor(database, payloads, timeline, catalog);
         leases = new Leases(database, session.key());
@@ -76,19 +79,29 @@ public final class Store implements AutoCloseable {
         marks = new Marks(database);
     }
 
+    /** Opens a store that keeps nothing in S3. */
+    public static Store open(String url) {
+        return open(url, BlobSettings.IN_STORE);
+    }
+
     /**
      * Connects, and creates or upgrades the schema {@code freshet}. It blocks.
      *
      * @param url as {@link PostgresUrl} takes it
-     * @throws FreshetException if the store cannot be reached or used, or a newer version wrote it
+     * @throws FreshetException if the store or its blobs cannot be reached or used, or a newer version wrote it
      */
-    public static Store open(String url) {
+    public static Store open(String url, BlobSettings blobSettings) {
         PostgresUrl parsed = PostgresUrl.parse(url);
         UUID identity = Migration.run(parsed);
         Database database = new Database(parsed);
+        PlacedBlobs blobs = null;
         try {
-            return new Store(identity, database, Session.open(database));
+            blobs = PlacedBlobs.open(database, identity, blobSettings);
+            return new Store(identity, database, blobs, Session.open(database));
         } catch (RuntimeException failure) {
+            if (blobs != null) {
+                blobs.close();
+            }
             database.close();
             throw failure;
         }
@@ -148,13 +161,15 @@ public final class Store implements AutoCloseable {
      * abandoned snapshots, leases and readers' holds that ended long ago, and old catalog records. Call it every few seconds, from any number of processes.
      */
     public Mono<Void> collectGarbage() {
-        return payloads.collectGarbage()
-                .then(log.collectGarbage())
+        return log.collectGarbage()
                 .then(snapshots.collectGarbage())
                 .then(leases.collectGarbage())
                 .then(readerHolds.collectGarbage())
                 // After the logs, since only the old records say which sources have been dropped.
-                .then(catalog.collectGarbage());
+                .then(catalog.collectGarbage())
+                // Last, so that an outage of S3 holds up nothing else.
+                .then(blobs.prepareCollection())
+                .then(payloads.collectGarbage());
     }
 
     /** Disconnects, which frees this process's leases and readers' holds at once. */
@@ -162,6 +177,7 @@ public final class Store implements AutoCloseable {
     public void close() {
         readerHolds.close();
         session.close();
+        blobs.close();
         database.close();
     }
 }

@@ -28,6 +28,7 @@ import dev.freshet.model.upstream.UpstreamTable;
 import dev.freshet.store.collection.CollectionStatistics;
 import dev.freshet.store.collection.SourceCommit;
 import dev.freshet.store.lease.Lease;
+import dev.freshet.store.s3.BlobSettings;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Cursor;
 import dev.freshet.store.timeline.Frontiers;
@@ -66,8 +67,12 @@ public final class Shop implements AutoCloseable {
     }
 
     public Shop(TestDatabase database) {
+        this(database, BlobSettings.IN_STORE);
+    }
+
+    public Shop(TestDatabase database, BlobSettings blobs) {
         this.database = database;
-        store = Store.open(database.url());
+        store = Store.open(database.url(), blobs);
         lease = store.leases().acquire("shop", TERM).block();
         create(SECRET, SOURCE, MIRROR, ORDERS);
     }

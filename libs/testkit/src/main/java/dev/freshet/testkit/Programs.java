@@ -7,12 +7,22 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.opentest4j.TestAbortedException;
 
 /** Installed programs that tests need. Without one a test is skipped, or fails if {@code CI=true}. */
 public final class Programs {
+    private static final String TETHER =
+            "exec 3<&0; \"$@\" & server=$!; (read -r signal <&3; kill -\"${signal:-KILL}\" $server) & wait $server";
+
     private Programs() {}
+
+    /** Runs a server under a shell that sends it the signal it reads, or KILL once this JVM has gone, and ends with it. */
+    public static List<String> tethered(List<String> command) {
+        return Stream.concat(Stream.of("sh", "-c", TETHER, "sh"), command.stream())
+                .toList();
+    }
 
     /** The first of some names that is on the PATH. */
     public static Path require(String... names) {

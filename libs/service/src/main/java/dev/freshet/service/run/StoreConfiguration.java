@@ -1,10 +1,14 @@
 package dev.freshet.service.run;
 
+import dev.freshet.service.settings.S3Settings;
 import dev.freshet.service.settings.Settings;
 import dev.freshet.store.Store;
 import dev.freshet.store.database.Cloning;
 import dev.freshet.store.database.PostgresUrl;
+import dev.freshet.store.s3.BlobMove;
+import dev.freshet.store.s3.BlobSettings;
 import java.time.Duration;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.ReactiveHealthIndicator;
 import org.springframework.context.annotation.Bean;
@@ -16,13 +20,21 @@ import org.springframework.core.env.Environment;
 class StoreConfiguration {
     private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
 
+    @Bean
+    BlobSettings blobSettings(Environment environment) {
+        return S3Settings.bind(Binder.get(environment));
+    }
+
     /** Every service needs this bean, so none starts before a clone is made. */
     @Bean
-    Store store(Settings settings, Environment environment) {
+    Store store(Settings settings, BlobSettings blobs, Environment environment) {
         if (environment.getProperty("freshet.clone", Boolean.class, false)) {
             Cloning.run(PostgresUrl.parse(settings.requireStore()), environment.getProperty("freshet.store-place"));
         }
-        return Store.open(settings.requireStore());
+        if (environment.getProperty("freshet.move-blobs", Boolean.class, false)) {
+            BlobMove.run(PostgresUrl.parse(settings.requireStore()), blobs);
+        }
+        return Store.open(settings.requireStore(), blobs);
     }
 
     @Bean

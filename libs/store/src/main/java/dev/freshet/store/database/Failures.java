@@ -12,7 +12,7 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts the drivers' failures into the kinds that callers tell apart. */
-final class Failures {
+public final class Failures {
     /** Connection, rollback, resources, operator intervention, I/O, a server that is a standby, a lock. */
     private static final List<String> TRANSIENT_STATES = List.of("08", "40", "53", "57", "58", "25006", "55P03");
 
@@ -65,7 +65,7 @@ final class Failures {
                 .withHint(hint);
     }
 
-    static String rootMessage(Throwable failure) {
+    public static String rootMessage(Throwable failure) {
         Throwable root = failure;
         while (root.getCause() != null) {
             root = root.getCause();

@@ -54,7 +54,7 @@ public final class Payloads {
     public Mono<Void> collectGarbage() {
         Mono<List<String>> doom = database.rows("""
                 UPDATE loose_blob SET doomed = true
-                WHERE key IN (SELECT key FROM loose_blob WHERE expires_at <= clock_timestamp()
+                WHERE key IN (SELECT key FROM loose_blob WHERE expires_at <= now()
                               LIMIT 64 FOR UPDATE SKIP LOCKED)
                 RETURNING key""", row -> row.text("key"));
         return doom.filter(keys -> !keys.isEmpty())

@@ -137,6 +137,20 @@ CREATE TABLE loose_blob (
     expires_at timestamptz NOT NULL,
     doomed     boolean NOT NULL DEFAULT false
 );
+CREATE INDEX ON loose_blob (expires_at);
+
+-- Every table that claims blobs must be named here: an object in S3 that is neither used nor loose is deleted.
+CREATE VIEW used_blob AS SELECT unnest(blobs) AS key FROM batch UNION ALL SELECT unnest(blobs) FROM checkpoint;
+CREATE VIEW s3_blob AS SELECT key FROM used_blob EXCEPT SELECT key FROM blob;
+
+-- Where the blobs are that the table blob lacks.
+CREATE TABLE blob_place (
+    folder       text,                                    -- s3://bucket/prefix/identity
+    keep         interval NOT NULL DEFAULT '1 day',       -- how long a blob then outlives its batch, for backups
+    stamps       text[] NOT NULL DEFAULT '{}',            -- the latest that this store wrote to the folder
+    shared_until timestamptz NOT NULL DEFAULT '-infinity' -- a copy of this store has stamped it too, so none is deleted
+);
+INSERT INTO blob_place DEFAULT VALUES;
 
 -- Ingest's end of a change log.
 CREATE TABLE log (
@@ -367,7 +381,22 @@ END $$;
 -- They stay a little, for the readers that have listed them. A slower one lists the batches again.
 CREATE FUNCTION loosen_blobs(p_keys text[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    INSERT INTO loose_blob (key, expires_at) SELECT unnest(p_keys), clock_timestamp() + interval '30 seconds';
+    INSERT INTO loose_blob (key, expires_at)
+    SELECT unnest(p_keys), clock_timestamp() + greatest(interval '30 seconds', CASE WHEN folder IS NOT NULL THEN keep END)
+    FROM blob_place;
+END $$;
+
+-- Does nothing unless the blobs are in p_from. Those not yet claimed were written there, so none may be claimed now.
+CREATE FUNCTION place_blobs(p_from text, p_to text, p_copied text[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE blob_place SET folder = p_to, shared_until = CASE WHEN p_from = p_to THEN shared_until ELSE '-infinity' END
+    WHERE folder IS NOT DISTINCT FROM p_from;
+    IF FOUND AND p_from IS NOT NULL THEN
+        UPDATE loose_blob SET doomed = true WHERE NOT doomed;
+        IF EXISTS (SELECT key FROM s3_blob EXCEPT SELECT unnest(p_copied)) THEN
+            PERFORM conflict('a batch needs a blob that has not been copied');
+        END IF;
+    END IF;
 END $$;
 
 -- A batch's inline bytes are at inline_offset in p_bytes, and its times count from p_origin. Batches of a collection that

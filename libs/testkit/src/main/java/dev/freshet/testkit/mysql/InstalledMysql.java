@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import dev.freshet.embedded.Folders;
+import dev.freshet.testkit.Programs;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -26,10 +27,6 @@ import org.jspecify.annotations.Nullable;
 final class InstalledMysql implements MysqlServer {
     /** The folder of the server to test on. */
     static final @Nullable String PROGRAMS = System.getenv("FRESHET_TEST_MYSQL_BIN");
-
-    /** Sends the server the signal that is read, or KILL once this JVM has gone. It ends when the server does. */
-    private static final String TETHER =
-            "exec 3<&0; \"$@\" & server=$!; (read -r signal <&3; kill -\"${signal:-KILL}\" $server) & wait $server";
 
     private final Path program;
     private final List<String> options;
@@ -79,7 +76,6 @@ final class InstalledMysql implements MysqlServer {
 
     synchronized void start() throws IOException {
         List<String> command = command(program);
-        command.addAll(0, List.of("sh", "-c", TETHER, "sh"));
         command.addAll(List.of(
                 "--bind-address=" + host(),
                 "--port=" + port,
@@ -87,7 +83,7 @@ final class InstalledMysql implements MysqlServer {
                 "--loose-mysqlx=OFF",
                 "--init-file=" + folder.resolve("init.sql")));
         command.addAll(options);
-        Process started = launch(command);
+        Process started = launch(Programs.tethered(command));
         tether = started;
         await().atMost(Duration.ofMinutes(2)).until(() -> !started.isAlive() || answers());
         if (!started.isAlive()) {
