@@ -32,7 +32,7 @@ public final class Idle implements Benchmark {
                 freshet.fresh("TABLE v" + view);
             }
             // Until then the loads are being compacted, and the compiler is at work.
-            Samples.rest(PERIOD.multipliedBy(3));
+            Samples.rest(PERIOD.multipliedBy(7));
             Samples own = new Samples();
             Samples store = new Samples();
             Samples all = new Samples();
