@@ -22,6 +22,23 @@ exec_freshet() {
                 fail "$java does not start, or is older than version 17; set JAVA_HOME to a newer JDK."
             # With its default ratio, G1 meets a backlog by taking several times the memory that the rows need.
             flags='-XX:MaxRAMPercentage=60 -XX:GCTimeRatio=2'
+            # Memory is dearest when it is first touched, so the heap grows in small steps.
+            flags="$flags -XX:MinHeapFreeRatio=25"
+            # Fewer, larger page faults.
+            if grep -qs '\[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
+                flags="$flags -XX:+UseTransparentHugePages"
+            fi
+            # With no core to spare, optimizing the frameworks' long call chains takes minutes from the work itself.
+            # A node limit that nothing meets leaves them to the quick compiler.
+            if [ "$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)" -le 4 ]; then
+                flags="$flags -XX:CompileCommand=quiet"
+                for code in reactor. io.r2dbc. io.netty.channel. io.netty.handler. org.springframework. io.micrometer. \
+                    java.util.stream. org.postgresql.jdbc. dev.freshet.store.database. dev.freshet.store.timeline.; do
+                    flags="$flags -XX:CompileCommand=MaxNodeLimit,$code*::*,1"
+                    flags="$flags -XX:CompileCommand=CompileThresholdScaling,$code*::*,0.2"
+                done
+                flags="$flags -XX:MaxInlineLevel=9 -XX:InlineSmallCode=1000 -XX:FreqInlineSize=200"
+            fi
             ;;
         *) flags='-XX:TieredStopAtLevel=1 -XX:-UsePerfData' ;;
     esac
@@ -32,6 +49,9 @@ exec_freshet() {
             unset "$name"
         done
     fi
+
+    # Scripts name this program in FRESHET, which Spring would take for the root of all its settings.
+    unset FRESHET
 
     # In an ASCII locale the JVM would garble other characters in arguments and file names.
     case $(locale charmap 2>/dev/null) in

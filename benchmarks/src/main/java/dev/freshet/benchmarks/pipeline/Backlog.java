@@ -64,13 +64,22 @@ public final class Backlog implements Benchmark {
 
     private static Map<String, String> connection(TestDatabase upstream) {
         return Map.of(
-                "connector.class", "io.debezium.connector.postgresql.PostgresConnector",
-                "plugin.name", "pgoutput",
-                "database.hostname", upstream.host(),
-                "database.port", Integer.toString(upstream.port()),
-                "database.user", upstream.user(),
-                "database.password", upstream.password(),
-                "database.dbname", upstream.name());
+                "connector.class",
+                "io.debezium.connector.postgresql.PostgresConnector",
+                "plugin.name",
+                "pgoutput",
+                "schema.refresh.mode",
+                "columns_diff_exclude_unchanged_toast",
+                "database.hostname",
+                upstream.host(),
+                "database.port",
+                Integer.toString(upstream.port()),
+                "database.user",
+                upstream.user(),
+                "database.password",
+                upstream.password(),
+                "database.dbname",
+                upstream.name());
     }
 
     private static void touch(Shop shop) {

@@ -11,8 +11,8 @@ import java.util.Random;
 
 /** What one changed row costs a view of 2 million rows, beside one of 200,000. The two take turns in one server. */
 public final class ChangeCost implements Benchmark {
-    private static final int WARM_UP_CHANGES = 500;
-    private static final int MEASURED_CHANGES = 500;
+    private static final int WARM_UP_CHANGES = 150;
+    private static final int MEASURED_CHANGES = 200;
 
     @Override
     public String name() {
@@ -60,7 +60,7 @@ public final class ChangeCost implements Benchmark {
         }
 
         void changeOneRow(boolean measured) {
-            double steppedBefore = secondsStepping();
+            double steppedBefore = measured ? secondsStepping() : 0;
             shop.database()
                     .value("UPDATE %s.orders SET total = total + 1 WHERE id = %d RETURNING id"
                             .formatted(shop.name(), 1 + random.nextInt(orders)));

@@ -25,12 +25,20 @@ final class Debezium implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(20);
 
     private static final Map<String, String> TUNING = Map.of(
-            "snapshot.mode", "no_data",
-            "max.batch.size", "8192",
-            "max.queue.size", "32768",
-            "poll.interval.ms", "5",
-            "offset.flush.interval.ms", "1000",
-            "tombstones.on.delete", "false");
+            "snapshot.mode",
+            "no_data",
+            "max.batch.size",
+            "8192",
+            "max.queue.size",
+            "32768",
+            "poll.interval.ms",
+            "5",
+            "offset.flush.interval.ms",
+            "1000",
+            "extended.headers.enabled",
+            "false",
+            "tombstones.on.delete",
+            "false");
 
     private final Path folder = Folders.createTemporary("freshet-debezium-");
     private final Properties settings = new Properties();

@@ -13,7 +13,7 @@ import java.util.Random;
 
 /** What a server with more in it costs: the heap for ten times the rows, and a change beside 99 views that it does not reach. */
 public final class Growth implements Benchmark {
-    private static final int CHANGES = 500;
+    private static final int CHANGES = 120;
 
     @Override
     public String name() {
@@ -55,7 +55,7 @@ public final class Growth implements Benchmark {
         Random random = new Random(1);
         Samples withFew = new Samples();
         Samples withMany = new Samples();
-        for (int round = -3; round < 3; round++) {
+        for (int round = -2; round < 3; round++) {
             for (Server server : List.of(few, many)) {
                 Server other = server.equals(few) ? many : few;
                 other.sql("ALTER SOURCE small PAUSE");
@@ -84,7 +84,7 @@ public final class Growth implements Benchmark {
     }
 
     private static long restingHeap(Server server) throws IOException {
-        Samples.rest(Duration.ofSeconds(20));
+        Samples.rest(Duration.ofSeconds(7));
         return server.liveHeapBytes();
     }
 }

@@ -12,7 +12,7 @@ import java.time.Duration;
 /** How long a commit takes to show in a view under load, beside PostgreSQL refreshing the same view. */
 public final class Freshness implements Benchmark {
     private static final int ORDERS = 2_000_000;
-    private static final Duration LAP = Duration.ofSeconds(20);
+    private static final Duration LAP = Duration.ofSeconds(8);
 
     @Override
     public String name() {
@@ -41,7 +41,7 @@ public final class Freshness implements Benchmark {
                             freshet,
                             "UPDATE shop.orders SET total = total + 1 WHERE id = 0 RETURNING total::bigint",
                             "SELECT revenue::bigint FROM shop.sales WHERE region = 'probe'")) {
-                Samples.rest(LAP);
+                Samples.rest(LAP.dividedBy(2));
                 for (int round = 0; round < 3; round++) {
                     Samples delays = new Samples();
                     pulse.during(() -> Samples.rest(LAP), delays);

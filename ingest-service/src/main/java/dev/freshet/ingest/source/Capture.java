@@ -69,11 +69,13 @@ final class Capture {
 
     /** Gives the followed mirrors of each boundary once it is stored. */
     private Flux<Set<Long>> logChanges(LogWriter log) {
+        Cadence cadence = new Cadence();
         // With no prefetch, all that arrives during one append goes into the next.
         return session.changes()
                 .concatMap(
                         changes -> session.verify()
-                                .flatMap(verdict -> marks.store(verdict).then(append(log, changes, verdict))),
+                                .flatMap(verdict -> marks.store(verdict).then(append(log, changes, verdict)))
+                                .concatWith(cadence.rest(changes).then(Mono.empty())),
                         0);
     }
 

@@ -1,6 +1,8 @@
 package dev.freshet.ingest.source;
 
+import dev.freshet.columns.vector.Batch;
 import dev.freshet.ingest.upstream.Marker;
+import dev.freshet.ingest.upstream.OperationBuffer;
 import dev.freshet.ingest.upstream.Session;
 import dev.freshet.ingest.upstream.Upstream;
 import dev.freshet.ingest.upstream.UpstreamSnapshot;
@@ -15,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -26,7 +29,8 @@ final class Snapshotter {
     /** A second round lets a table that is added later pass a long snapshot. */
     private static final int ROUNDS_AT_ONCE = 2;
 
-    private static final int APPENDS_AT_ONCE = 2;
+    private static final int APPENDS_AT_ONCE = 3;
+    private static final long PIECE_BYTES = OperationBuffer.FULL_BYTES / 2;
     private static final Duration LONGEST_RETRY_DELAY = Duration.ofSeconds(10);
 
     private record Registered(Mirror mirror, SnapshotWriter writer) {}
@@ -112,9 +116,19 @@ final class Snapshotter {
     private Mono<Marker> copy(UpstreamSnapshot snapshot, long position, Registered table) {
         return snapshot.rows(table.mirror())
                 .doOnNext(rows -> meters.copied(rows.size()))
-                .flatMap(rows -> table.writer().append(List.of(rows)), APPENDS_AT_ONCE)
+                .transform(Snapshotter::inPieces)
+                .flatMap(table.writer()::append, APPENDS_AT_ONCE)
                 .then(table.writer().finish(position))
                 // The mirror can start only once the log has passed the position.
                 .then(upstream.mark());
+    }
+
+    private static Flux<List<Batch>> inPieces(Flux<Batch> rows) {
+        return Flux.defer(() -> {
+            AtomicLong bytes = new AtomicLong();
+            return rows.bufferUntil(
+                    batch -> bytes.updateAndGet(before -> (before < PIECE_BYTES ? before : 0) + batch.retainedBytes())
+                            >= PIECE_BYTES);
+        });
     }
 }

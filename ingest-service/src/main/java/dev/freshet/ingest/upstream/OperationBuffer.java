@@ -12,10 +12,11 @@ import java.util.List;
 /** One mirror's operations that have not been handed on, in the change log's form. */
 public final class OperationBuffer {
     /** With this much collected for all its mirrors, a stream stops at the next commit. */
-    public static final long FULL_BYTES = 2 << 20;
+    public static final long FULL_BYTES =
+            Math.max(2 << 20, Math.min(6 << 20, Runtime.getRuntime().maxMemory() / 128));
 
     /** With this much, it stops inside a transaction, which is then handed on in pieces. */
-    public static final long PIECE_BYTES = 4 << 20;
+    public static final long PIECE_BYTES = FULL_BYTES + (2 << 20);
 
     private static final int FIRST_CAPACITY = 16;
 

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.ingest.Contents;
 import dev.freshet.ingest.upstream.Changes;
+import dev.freshet.ingest.upstream.OperationBuffer;
 import dev.freshet.ingest.upstream.UpstreamSnapshot;
 import dev.freshet.testkit.TestDatabase;
 import dev.freshet.testkit.TestPostgres;
@@ -253,7 +254,8 @@ class CaptureTest {
                             .sum()
                     == 40000);
             reader.dispose();
-            assertThat(pieces).filteredOn(piece -> piece.boundary() == null).hasSizeGreaterThan(8);
+            assertThat(pieces).filteredOn(piece -> piece.boundary() == null).hasSizeGreaterThanOrEqualTo((int)
+                    ((32 << 20) / OperationBuffer.PIECE_BYTES));
             await().until(() -> database.rows(
                             "SELECT FROM pg_replication_slots WHERE active AND slot_name = '" + capture.name + "'")
                     .isEmpty());

@@ -74,7 +74,7 @@ public final class Store implements AutoCloseable {
         leases = new Leases(database, session.key());
         readerHolds = new ReaderHolds(database, session.key());
         log = new ChangeLog(database);
-        snapshots = new Snapshots(database);
+        snapshots = new Snapshots(database, payloads);
         statuses = new SourceStatuses(database);
         marks = new Marks(database);
     }

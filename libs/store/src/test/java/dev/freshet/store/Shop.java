@@ -195,6 +195,7 @@ public final class Shop implements AutoCloseable {
 
     /** Collects garbage as if every grace period had passed. */
     public void collectEverything() {
+        store.snapshots().collectGarbage().block();
         database.execute("UPDATE freshet.loose_blob SET expires_at = '-infinity'");
         store.collectGarbage().block();
     }

@@ -41,6 +41,9 @@ public final class Replica {
     private volatile @Nullable Window window;
     private volatile boolean tidy;
 
+    /** The last frontier that the window was found to have reached, which may say that nothing changed for longer. */
+    private volatile @Nullable CollectionFrontier lastReached;
+
     Replica(Relation relation, CollectionStore collections, Workers workers) {
         this.relation = relation;
         this.order = RowOrder.of(relation.types(), relation.key());
@@ -76,7 +79,20 @@ public final class Replica {
     /** A window with every change below the frontier's upper. */
     Mono<Window> reach(CollectionFrontier frontier) {
         return turns.until(() -> window != null && loaded().through() >= frontier.lastChange(), () -> advance(frontier))
-                .then(Mono.fromSupplier(this::loaded));
+                .then(Mono.fromSupplier(() -> {
+                    lastReached = frontier;
+                    return loaded();
+                }));
+    }
+
+    /** Whether upkeep has nothing to do but for the indexes. If so, the frontier counts as reached. */
+    boolean isUpToDate(CollectionFrontier frontier, boolean idle) {
+        Window held = window;
+        if (held == null || held.through() < frontier.lastChange() || (idle && !tidy)) {
+            return false;
+        }
+        lastReached = frontier;
+        return true;
     }
 
     /** The changes in {@code (after, through]}: from memory if a window that has reached them has them all. */
@@ -144,18 +160,26 @@ public final class Replica {
             return load(frontier);
         }
         long through = frontier.upper() - 1;
-        return storedChanges(held.through(), through)
-                .flatMap(changes -> workers.run(() -> apply(changes, through)))
+        CollectionFrontier known = lastReached;
+        long after = Math.max(held.through(), known == null ? 0 : known.upper() - 1);
+        return collections
+                .recent()
+                .take(relation.id(), order, after, frontier.lastChange(), through)
+                .map(Mono::just)
+                .orElseGet(() -> collections.changes(relation, held.through(), through))
+                .flatMap(changes -> workers.run(() -> apply(skipping(changes), through)))
                 // It fell so far behind that the changes which it missed have been folded together.
                 .onErrorResume(Replica::isCompacted, failure -> load(frontier));
     }
 
     private Mono<List<TimedDelta>> storedChanges(long after, long through) {
-        return collections
-                .changes(relation, after, through)
-                .map(changes -> changes.stream()
-                        .map(timed -> new TimedDelta(timed.time(), Skipping.apply(relation, timed.delta())))
-                        .toList());
+        return collections.changes(relation, after, through).map(this::skipping);
+    }
+
+    private List<TimedDelta> skipping(List<TimedDelta> changes) {
+        return changes.stream()
+                .map(timed -> new TimedDelta(timed.time(), Skipping.apply(relation, timed.delta())))
+                .toList();
     }
 
     private void apply(List<TimedDelta> changes, long through) {
@@ -174,7 +198,11 @@ public final class Replica {
     private Mono<Void> load(CollectionFrontier frontier) {
         long through = frontier.upper() - 1;
         return collections
-                .contents(relation, through)
+                .recent()
+                .take(relation.id(), order, 0, frontier.lastChange(), through)
+                .map(changes ->
+                        Mono.just(changes.stream().map(TimedDelta::delta).toList()))
+                .orElseGet(() -> collections.contents(relation, through))
                 .flatMap(deltas -> workers.run(() -> {
                     Arrangements loaded = Arrangements.of(
                             order,

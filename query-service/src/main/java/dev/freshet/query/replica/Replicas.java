@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
@@ -40,8 +41,13 @@ public final class Replicas {
     /** A relation whose enums have grown gets a new replica, and reads that began earlier keep the old one. */
     private record Typed(long id, List<Type> types) {}
 
-    /** A replica, and whether its upkeep is under way: a slow one is passed over and holds up no other. */
-    private record Kept(Replica replica, AtomicBoolean busy, long madeAtNanos) {
+    /**
+     * A replica, and how its upkeep stands.
+     *
+     * @param busy whether it is under way: a slow one is passed over and holds up no other
+     * @param indexedAt the time of the catalog whose indexes it was last given
+     */
+    private record Kept(Replica replica, AtomicBoolean busy, AtomicLong indexedAt, long madeAtNanos) {
         Duration age() {
             return Duration.ofNanos(System.nanoTime() - madeAtNanos);
         }
@@ -58,6 +64,7 @@ public final class Replicas {
                         typed -> new Kept(
                                 new Replica(relation, store.collections(), workers),
                                 new AtomicBoolean(),
+                                new AtomicLong(-1),
                                 System.nanoTime()))
                 .replica();
     }
@@ -100,8 +107,11 @@ public final class Replicas {
                 }
             } else if (frontier.finished() && entry.age().compareTo(RETIRED_LIFETIME) > 0) {
                 kept.remove(typed);
-            } else if (frontier.started() && entry.busy().compareAndSet(false, true)) {
+            } else if (frontier.started()
+                    && needsUpkeep(entry, frontier, frontiers)
+                    && entry.busy().compareAndSet(false, true)) {
                 work.add(upkeep(entry.replica(), frontier, indexKeys(catalog, id), frontiers.clock())
+                        .doOnSuccess(done -> entry.indexedAt().set(frontiers.catalogTime()))
                         .doOnError(failure -> LOG.debug("Cannot bring relation {} up to date", id, failure))
                         // A read that needs the relation meets the same failure, and reports it.
                         .onErrorComplete()
@@ -111,9 +121,18 @@ public final class Replicas {
         return work;
     }
 
+    private static boolean needsUpkeep(Kept entry, CollectionFrontier frontier, Frontiers frontiers) {
+        return entry.indexedAt().get() != frontiers.catalogTime()
+                || !entry.replica().isUpToDate(frontier, isIdle(frontier, frontiers.clock()));
+    }
+
+    private static boolean isIdle(CollectionFrontier frontier, long clock) {
+        return clock - frontier.lastChange() > IDLE_MICROS;
+    }
+
     private static Mono<Void> upkeep(
             Replica replica, CollectionFrontier frontier, List<List<Integer>> indexKeys, long clock) {
-        boolean idle = clock - frontier.lastChange() > IDLE_MICROS;
+        boolean idle = isIdle(frontier, clock);
         return replica.reach(frontier)
                 .then(Mono.defer(() -> replica.keepIndexes(indexKeys)))
                 .then(Mono.defer(() -> idle ? replica.compact(IDLE_BUDGET_ROWS) : Mono.empty()));

@@ -18,6 +18,7 @@ import dev.freshet.store.timeline.Frontiers;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.function.Predicate;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -40,10 +41,10 @@ final class ViewOwner {
     /** Where the next append begins. */
     private long upper;
 
-    private long tidiedAt;
+    private volatile long tidiedAt;
 
     /** The last catalog that was found to have the view as this owner knows it. */
-    private long agreedCatalogTime = -1;
+    private volatile long agreedCatalogTime = -1;
 
     ViewOwner(
             Store store,
@@ -65,8 +66,7 @@ final class ViewOwner {
 
     /** Runs until the view is dropped, or has retired and reached its end. If it is cancelled or fails, another owner starts from what the store holds. */
     Mono<Void> run() {
-        Mono<Void> maintain = updates()
-                .filter(this::canStart)
+        Mono<Void> maintain = updates(this::canStart)
                 .next()
                 .flatMap(this::start)
                 .flatMap(this::follow)
@@ -82,9 +82,9 @@ final class ViewOwner {
     }
 
     /** Frontiers under other types are left for the next owner, since their rows may hold labels that this one lacks. */
-    private Flux<Frontiers> updates() {
+    private Flux<Frontiers> updates(Predicate<Frontiers> wanted) {
         return store.timeline()
-                .updates()
+                .updates(wanted)
                 .concatMap(
                         frontiers -> frontiers.catalogTime() == agreedCatalogTime
                                 ? Mono.just(frontiers)
@@ -97,6 +97,15 @@ final class ViewOwner {
                                         })
                                         .map(agreed -> frontiers),
                         0);
+    }
+
+    /** Most commits do not reach a given view, and should not wake its owner. */
+    private boolean mayNeedWork(Frontiers frontiers) {
+        CollectionFrontier own = frontiers.collections().get(view.id());
+        return own == null
+                || frontiers.catalogTime() != agreedCatalogTime
+                || own.upper() <= readableThrough(frontiers)
+                || frontiers.clock() - tidiedAt >= Replicas.IDLE_MICROS;
     }
 
     private boolean isOver(Frontiers frontiers) {
@@ -167,7 +176,7 @@ final class ViewOwner {
 
     /** Computes the next append while the one before it is being written. */
     private Mono<Void> follow(Computation computation) {
-        return updates()
+        return updates(this::mayNeedWork)
                 .concatMap(frontiers -> advance(computation, frontiers), 0)
                 .concatMap(
                         append -> store.collections()

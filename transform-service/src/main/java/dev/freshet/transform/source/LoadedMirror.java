@@ -52,8 +52,9 @@ final class LoadedMirror {
                             .read(snapshot)
                             .concatMap(batch -> workers.run(() -> contents.add(batch)), 1)
                             .then(workers.call(contents::build))
-                            .flatMap(run -> store.collections()
-                                    .writeAhead(mirror.id(), Delta.of(run))
+                            .flatMap(run -> (contents.isPresorted()
+                                            ? store.collections().adopt(snapshot)
+                                            : store.collections().writeAhead(mirror.id(), Delta.of(run)))
                                     .map(written -> new LoadedMirror(store, mirror, snapshot, run, written)));
                 })
                 .flatMap(loaded ->

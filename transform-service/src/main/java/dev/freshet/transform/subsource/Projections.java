@@ -19,12 +19,12 @@ import dev.freshet.service.work.Workers;
 import dev.freshet.sql.export.ExportPlan;
 import dev.freshet.store.source.Operations;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 
 /**
  * Evaluates the projections of one mirror together. They share their equal steps and filters, their keyspace ids and
@@ -161,7 +161,14 @@ public final class Projections {
     }
 
     private static int[] positions(Batch batch, IntPredicate test) {
-        return IntStream.range(0, batch.size()).filter(test).toArray();
+        int[] positions = new int[batch.size()];
+        int count = 0;
+        for (int row = 0; row < positions.length; row++) {
+            if (test.test(row)) {
+                positions[count++] = row;
+            }
+        }
+        return count == positions.length ? positions : Arrays.copyOf(positions, count);
     }
 
     private static Batch keep(Batch batch, int[] positions) {

@@ -35,6 +35,7 @@ import dev.freshet.store.source.SnapshotWriter;
 import dev.freshet.store.source.SourceStatus;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
+import dev.freshet.store.timeline.SourceFrontier;
 import dev.freshet.transform.ModelTable;
 import dev.freshet.transform.plugin.load.Plugins;
 import dev.freshet.transform.plugin.run.PluginLimits;
@@ -235,6 +236,15 @@ final class Pipeline implements AutoCloseable {
             }
             commitUpstream();
         }
+    }
+
+    /** Reads the log once, so that transform must fetch it as another process would. */
+    void forgetRecentEntries() {
+        SourceFrontier ends =
+                store.timeline().fresh().block().source(source.id()).orElseThrow();
+        store.log()
+                .read(source.id(), ends.applied().sequence(), ends.loggedSequence())
+                .blockLast();
     }
 
     void whileStopped(Runnable action) {

@@ -129,6 +129,7 @@ class TransformerTest extends PipelineFixture {
         String flipByte = "UPDATE freshet.log_entry SET data = set_byte(data, 20, get_byte(data, 20) # 255)";
         pipeline.whileStopped(() -> {
             transact(1, table);
+            pipeline.forgetRecentEntries();
             database.execute(flipByte);
         });
         Pipeline.until(() -> pipeline.status().failure() != null);

@@ -46,6 +46,8 @@ public final class Address {
             // A snapshot's range is read by one process, from its own blocks only.
             Map.entry("enable_tidscan", "on"),
             Map.entry("max_parallel_workers_per_gather", "0"),
+            // The check before each append takes longer to plan than to run.
+            Map.entry("plan_cache_mode", "force_generic_plan"),
             Map.entry("jit", "off"));
 
     static {

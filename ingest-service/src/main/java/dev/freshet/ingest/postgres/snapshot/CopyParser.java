@@ -6,6 +6,7 @@ import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.columns.vector.LongColumn;
 import dev.freshet.model.catalog.Mirror;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Splits rows of {@code COPY}'s text format into a mirror's columns. */
 final class CopyParser {
@@ -13,10 +14,15 @@ final class CopyParser {
     private final BytesColumn.Builder[] columns;
     private final LongColumn.Builder members;
 
-    CopyParser(Mirror mirror) {
+    /** The rows are expected to be about as long as those of an {@code earlier} batch. */
+    CopyParser(Mirror mirror, @Nullable Batch earlier) {
         batch = new BatchBuilder(mirror.types(), Batch.TARGET_ROWS);
         columns = new BytesColumn.Builder[mirror.memberColumn()];
         Arrays.setAll(columns, index -> (BytesColumn.Builder) batch.column(index));
+        for (int index = 0; earlier != null && index < columns.length; index++) {
+            int bytes = ((BytesColumn) earlier.column(index)).start(earlier.size());
+            columns[index].reserveBytes(bytes + bytes / 16);
+        }
         members = (LongColumn.Builder) batch.column(mirror.memberColumn());
     }
 

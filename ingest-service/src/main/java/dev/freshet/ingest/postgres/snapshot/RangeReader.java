@@ -1,5 +1,6 @@
 package dev.freshet.ingest.postgres.snapshot;
 
+import dev.freshet.columns.sort.Chunk;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.ingest.postgres.connection.Link;
 import dev.freshet.ingest.postgres.connection.Sql;
@@ -14,13 +15,13 @@ import reactor.core.publisher.Flux;
 
 /** One connection's share of a table: it takes ranges from a common queue until none is left. */
 final class RangeReader {
-    private static final int PIECE_BYTES = 2 << 20;
 
     private final Mirror mirror;
     private final String columns;
     private final Queue<Range> ranges;
     private @Nullable CopyOut copy;
     private long memberOid;
+    private @Nullable Batch last;
 
     private RangeReader(FollowedTable table, Queue<Range> ranges) {
         this.mirror = table.mirror();
@@ -30,17 +31,17 @@ final class RangeReader {
         this.ranges = ranges;
     }
 
-    /** Reads at most one piece ahead of demand, on a link that has the snapshot and the table's locks. */
+    /** Reads at most one batch ahead of demand, on a link that has the snapshot and the table's locks. */
     static Flux<Batch> rows(Link link, FollowedTable table, Queue<Range> ranges) {
         return link.call(new RangeReader(table, ranges)::read).repeat().takeWhile(batch -> !batch.isEmpty());
     }
 
-    /** The next rows; none at the end. */
+    /** The next rows of one range, as many as a chunk holds, so that transform can keep them as they are. None at the end. */
     private Batch read(Sql sql) throws SQLException {
-        CopyParser parser = new CopyParser(mirror);
-        long overheadPerRow = 4L * mirror.memberColumn() + 16;
+        CopyParser parser = new CopyParser(mirror, last);
         long bytes = 0;
-        while (bytes < PIECE_BYTES) {
+        int rows = 0;
+        while (rows < Batch.TARGET_ROWS && bytes < Chunk.TARGET_BYTES * 3 / 4 && (copy != null || rows == 0)) {
             if (copy == null) {
                 Range range = ranges.poll();
                 if (range == null) {
@@ -54,9 +55,11 @@ final class RangeReader {
                 copy = null;
             } else {
                 parser.parse(line, memberOid);
-                bytes += line.length + overheadPerRow;
+                bytes += line.length;
+                rows++;
             }
         }
-        return parser.build();
+        last = parser.build();
+        return last;
     }
 }

@@ -37,6 +37,8 @@ public final class ChangeStream {
 
     private static final Logger LOG = LoggerFactory.getLogger(ChangeStream.class);
 
+    private static final Duration LONGEST_GATHERING = Duration.ofMillis(400);
+
     private final Address address;
     private final int majorVersion;
     private final ReplicationRequest request;
@@ -97,6 +99,8 @@ public final class ChangeStream {
         private final Disposable.Swap opening = Disposables.swap();
         private final Disposable.Swap reports = Disposables.swap();
         private @Nullable PostgresqlReplicationConnection connection;
+        private Disposable gathering = Disposables.disposed();
+        private boolean gathered;
         private boolean mayRequest;
         private boolean closed;
 
@@ -186,7 +190,10 @@ public final class ChangeStream {
             if (closed) {
                 return;
             }
-            if (decoder.isReady() && sink.requestedFromDownstream() > 0) {
+            if (decoder.isReady() && sink.requestedFromDownstream() > 0 && !gathers()) {
+                gathering.dispose();
+                gathering = Disposables.disposed();
+                gathered = false;
                 sink.next(decoder.take());
             }
             if (mayRequest && !decoder.isFull()) {
@@ -195,10 +202,26 @@ public final class ChangeStream {
             }
         }
 
+        /** A backlog is handed on in full appends, since each stage's cost for a row falls as its batches grow. */
+        private boolean gathers() {
+            if (gathered || decoder.isFull() || !decoder.isInBacklog()) {
+                return false;
+            }
+            if (gathering.isDisposed()) {
+                gathering = Mono.delay(LONGEST_GATHERING)
+                        .subscribe(elapsed -> loop.execute(() -> {
+                            gathered = true;
+                            drain();
+                        }));
+            }
+            return true;
+        }
+
         /** Cancelling would strand the buffers in the driver's queues, so they are read off and ignored instead. */
         private void close() {
             closed = true;
             reports.dispose();
+            gathering.dispose();
             requestUnbounded();
             ReplicationStream open = stream;
             if (open != null) {

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** Turns messages into operations, and collects them until they are taken. */
 final class PgOutputDecoder {
     private static final long MICROS_FROM_1970_TO_2000 = 946_684_800_000_000L;
+    private static final long BACKLOG_BYTES = 64 << 10;
+    private static final long BACKLOG_MICROS = 2_000_000;
 
     private final Router router;
     private final Commits commits;
@@ -61,6 +63,11 @@ final class PgOutputDecoder {
     /** The rest of an open transaction is already on its way, so it is awaited unless there is no room for it. */
     boolean isReady() {
         return atBoundary || collectedBytes >= OperationBuffer.PIECE_BYTES;
+    }
+
+    /** Whether it has much from long ago, so that more is likely on its way and a short wait for it delays little. */
+    boolean isInBacklog() {
+        return collectedBytes >= BACKLOG_BYTES && System.currentTimeMillis() * 1000 - boundaryMicros > BACKLOG_MICROS;
     }
 
     boolean isFull() {

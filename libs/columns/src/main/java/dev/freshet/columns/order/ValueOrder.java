@@ -2,6 +2,7 @@ package dev.freshet.columns.order;
 
 import dev.freshet.columns.type.Type;
 import dev.freshet.columns.vector.Column;
+import java.util.UUID;
 
 /** SQL's order, and so its equality, on one type's values. No value given to it may be NULL. Immutable. */
 public interface ValueOrder {
@@ -10,7 +11,8 @@ public interface ValueOrder {
             case BOOLEAN, SMALLINT, INTEGER, BIGINT, DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> new LongOrder();
             case REAL, DOUBLE -> new FloatOrder();
             case NUMERIC -> new NumericOrder(type);
-            case TEXT, VARCHAR, BYTEA, UUID, JSON, OTHER -> new BytesOrder();
+            case TEXT, VARCHAR, BYTEA, UUID, JSON -> new BytesOrder();
+            case OTHER -> type.equals(Type.NUMERAL) ? new NumeralOrder() : new BytesOrder();
             case JSONB -> new JsonbOrder();
             case ARRAY -> new ArrayOrder(type);
             case CHAR -> new PaddedOrder();

@@ -4,10 +4,15 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.freshet.columns.value.Numerics;
 import dev.freshet.columns.vector.BytesColumn;
+import java.util.stream.IntStream;
 
 /** Digits and white space, as the C locale has them. */
 final class Ascii {
     private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(ISO_8859_1);
+
+    private static final int[] HEX_VALUES = IntStream.range(0, 256)
+            .map(character -> Character.digit(character, 16))
+            .toArray();
 
     private Ascii() {}
 
@@ -33,7 +38,7 @@ final class Ascii {
 
     /** The byte that two hexadecimal digits spell, from 0 to 255, or else a negative number. */
     static int hexPair(byte[] bytes, int at) {
-        return Character.digit(bytes[at] & 0xFF, 16) << 4 | Character.digit(bytes[at + 1] & 0xFF, 16);
+        return HEX_VALUES[bytes[at] & 0xFF] << 4 | HEX_VALUES[bytes[at + 1] & 0xFF];
     }
 
     static void writeHex(byte[] bytes, int from, int to, BytesColumn.Builder out) {

@@ -3,6 +3,7 @@ package dev.freshet.columns.type;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,9 @@ public record Type(
     public static final Type INTERVAL = of(Kind.INTERVAL);
     public static final Type JSON = of(Kind.JSON);
     public static final Type JSONB = of(Kind.JSONB);
+
+    /** The text of an integer, in the integers' order unless they are negative. No SQL name has it. */
+    public static final Type NUMERAL = other("text of an integer");
 
     public Type {
         modifiers = List.copyOf(modifiers);

@@ -7,12 +7,14 @@ import dev.freshet.columns.oracle.Subject;
 import dev.freshet.columns.text.TextForm;
 import dev.freshet.columns.type.Kind;
 import dev.freshet.columns.type.Type;
+import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.columns.vector.Column;
 import dev.freshet.columns.vector.ColumnBuilder;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -50,6 +52,38 @@ class ValueOrderTest {
                     assertThat(values.compareExact(row, values, other)).as(pair).isZero();
                 }
             }
+        }
+    }
+
+    @Test
+    void numeralsAscendAndNoTextContradictsItsPrefix() {
+        List<String> sorted = List.of(
+                "",
+                "0",
+                "9",
+                "x",
+                "-1",
+                "-9",
+                "1.",
+                "10",
+                "19",
+                "1a",
+                "20",
+                "é",
+                "100",
+                "9223372036854775806",
+                "9223372036854775807",
+                "9".repeat(127),
+                "1".repeat(300));
+        Column values = BytesColumn.of(sorted.toArray(String[]::new));
+        ValueOrder order = ValueOrder.of(Type.NUMERAL);
+        for (int row = 1; row < sorted.size(); row++) {
+            assertThat(order.compare(values, row - 1, values, row))
+                    .as(sorted.get(row))
+                    .isNegative();
+            assertThat(order.prefix(values, row - 1))
+                    .as(sorted.get(row))
+                    .isLessThanOrEqualTo(order.prefix(values, row));
         }
     }
 

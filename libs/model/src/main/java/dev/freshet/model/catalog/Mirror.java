@@ -1,5 +1,6 @@
 package dev.freshet.model.catalog;
 
+import dev.freshet.columns.type.Kind;
 import dev.freshet.columns.type.Type;
 import dev.freshet.model.upstream.UpstreamTable;
 import java.util.ArrayList;
@@ -16,9 +17,16 @@ public record Mirror(long id, long sourceId, UpstreamTable table) implements Sto
         return table.columns().size();
     }
 
+    /** An integer key keeps its order, which is also that of the subsources and often that of the table's pages. */
     @Override
     public List<Type> types() {
         List<Type> types = new ArrayList<>(Collections.nCopies(table.columns().size(), Type.TEXT));
+        for (int column : table.key()) {
+            Kind kind = table.columns().get(column).type().kind();
+            if (kind == Kind.SMALLINT || kind == Kind.INTEGER || kind == Kind.BIGINT) {
+                types.set(column, Type.NUMERAL);
+            }
+        }
         types.add(Type.BIGINT);
         return List.copyOf(types);
     }

@@ -6,15 +6,19 @@ import dev.freshet.columns.sort.Run;
 import dev.freshet.model.catalog.Stored;
 import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.database.Database;
+import dev.freshet.store.database.Handoff;
 import dev.freshet.store.format.Compressor;
 import dev.freshet.store.lease.Lease;
+import dev.freshet.store.payload.Payload;
 import dev.freshet.store.payload.Payloads;
+import dev.freshet.store.source.Snapshot;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Cursor;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -32,10 +36,15 @@ public final class CollectionStore {
 
     private final Database database;
     private final Payloads payloads;
+    private final RecentCommits recent = new RecentCommits();
 
     public CollectionStore(Database database, Payloads payloads) {
         this.database = database;
         this.payloads = payloads;
+    }
+
+    public RecentCommits recent() {
+        return recent;
     }
 
     /** Deltas whose sum is the contents at a time, oldest first. None is empty. Memory follows the rows, not the history. */
@@ -81,7 +90,35 @@ public final class CollectionStore {
         return write(collectionId, List.of(new TimedDelta(-1, contents)), Compressor.UNSHARED)
                 .flux()
                 .collectList()
-                .map(WrittenAhead::new);
+                .map(batches -> new WrittenAhead(
+                        batches, Handoff.mayFit(RecentCommits.retainedBytes(contents)) ? List.of(contents) : null));
+    }
+
+    /**
+     * As {@link #writeAhead}, but the pieces of a mirror's snapshot become its first batch as they are. They must hold rows
+     * and not operations. Each load sorts them again, which costs little if they are stretches of the mirror's order.
+     */
+    public Mono<WrittenAhead> adopt(Snapshot snapshot) {
+        return database.row(
+                        """
+        SELECT array_agg(blob ORDER BY number) AS blobs, sum(byte_count)::bigint AS byte_count
+        FROM snapshot_piece WHERE snapshot_id = $1 HAVING count(*) = $2""",
+                        row -> new Payload(null, List.of(row.get("blobs", String[].class)), row.number("byte_count")),
+                        snapshot.id(),
+                        snapshot.pieceCount())
+                .switchIfEmpty(Mono.error(() ->
+                        new ConflictException("the snapshot of mirror " + snapshot.mirrorId() + " has been deleted")))
+                .map(pieces -> new WrittenAhead(
+                        List.of(new NewBatch(
+                                snapshot.mirrorId(),
+                                -1,
+                                -1,
+                                snapshot.loadedRows(),
+                                0,
+                                snapshot.loadedRows(),
+                                0,
+                                pieces)),
+                        null));
     }
 
     /**
@@ -115,7 +152,8 @@ public final class CollectionStore {
                         commit.starting().keySet().toArray(Long[]::new),
                         json(commit.feeds()),
                         NewBatch.json(batches),
-                        NewBatch.inlineBytes(batches)));
+                        NewBatch.inlineBytes(batches)))
+                .doOnNext(cursor -> remember(commit, cursor.time()));
     }
 
     /**
@@ -199,7 +237,33 @@ public final class CollectionStore {
                         upper,
                         wakeTime,
                         NewBatch.json(batches),
-                        NewBatch.inlineBytes(batches)));
+                        NewBatch.inlineBytes(batches)))
+                .doOnSuccess(stored -> {
+                    if (!starts) {
+                        recent.changed(viewId, lower - 1, upper - 1, deltas);
+                    }
+                });
+    }
+
+    private void remember(SourceCommit commit, long time) {
+        commit.deltas()
+                .forEach((id, delta) ->
+                        recent.changed(id, commit.expected().time(), time, List.of(new TimedDelta(time, delta))));
+        commit.starting().forEach((id, written) -> {
+            List<Delta> ahead = written.contents();
+            boolean isLarge =
+                    written.batches().stream().anyMatch(batch -> batch.payload().inline() == null);
+            // A mirror has no feed, and no reader but its writer.
+            if (ahead != null && isLarge && commit.feeds().containsKey(id)) {
+                recent.started(
+                        id,
+                        time,
+                        Stream.concat(
+                                        ahead.stream(),
+                                        Stream.ofNullable(commit.deltas().get(id)))
+                                .toList());
+            }
+        });
     }
 
     private static String json(Map<Long, Long> feeds) {

@@ -10,6 +10,7 @@ import dev.freshet.columns.vector.LongColumn;
 import dev.freshet.store.format.Compressor;
 import dev.freshet.store.format.Frame;
 import dev.freshet.store.format.Section;
+import dev.freshet.store.source.Snapshots;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,7 +27,10 @@ import java.util.function.Supplier;
 final class DeltaCodec {
     private static final long ROWS = 0;
     private static final long ERRORS = 1;
-    private static final long FRAME_BYTES = 8 << 20;
+
+    /** A larger array would take whole regions of the heap, and bring on a collection of all of it. */
+    private static final long FRAME_BYTES = 3 << 20;
+
     private static final long MOST_BYTES_BESIDE_ERRORS = 1 << 20;
     private static final int SMALL_CHUNK_ROWS = Batch.TARGET_ROWS / 8;
 
@@ -72,6 +76,11 @@ final class DeltaCodec {
 
     /** The deltas in {@code (after, through]}, from the sections of all a batch's frames in order. */
     static List<TimedDelta> decode(List<Section> sections, RowOrder order, long lastTime, long after, long through) {
+        if (!sections.isEmpty() && sections.get(0).tag() == Snapshots.PIECE_TAG) {
+            return lastTime > after && lastTime <= through
+                    ? List.of(new TimedDelta(lastTime, sum(sections, order)))
+                    : List.of();
+        }
         record Changes(List<Batch> rows, List<Batch> errors) {}
         Map<Long, Changes> byTime = new TreeMap<>();
         for (Section section : sections) {
@@ -104,6 +113,15 @@ final class DeltaCodec {
 
     static List<Section> errorsAmong(List<Section> sections) {
         return sections.stream().filter(section -> section.tag() == ERRORS).toList();
+    }
+
+    private static Delta sum(List<Section> pieces, RowOrder order) {
+        return Delta.of(Run.merge(
+                order,
+                pieces.stream()
+                        .flatMap(piece -> piece.batches().stream())
+                        .map(rows -> Run.of(order, rows))
+                        .toList()));
     }
 
     private static byte[] encodeFrame(List<Chunk> chunks, Compressor compressor) {

@@ -23,10 +23,12 @@ import org.jspecify.annotations.Nullable;
 /** Reads what {@link ArrowWriter} wrote. */
 final class ArrowReader {
     private final ByteBuffer in;
+    private final boolean differences;
     private final RecordBatch header = new RecordBatch();
     private int nextBuffer;
 
-    ArrowReader(ByteBuffer in) {
+    ArrowReader(ByteBuffer in, boolean differences) {
+        this.differences = differences;
         this.in = in;
     }
 
@@ -95,6 +97,9 @@ final class ArrowReader {
         boolean[] nulls = nulls(size);
         long[] values = new long[size];
         buffer().asLongBuffer().get(values);
+        for (int row = 1; differences && row < size; row++) {
+            values[row] += values[row - 1];
+        }
         return new LongColumn(values, nulls, size);
     }
 
@@ -102,6 +107,9 @@ final class ArrowReader {
         boolean[] nulls = nulls(size);
         int[] offsets = new int[size + 1];
         buffer().asIntBuffer().get(offsets);
+        for (int row = 1; differences && row <= size; row++) {
+            offsets[row] += offsets[row - 1];
+        }
         byte[] bytes = new byte[offsets[size]];
         buffer().get(bytes);
         return new BytesColumn(bytes, offsets, nulls, size);

@@ -13,6 +13,7 @@ import org.apache.arrow.flatbuf.Binary;
 import org.apache.arrow.flatbuf.Field;
 import org.apache.arrow.flatbuf.Int;
 import org.apache.arrow.flatbuf.Type;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a frame's body. */
 final class ArrowWriter {
@@ -23,14 +24,19 @@ final class ArrowWriter {
     private final ArrowOutput out;
     private final FlatBufferBuilder metadata;
 
-    ArrowWriter(List<Section> sections) {
-        long expectedBytes = 0;
-        for (Section section : sections) {
-            for (Batch batch : section.batches()) {
-                expectedBytes += batch.retainedBytes() + 256L * (batch.width() + 1);
-            }
-        }
-        out = new ArrowOutput((int) Math.min(expectedBytes, 1 << 26));
+    private final boolean differences;
+    private long[] longSteps = {};
+    private int[] intSteps = {};
+
+    /**
+     * Writes some sections.
+     *
+     * @param differences whether each offset and 64-bit value is written less the one before it. Rising numbers then
+     *     repeat, and compress far better and faster.
+     */
+    ArrowWriter(List<Section> sections, boolean differences) {
+        this.differences = differences;
+        out = new ArrowOutput((int) Math.min(expectedBytes(sections), 1 << 26));
         metadata = out.metadata();
         for (Section section : sections) {
             out.writeTag(section.tag());
@@ -42,6 +48,17 @@ final class ArrowWriter {
             }
             out.writeEnd();
         }
+    }
+
+    /** About how long the body of some sections is. */
+    static long expectedBytes(List<Section> sections) {
+        long bytes = 0;
+        for (Section section : sections) {
+            for (Batch batch : section.batches()) {
+                bytes += batch.retainedBytes() + 256L * (batch.width() + 1);
+            }
+        }
+        return bytes;
     }
 
     /** The body is the first {@link #length()} of these. */
@@ -104,24 +121,68 @@ final class ArrowWriter {
         for (int index = 0; index < batch.width(); index++) {
             Column column = batch.column(index);
             if (column instanceof LongColumn longs) {
-                out.addLongs(longs.values(), longs.nulls(), size);
+                addLongs(longs.values(), longs.nulls(), size);
             } else if (column instanceof BytesColumn bytes) {
-                out.addBytes(bytes);
+                addBytes(bytes);
             } else {
                 addNumerics((NumericColumn) column);
             }
             firstBuffers[index + 1] = out.bufferCount();
         }
-        out.addLongs(batch.diffs(), null, size);
+        addLongs(batch.diffs(), null, size);
         int[] starts = out.writeBatch(size);
         for (int index = 0; index < batch.width(); index++) {
             spans.add(new Span(batch.column(index), starts[firstBuffers[index]], starts[firstBuffers[index + 1]]));
         }
     }
 
+    private void addLongs(long[] values, boolean @Nullable [] nulls, int size) {
+        if (!differences) {
+            out.addLongs(values, nulls, size);
+            return;
+        }
+        out.addField(nulls, size);
+        out.addBuffer(size * Long.BYTES, target -> target.asLongBuffer().put(steps(values, size), 0, size));
+    }
+
+    private void addBytes(BytesColumn column) {
+        if (!differences) {
+            out.addBytes(column);
+            return;
+        }
+        int size = column.size();
+        int length = column.start(size) - column.start(0);
+        out.addField(column.nulls(), size);
+        out.addBuffer(
+                (size + 1) * Integer.BYTES,
+                target -> target.asIntBuffer().put(steps(column.offsets(), size + 1), 0, size + 1));
+        out.addBuffer(length, target -> target.put(column.bytes(), column.start(0), length));
+    }
+
+    private long[] steps(long[] values, int count) {
+        long[] steps = longSteps.length < count ? new long[count] : longSteps;
+        longSteps = steps;
+        long last = 0;
+        for (int index = 0; index < count; index++) {
+            steps[index] = values[index] - last;
+            last = values[index];
+        }
+        return steps;
+    }
+
+    /** Offsets count from the first. */
+    private int[] steps(int[] offsets, int count) {
+        int[] steps = intSteps.length < count ? new int[count] : intSteps;
+        intSteps = steps;
+        for (int index = 1; index < count; index++) {
+            steps[index] = offsets[index] - offsets[index - 1];
+        }
+        return steps;
+    }
+
     private void addNumerics(NumericColumn column) {
         int size = column.size();
-        out.addLongs(column.unscaled(), column.nulls(), size);
+        addLongs(column.unscaled(), column.nulls(), size);
         out.addField(null, size);
         out.addBuffer(size, target -> target.put(column.scales(), 0, size));
         BytesColumn.Builder wide = new BytesColumn.Builder(size);
@@ -136,6 +197,6 @@ final class ArrowWriter {
             }
             wide.endValue();
         }
-        out.addBytes(wide.build());
+        addBytes(wide.build());
     }
 }

@@ -26,8 +26,11 @@ public final class Compressor {
     /** A smaller column gains less than a piece of its own costs. */
     private static final int MIN_SHARED_BYTES = 4096;
 
+    /** The collector cannot run while zstd has an array, so it is given little at a time. */
+    private static final int SLICE_BYTES = 512 << 10;
+
     private final Set<Column> repeated = new HashSet<>();
-    private final Map<Column, byte[]> compressed = new ConcurrentHashMap<>();
+    private final Map<Column, List<byte[]>> compressed = new ConcurrentHashMap<>();
 
     /** For frames that will hold these batches. */
     public Compressor(List<Batch> batches) {
@@ -44,17 +47,18 @@ public final class Compressor {
     /** The compressed body, after {@code headerBytes} that are left for the caller. */
     byte[] compress(ArrowWriter body, int headerBytes) {
         List<byte[]> pieces = new ArrayList<>();
+        byte[] room = new byte[(int) Zstd.compressBound(Math.min(body.length(), SLICE_BYTES))];
         try (ZstdCompressCtx zstd = new ZstdCompressCtx().setLevel(ZSTD_LEVEL)) {
             int done = 0;
             for (ArrowWriter.Span span : body.spans()) {
                 if (repeated.contains(span.column())) {
-                    pieces.add(piece(zstd, body, done, span.start()));
-                    pieces.add(compressed.computeIfAbsent(
-                            span.column(), column -> piece(zstd, body, span.start(), span.end())));
+                    pieces.addAll(pieces(zstd, room, body, done, span.start()));
+                    pieces.addAll(compressed.computeIfAbsent(
+                            span.column(), column -> pieces(zstd, room, body, span.start(), span.end())));
                     done = span.end();
                 }
             }
-            pieces.add(piece(zstd, body, done, body.length()));
+            pieces.addAll(pieces(zstd, room, body, done, body.length()));
         }
         ByteBuffer frame = ByteBuffer.allocate(headerBytes
                         + pieces.stream().mapToInt(piece -> piece.length).sum())
@@ -63,11 +67,12 @@ public final class Compressor {
         return frame.array();
     }
 
-    private static byte[] piece(ZstdCompressCtx zstd, ArrowWriter body, int from, int to) {
-        if (from == to) {
-            return new byte[0];
+    private static List<byte[]> pieces(ZstdCompressCtx zstd, byte[] room, ArrowWriter body, int from, int to) {
+        List<byte[]> pieces = new ArrayList<>();
+        for (int start = from, length; start < to; start += length) {
+            length = Math.min(SLICE_BYTES, to - start);
+            pieces.add(Arrays.copyOf(room, zstd.compressByteArray(room, 0, room.length, body.bytes(), start, length)));
         }
-        byte[] room = new byte[Math.toIntExact(Zstd.compressBound(to - from))];
-        return Arrays.copyOf(room, zstd.compressByteArray(room, 0, room.length, body.bytes(), from, to - from));
+        return pieces;
     }
 }

@@ -32,9 +32,9 @@ public final class Frame {
     }
 
     public static byte[] encode(List<Section> sections, Compressor compressor) {
-        ArrowWriter body = new ArrowWriter(sections);
+        boolean compress = ArrowWriter.expectedBytes(sections) >= MIN_COMPRESSED_BYTES;
+        ArrowWriter body = new ArrowWriter(sections, compress);
         int length = body.length();
-        boolean compress = length >= MIN_COMPRESSED_BYTES;
         byte[] frame = compress ? compressor.compress(body, HEADER_BYTES) : new byte[HEADER_BYTES + length];
         if (!compress) {
             System.arraycopy(body.bytes(), 0, frame, HEADER_BYTES, length);
@@ -69,11 +69,11 @@ public final class Frame {
         }
         try {
             if (header.getShort(COMPRESSION_AT) == PLAIN) {
-                return new ArrowReader(header.position(HEADER_BYTES)).sections();
+                return new ArrowReader(header.position(HEADER_BYTES), false).sections();
             }
             byte[] body = new byte[plainBytes(frame)];
             Zstd.decompressByteArray(body, 0, body.length, frame, HEADER_BYTES, frame.length - HEADER_BYTES);
-            return new ArrowReader(littleEndian(body)).sections();
+            return new ArrowReader(littleEndian(body), true).sections();
         } catch (RuntimeException failure) {
             throw damaged(name.get(), "its body cannot be read", failure);
         }

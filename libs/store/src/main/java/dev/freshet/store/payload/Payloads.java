@@ -13,8 +13,8 @@ import reactor.core.publisher.Mono;
 public final class Payloads {
     private static final int MAX_INLINE_BYTES = 256 << 10;
 
-    /** One blob travels while the next is encoded or the last is decoded. */
-    private static final int BLOBS_IN_FLIGHT = 2;
+    /** Blobs travel while others are encoded or decoded. */
+    private static final int BLOBS_IN_FLIGHT = 3;
 
     private record Written(String key, int byteCount) {}
 
@@ -35,6 +35,11 @@ public final class Payloads {
         return frame.length <= MAX_INLINE_BYTES
                 ? Mono.just(new Payload(frame, List.of(), frame.length))
                 : writeBlobs(Flux.just(Mono.just(frame)));
+    }
+
+    /** Writes one frame as a blob, whatever its size, and gives its key. */
+    public Mono<String> writeAsBlob(byte[] frame) {
+        return writeBlob(frame).map(Written::key);
     }
 
     /** Decodes each frame in order. Fails with {@link ConflictException} if a blob has been deleted. */

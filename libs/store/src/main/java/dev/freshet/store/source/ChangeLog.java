@@ -4,10 +4,12 @@ import dev.freshet.columns.vector.Batch;
 import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.database.Database;
 import dev.freshet.store.database.Fields;
+import dev.freshet.store.database.Handoff;
 import dev.freshet.store.format.Frame;
 import dev.freshet.store.format.Section;
 import dev.freshet.store.lease.Lease;
 import dev.freshet.store.timeline.SourceFrontier;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +40,16 @@ public final class ChangeLog {
 
     private record Encoded(long sequence, @Nullable Boundary boundary, byte[] frame) {}
 
+    private record Place(long sourceId, long sequence) {}
+
     private final Database database;
+
+    /** Only entries that end on a boundary, since a later writer may put others in the place of pieces. */
+    private final Handoff<Place, LogEntry> written = new Handoff<>(
+            Duration.ofSeconds(5),
+            entry -> entry.operations().values().stream()
+                    .mapToLong(Batch::retainedBytes)
+                    .sum());
 
     public ChangeLog(Database database) {
         this.database = database;
@@ -50,9 +61,16 @@ public final class ChangeLog {
      */
     public Mono<LogWriter> open(Lease lease, long sourceId) {
         return Mono.fromSupplier(UUID::randomUUID)
+                .doOnNext(token -> written.discard(place -> place.sourceId() == sourceId))
                 .flatMap(token -> database.row(
                         "SELECT * FROM open_log($1, $2, $3)",
-                        row -> new LogWriter(database, lease, sourceId, token, resume(row)),
+                        row -> new LogWriter(
+                                database,
+                                lease,
+                                sourceId,
+                                token,
+                                resume(row),
+                                entry -> written.offer(new Place(sourceId, entry.sequence()), entry)),
                         lease.epoch(),
                         sourceId,
                         token));
@@ -72,7 +90,7 @@ public final class ChangeLog {
 
     /**
      * The entries in {@code (after, through]}, fetched a few megabytes at a time as they are asked for. Fails with
-     * {@link ConflictException} if one has been trimmed, or is not yet behind a boundary.
+     * {@link ConflictException} if one is gone, or is not yet behind a boundary.
      *
      * @param through at most a {@link SourceFrontier#loggedSequence()} that the caller has seen
      */
@@ -96,6 +114,11 @@ public final class ChangeLog {
         if (fetched.get() >= through) {
             return Mono.empty();
         }
+        LogEntry atHand = written.take(new Place(sourceId, fetched.get() + 1));
+        if (atHand != null) {
+            fetched.incrementAndGet();
+            return Mono.just(List.of(atHand));
+        }
         return database.rows(PAGE, ChangeLog::encoded, sourceId, fetched.get(), through, PAGE_BYTES)
                 .map(page -> {
                     long first = fetched.get() + 1;
@@ -103,6 +126,7 @@ public final class ChangeLog {
                         throw new ConflictException("the log of source " + sourceId + " lacks entries from " + first);
                     }
                     fetched.addAndGet(page.size());
+                    page.forEach(entry -> written.take(new Place(sourceId, entry.sequence())));
                     return page.stream().map(entry -> decode(sourceId, entry)).toList();
                 });
     }

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -36,11 +37,19 @@ public final class LogWriter {
     private final Lease lease;
     private final long sourceId;
     private final UUID token;
+    private final Consumer<LogEntry> onBoundary;
     private final AtomicBoolean busy = new AtomicBoolean();
     private final AtomicLong head;
     private volatile @Nullable Resume resume;
 
-    LogWriter(Database database, Lease lease, long sourceId, UUID token, @Nullable Resume resume) {
+    LogWriter(
+            Database database,
+            Lease lease,
+            long sourceId,
+            UUID token,
+            @Nullable Resume resume,
+            Consumer<LogEntry> onBoundary) {
+        this.onBoundary = onBoundary;
         this.database = database;
         this.lease = lease;
         this.sourceId = sourceId;
@@ -103,6 +112,7 @@ public final class LogWriter {
                     .then(Mono.fromSupplier(() -> {
                         if (boundary != null) {
                             resume = new Resume(sequence, boundary, state, history);
+                            onBoundary.accept(new LogEntry(sequence, operations, boundary));
                         }
                         busy.set(false);
                         return sequence;

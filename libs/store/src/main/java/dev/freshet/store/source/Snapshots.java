@@ -5,8 +5,12 @@ import dev.freshet.model.catalog.Mirror;
 import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.database.Database;
 import dev.freshet.store.database.Fields;
+import dev.freshet.store.database.Handoff;
 import dev.freshet.store.format.Frame;
 import dev.freshet.store.lease.Lease;
+import dev.freshet.store.payload.Payload;
+import dev.freshet.store.payload.Payloads;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -17,11 +21,21 @@ import reactor.core.publisher.Mono;
 
 /** The snapshots from which mirrors start. A mirror has at most one. */
 public final class Snapshots {
+    /** Tells a piece's section from those of other batches, since a mirror's first batch may be made of pieces. */
+    public static final long PIECE_TAG = 2;
+
     private static final int PIECES_IN_FLIGHT = 2;
 
-    private final Database database;
+    private record Piece(UUID snapshotId, long number) {}
 
-    public Snapshots(Database database) {
+    private final Database database;
+    private final Payloads payloads;
+    private final Handoff<Piece, List<Batch>> written = new Handoff<>(
+            Duration.ofSeconds(15),
+            batches -> batches.stream().mapToLong(Batch::retainedBytes).sum());
+
+    public Snapshots(Database database, Payloads payloads) {
+        this.payloads = payloads;
         this.database = database;
     }
 
@@ -41,7 +55,13 @@ public final class Snapshots {
                                 id,
                                 estimatedRows)
                         .filter(begun -> begun)
-                        .map(begun -> new SnapshotWriter(database, lease, mirror.id(), id)));
+                        .map(begun -> new SnapshotWriter(
+                                database,
+                                payloads,
+                                lease,
+                                mirror.id(),
+                                id,
+                                (batches, number) -> written.offer(new Piece(id, number), batches))));
     }
 
     /** Every snapshot, finished or not, by mirror id. */
@@ -67,18 +87,24 @@ public final class Snapshots {
     /** Deletes the pieces of snapshots that are gone. */
     public Mono<Void> collectGarbage() {
         return database.run(
-                "DELETE FROM snapshot_piece WHERE NOT EXISTS (SELECT FROM snapshot WHERE id = snapshot_id)");
+                "SELECT remove_pieces(id) FROM (SELECT snapshot_id AS id FROM snapshot_piece EXCEPT SELECT id FROM snapshot) gone");
     }
 
     private Mono<List<Batch>> piece(Snapshot snapshot, long number) {
+        List<Batch> atHand = written.take(new Piece(snapshot.id(), number));
+        if (atHand != null) {
+            return Mono.just(atHand);
+        }
         Supplier<String> name = () -> "piece " + number + " of the snapshot of mirror " + snapshot.mirrorId();
         return database.row(
-                        "SELECT data FROM snapshot_piece WHERE snapshot_id = $1 AND number = $2",
-                        row -> row.get("data", byte[].class),
+                        "SELECT blob, byte_count FROM snapshot_piece WHERE snapshot_id = $1 AND number = $2",
+                        row -> new Payload(null, List.of(row.text("blob")), row.number("byte_count")),
                         snapshot.id(),
                         number)
                 .switchIfEmpty(Mono.error(() -> new ConflictException(name.get() + " has been deleted")))
-                .map(frame -> Frame.decode(frame, name).get(0).batches());
+                .flatMap(piece -> payloads.read(
+                                piece, frame -> Frame.decode(frame, name).get(0).batches())
+                        .single());
     }
 
     private static Snapshot snapshot(Fields row) {

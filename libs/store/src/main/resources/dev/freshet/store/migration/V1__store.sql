@@ -199,7 +199,8 @@ CREATE TABLE snapshot (
 CREATE TABLE snapshot_piece (
     snapshot_id uuid NOT NULL,
     number      bigint NOT NULL,
-    data        bytea NOT NULL,
+    blob        text NOT NULL,
+    byte_count  bigint NOT NULL,
     PRIMARY KEY (snapshot_id, number)
 );
 
@@ -221,7 +222,6 @@ ALTER TABLE batch ALTER inline SET STORAGE EXTERNAL;
 ALTER TABLE checkpoint ALTER inline SET STORAGE EXTERNAL;
 ALTER TABLE blob ALTER data SET STORAGE EXTERNAL;
 ALTER TABLE log_entry ALTER data SET STORAGE EXTERNAL;
-ALTER TABLE snapshot_piece ALTER data SET STORAGE EXTERNAL;
 
 -- Leases -------------------------------------------------------------------------------------------------------------
 
@@ -495,6 +495,16 @@ BEGIN
             CASE WHEN cardinality(b.blobs) = 0 THEN p_bytes END);
 END $$;
 
+-- Leaves a snapshot's blobs to the garbage collector, or to a batch that claims them.
+CREATE FUNCTION remove_pieces(p_snapshot uuid) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    v_blobs text[];
+BEGIN
+    WITH gone AS (DELETE FROM snapshot_piece WHERE snapshot_id = p_snapshot RETURNING blob)
+    SELECT array_agg(blob) INTO v_blobs FROM gone;
+    PERFORM loosen_blobs(v_blobs);
+END $$;
+
 CREATE FUNCTION commit_source(
     p_epoch bigint, p_token uuid, p_source bigint, p_expected_time bigint, p_sequence bigint, p_starting bigint[],
     p_feeds jsonb, p_batches jsonb, p_bytes bytea
@@ -502,6 +512,7 @@ CREATE FUNCTION commit_source(
 DECLARE
     v         log_cursor;
     v_start   record;
+    v_copy    uuid;
     v_trimmed bigint;
 BEGIN
     PERFORM hold_lease(p_epoch);
@@ -530,10 +541,12 @@ BEGIN
         IF v_start.kind = 'mirror' THEN
             -- The entry at after_sequence may be of an earlier epoch, whose positions say nothing of this one's.
             DELETE FROM snapshot
-            WHERE mirror_id = v_start.id AND upstream_position <= v.applied_position AND after_sequence < p_sequence;
+            WHERE mirror_id = v_start.id AND upstream_position <= v.applied_position AND after_sequence < p_sequence
+            RETURNING id INTO v_copy;
             IF NOT FOUND THEN
                 PERFORM conflict(format('mirror %s has no snapshot that the cursor has reached', v_start.id));
             END IF;
+            PERFORM remove_pieces(v_copy);
         END IF;
         UPDATE collection SET since = v.applied_at, exact_from = v.applied_at, last_change = v.applied_at
         WHERE id = v_start.id;
@@ -819,7 +832,7 @@ BEGIN
     RETURN FOUND;
 END $$;
 
-CREATE FUNCTION append_snapshot(p_epoch bigint, p_id uuid, p_number bigint, p_rows bigint, p_data bytea)
+CREATE FUNCTION append_snapshot(p_epoch bigint, p_id uuid, p_number bigint, p_rows bigint, p_blob text, p_bytes bigint)
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM hold_lease(p_epoch);
@@ -827,8 +840,9 @@ BEGIN
     IF NOT FOUND THEN
         PERFORM conflict('the snapshot has been finished, replaced or dropped');
     END IF;
-    INSERT INTO snapshot_piece VALUES (p_id, p_number, p_data) ON CONFLICT DO NOTHING;
+    INSERT INTO snapshot_piece VALUES (p_id, p_number, p_blob, p_bytes) ON CONFLICT DO NOTHING;
     IF FOUND THEN
+        PERFORM claim_blobs(ARRAY[p_blob]);
         UPDATE snapshot SET piece_count = piece_count + 1, loaded_rows = loaded_rows + p_rows WHERE id = p_id;
     END IF;
 END $$;

@@ -18,6 +18,8 @@ import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.store.Shop;
 import dev.freshet.store.catalog.Effects;
+import dev.freshet.store.collection.SourceCommit;
+import dev.freshet.store.collection.WrittenAhead;
 import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.timeline.Cursor;
 import java.time.Duration;
@@ -26,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -103,6 +106,7 @@ class ChangeLogTest {
         append("a", 100);
         SnapshotWriter snapshot = snapshots.begin(shop.lease, MIRROR, 10).block();
         append("b", 200);
+        assertThat(read(0, 2)).containsExactly("a", "b");
         apply(2);
         assertThat(read(1, 2)).containsExactly("b");
         assertThatThrownBy(() -> read(0, 2)).isInstanceOf(ConflictException.class);
@@ -144,6 +148,49 @@ class ChangeLogTest {
         assertThat(snapshots.read(stored).map(ChangeLogTest::text).collectList().block())
                 .containsExactly("1", "2", "3");
         assertThat(shop.count("snapshot_piece")).isEqualTo(2);
+    }
+
+    @Test
+    void aSnapshotsPiecesBecomeItsMirrorsFirstBatch() {
+        SnapshotWriter writing = snapshots.begin(shop.lease, MIRROR, 3).block();
+        writing.append(List.of(rows("10"), rows("9"))).block();
+        writing.append(List.of(rows("2"))).block();
+        writing.finish(100).block();
+        append("a", 100);
+        Snapshot snapshot = snapshots.all().block().get(MIRROR.id());
+        for (String from : List.of("memory", "the store")) {
+            assertThat(snapshots
+                            .read(snapshot)
+                            .map(ChangeLogTest::text)
+                            .collectList()
+                            .block())
+                    .as(from)
+                    .containsExactly("10", "9", "2");
+        }
+
+        WrittenAhead pieces = shop.store.collections().adopt(snapshot).block();
+        long time = shop.store
+                .collections()
+                .commitSource(
+                        shop.lease,
+                        new SourceCommit(
+                                SOURCE.id(), shop.cursor(), 1, Map.of(), Map.of(MIRROR.id(), pieces), Map.of()))
+                .block()
+                .time();
+        shop.collectEverything();
+
+        assertThat(shop.count("snapshot_piece")).isZero();
+        assertThat(shop.statistics(MIRROR).rowCount()).isEqualTo(3);
+        BytesColumn keys = (BytesColumn) shop.store
+                .collections()
+                .contents(MIRROR, time)
+                .block()
+                .get(0)
+                .rows()
+                .batches()
+                .get(0)
+                .column(0);
+        assertThat(IntStream.range(0, keys.size()).mapToObj(keys::copyString)).containsExactly("2", "9", "10");
     }
 
     @Test
