@@ -139,10 +139,6 @@ CREATE TABLE loose_blob (
 );
 CREATE INDEX ON loose_blob (expires_at);
 
--- Every table that claims blobs must be named here: an object in S3 that is neither used nor loose is deleted.
-CREATE VIEW used_blob AS SELECT unnest(blobs) AS key FROM batch UNION ALL SELECT unnest(blobs) FROM checkpoint;
-CREATE VIEW s3_blob AS SELECT key FROM used_blob EXCEPT SELECT key FROM blob;
-
 -- Where the blobs are that the table blob lacks.
 CREATE TABLE blob_place (
     folder       text,                                    -- s3://bucket/prefix/identity
@@ -203,6 +199,11 @@ CREATE TABLE snapshot_piece (
     byte_count  bigint NOT NULL,
     PRIMARY KEY (snapshot_id, number)
 );
+
+-- Every table that claims blobs must be named here: an object in S3 that is neither used nor loose is deleted.
+CREATE VIEW used_blob AS
+SELECT unnest(blobs) AS key FROM batch UNION ALL SELECT unnest(blobs) FROM checkpoint UNION ALL SELECT blob FROM snapshot_piece;
+CREATE VIEW s3_blob AS SELECT key FROM used_blob EXCEPT SELECT key FROM blob;
 
 CREATE TABLE source_status (
     source_id          bigint NOT NULL,

@@ -148,6 +148,7 @@ class ChangeLogTest {
         assertThat(snapshots.read(stored).map(ChangeLogTest::text).collectList().block())
                 .containsExactly("1", "2", "3");
         assertThat(shop.count("snapshot_piece")).isEqualTo(2);
+        assertThat(shop.count("used_blob")).isEqualTo(2);
     }
 
     @Test
