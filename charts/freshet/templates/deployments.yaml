@@ -58,6 +58,8 @@ spec:
           env:
             - name: JAVA_OPTS
               value: {{ quote $own.javaOptions }}
+            - name: FRESHET_SPILL_DIR
+              value: /tmp
             {{- include "freshet.env" $it | trim | nindent 12 }}
             {{- with $own.env }}
             {{- toYaml . | nindent 12 }}

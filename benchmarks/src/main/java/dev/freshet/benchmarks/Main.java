@@ -3,6 +3,7 @@ package dev.freshet.benchmarks;
 import dev.freshet.benchmarks.alias.AliasCost;
 import dev.freshet.benchmarks.feed.FanOut;
 import dev.freshet.benchmarks.history.Churn;
+import dev.freshet.benchmarks.memory.BeyondMemory;
 import dev.freshet.benchmarks.pipeline.Backlog;
 import dev.freshet.benchmarks.pipeline.ChangeCost;
 import dev.freshet.benchmarks.pipeline.FirstSnapshot;
@@ -37,7 +38,8 @@ public final class Main {
             new Fill(),
             new AliasCost(),
             new FanOut(),
-            new Churn());
+            new Churn(),
+            new BeyondMemory());
 
     private Main() {}
 

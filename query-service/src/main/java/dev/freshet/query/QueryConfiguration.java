@@ -13,8 +13,10 @@ import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.api.TransformApi;
 import dev.freshet.service.meters.Meters;
 import dev.freshet.service.meters.Metric;
+import dev.freshet.service.settings.MemorySettings;
 import dev.freshet.service.work.Workers;
 import dev.freshet.store.Store;
+import dev.freshet.store.spill.DiskPager;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -55,8 +57,13 @@ public class QueryConfiguration {
     }
 
     @Bean
-    MemoryBudget memoryBudget() {
-        return MemoryBudget.ofHeap();
+    MemoryBudget memoryBudget(MemorySettings settings, DiskPager pager, Replicas replicas) {
+        return MemoryBudget.of(
+                settings,
+                pager,
+                () -> replicas.retainedBytesById().values().stream()
+                        .mapToLong(Long::longValue)
+                        .sum());
     }
 
     @Bean

@@ -5,6 +5,7 @@ import dev.freshet.service.lease.LeaseTiming;
 import dev.freshet.service.meters.Meters;
 import dev.freshet.service.settings.Settings;
 import dev.freshet.store.Store;
+import dev.freshet.store.spill.DiskPager;
 import dev.freshet.transform.plugin.load.PluginService;
 import dev.freshet.transform.plugin.load.Plugins;
 import dev.freshet.transform.plugin.run.PluginLimits;
@@ -25,9 +26,10 @@ public class TransformConfiguration {
     }
 
     @Bean
-    PluginRunner pluginRunner(Plugins plugins, Environment environment) {
+    PluginRunner pluginRunner(Plugins plugins, Environment environment, DiskPager pager) {
         PluginSettings settings = Binder.get(environment).bindOrCreate("freshet.plugin", PluginSettings.class);
-        return new PluginRunner(plugins::find, PluginLimits.of(settings.rows(), settings.timeout()));
+        return new PluginRunner(
+                plugins::find, PluginLimits.of(settings.rows(), settings.timeout(), pager.diskCapacityBytes()));
     }
 
     @Bean

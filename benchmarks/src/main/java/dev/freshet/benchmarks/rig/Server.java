@@ -39,12 +39,23 @@ public final class Server implements AutoCloseable {
     private final Path folder = Folders.createTemporary("freshet-benchmark-");
     private final Map<String, Process> processes = new LinkedHashMap<>();
     private final Map<String, ProcessBuilder> commands = new LinkedHashMap<>();
+    private final Map<String, String> variables = new LinkedHashMap<>();
     private final int port = freePort();
 
     /** All services in one process, with any further options of {@code serve}. */
     public Server(String... options) throws IOException {
-        start("all", port, List.of(options));
+        this(Map.of(), List.of(options));
+    }
+
+    private Server(Map<String, String> variables, List<String> options) throws IOException {
+        this.variables.putAll(variables);
+        start("all", port, options);
         awaitReady("all", port);
+    }
+
+    /** All services in one process, with JVM flags that come after those in {@code JAVA_OPTS}. */
+    public static Server withJavaOptions(String flags) throws IOException {
+        return new Server(Map.of("JAVA_OPTS", System.getenv().getOrDefault("JAVA_OPTS", "") + " " + flags), List.of());
     }
 
     /** Each service in a process of its own, so that its cost can be told apart. Requests go to the query service. */
@@ -139,7 +150,7 @@ public final class Server implements AutoCloseable {
     public double metric(String name, String labels) {
         return get("/actuator/prometheus")
                 .lines()
-                .filter(line -> line.startsWith(name + "{") && line.contains(labels))
+                .filter(line -> (line.startsWith(name + "{") || line.startsWith(name + " ")) && line.contains(labels))
                 .map(line -> Double.valueOf(line.substring(line.lastIndexOf(' ') + 1)))
                 .reduce(Double::sum)
                 .orElseThrow(() -> new IllegalStateException("there is no series " + name + " with " + labels));
@@ -172,6 +183,7 @@ public final class Server implements AutoCloseable {
                 .redirectOutput(folder.resolve(role + ".log").toFile());
         // Spring would take it for the root of all the server's settings.
         builder.environment().remove("FRESHET");
+        builder.environment().putAll(variables);
         commands.put(role, builder);
         processes.put(role, builder.start());
     }

@@ -84,6 +84,31 @@ public final class ServeCommand implements Runnable {
     }
 
     @Option(
+            names = "--memory-budget",
+            paramLabel = "SIZE",
+            description = "How much of the heap rows may take, such as 2GB. The rest go to local disk."
+                    + " Default: half of the heap beyond 256MB.")
+    void memoryBudget(String value) {
+        properties.put("freshet.memory-budget", value);
+    }
+
+    @Option(
+            names = "--spill-dir",
+            paramLabel = "DIR",
+            description = "The folder for rows beyond the memory budget. Default: the data folder.")
+    void spillDir(String value) {
+        properties.put("freshet.spill-dir", value);
+    }
+
+    @Option(
+            names = "--spill-limit",
+            paramLabel = "SIZE",
+            description = "How much disk those rows may take, such as 50GB. Default: what it has room for.")
+    void spillLimit(String value) {
+        properties.put("freshet.spill-limit", value);
+    }
+
+    @Option(
             names = "--role",
             paramLabel = "ROLE",
             description = "all (the default), gateway, query, catalog, ingest or transform.")

@@ -23,7 +23,7 @@ final class Gap {
     /** Takes the next change. If that mends the last error, it gives the sum of all changes, and the gap is over. */
     Optional<Run> add(Delta change, long time, Supervisor supervisor) {
         change.rows().batches().forEach(rows::add);
-        supervisor.check(rows.retainedBytes());
+        supervisor.check(rows.retainedBytes() - rows.sortedBytes(), rows.sortedBytes());
         if (!change.errors().isEmpty()) {
             errors = Run.merge(Delta.ERROR_ORDER, List.of(errors, change.errors()));
             errorsChangedAt = time;

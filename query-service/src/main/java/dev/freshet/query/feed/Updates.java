@@ -99,7 +99,7 @@ record Updates(Topic topic) {
             Batch batch = removes ? oldForm.apply(old.next()).negate() : nextForm.apply(next.next());
             lead += removes ? -batch.size() : batch.size();
             sum.add(batch);
-            supervisor.check(sum.retainedBytes());
+            supervisor.check(sum.retainedBytes() - sum.sortedBytes(), sum.sortedBytes());
         }
         return sum.build();
     }

@@ -78,6 +78,11 @@ public final class RelationMeters {
             }
 
             @Override
+            public void check(long heldBytes, long sortedBytes) {
+                supervisor.check(heldBytes, sortedBytes);
+            }
+
+            @Override
             public void scanned(long relation, long rows) {
                 query.catalog()
                         .find(Relation.class, relation)

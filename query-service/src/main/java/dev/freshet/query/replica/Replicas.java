@@ -69,7 +69,7 @@ public final class Replicas {
                 .replica();
     }
 
-    /** The heap that the present rows of each relation take, indexes included. */
+    /** The size of the present rows of each relation, in memory or spilled, indexes included. */
     public Map<Long, Long> retainedBytesById() {
         Map<Long, Long> bytes = new HashMap<>();
         kept.forEach((typed, entry) -> bytes.merge(typed.id(), entry.replica().retainedBytes(), Long::sum));

@@ -77,7 +77,7 @@ final class Report {
         stored.scan().forEachRemaining(batch -> {
             Batch shown = batch.project(visible);
             copiedBytes += shown.retainedBytes();
-            supervisor.check(copiedBytes);
+            supervisor.check(0, copiedBytes);
             sorted.add(shown);
         });
         return Trace.of(sorted.build());

@@ -6,7 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.junit.jupiter.api.Test;
 
 class MemoryBudgetTest {
-    private final MemoryBudget budget = new MemoryBudget(1000);
+    private long diskBytes = 5000;
+    private final MemoryBudget budget = new MemoryBudget(1000, () -> diskBytes);
 
     @Test
     void stopsTheLargeComputationAndSparesTheSmallOne() {
@@ -18,5 +19,16 @@ class MemoryBudgetTest {
         }
         assertThatCode(() -> small.check(1000)).doesNotThrowAnyException();
         assertThatThrownBy(() -> small.check(1001)).hasMessageContaining("more memory");
+    }
+
+    @Test
+    void sortedRowsMayAlsoTakeTheDiskWhileThereIsSome() {
+        MemoryBudget.Account small = budget.newAccount();
+        MemoryBudget.Account large = budget.newAccount();
+        assertThatCode(() -> large.check(900, 6000)).doesNotThrowAnyException();
+        assertThatThrownBy(() -> large.check(900, 6001)).hasMessageContaining("more memory and local disk");
+        diskBytes = 0;
+        assertThatCode(() -> small.check(0, 100)).doesNotThrowAnyException();
+        assertThatThrownBy(() -> large.check(0, 901)).hasMessageContaining("more memory and local disk");
     }
 }

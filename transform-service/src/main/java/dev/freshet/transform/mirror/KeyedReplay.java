@@ -1,9 +1,12 @@
 package dev.freshet.transform.mirror;
 
+import dev.freshet.columns.sort.Pins;
 import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.sort.Run;
+import dev.freshet.columns.sort.RunWriter;
 import dev.freshet.columns.sort.Splicer;
 import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.BatchBuilder;
 import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.columns.vector.Column;
 import dev.freshet.dataflow.trace.Trace;
@@ -41,7 +44,7 @@ final class KeyedReplay {
     private int slotCount;
 
     private final Splicer output;
-    private final List<Batch> emitted = new ArrayList<>();
+    private final RunWriter emitted;
 
     private KeyedReplay(Mirror mirror, RowOrder order, RowChanges changes) {
         this.mirror = mirror;
@@ -56,6 +59,7 @@ final class KeyedReplay {
         storedRows = new int[rows.size()];
         versions = new int[rows.size()];
         output = new Splicer(order.types());
+        emitted = new RunWriter(order);
     }
 
     static Run netChange(Mirror mirror, Trace contents, RowChanges changes) {
@@ -67,6 +71,8 @@ final class KeyedReplay {
 
     private void findStoredRows(TraceCursor cursor) {
         Batch keys = rows.project(order.key());
+        Pins pins = new Pins();
+        int copiedSlots = 0;
         int previous = -1;
         for (int row : order.sortByKey(rows)) {
             if (previous < 0 || order.compareKeys(keys.width(), rows, previous, rows, row) != 0) {
@@ -78,9 +84,29 @@ final class KeyedReplay {
                     storedRows[slot] = cursor.row();
                     versions[slot] = stored(slot);
                 }
+                if (pins.areDue()) {
+                    copyStoredRows(copiedSlots);
+                    copiedSlots = slotCount;
+                }
             }
             slots[row] = slotCount - 1;
             previous = row;
+        }
+    }
+
+    /** Lets go of the mirror's chunks, for the slots from one on. */
+    private void copyStoredRows(int from) {
+        BatchBuilder builder = new BatchBuilder(order.types(), slotCount - from);
+        for (int slot = from; slot < slotCount; slot++) {
+            Batch stored = storedBatches[slot];
+            if (stored != null) {
+                builder.append(stored, storedRows[slot], 1);
+                storedRows[slot] = builder.size() - 1;
+            }
+        }
+        Batch copies = builder.build();
+        for (int slot = from; slot < slotCount; slot++) {
+            storedBatches[slot] = storedBatches[slot] == null ? null : copies;
         }
     }
 
@@ -122,7 +148,7 @@ final class KeyedReplay {
         if (!output.isEmpty()) {
             emitted.add(output.take());
         }
-        return Run.ofSorted(order, emitted);
+        return emitted.finish();
     }
 
     /** Emits a slot's two rows in the mirror's order, so that the result needs no sorting. */

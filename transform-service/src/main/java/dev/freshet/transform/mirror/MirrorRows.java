@@ -2,6 +2,7 @@ package dev.freshet.transform.mirror;
 
 import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.sort.Run;
+import dev.freshet.columns.sort.RunWriter;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.LongColumn;
 import dev.freshet.dataflow.trace.Spine;
@@ -81,7 +82,7 @@ public final class MirrorRows {
     private Run truncation(LongColumn members) {
         long[] emptied = Arrays.copyOf(members.values(), members.size());
         Arrays.sort(emptied);
-        List<Batch> retracted = new ArrayList<>();
+        RunWriter retracted = new RunWriter(order);
         trace().scan().forEachRemaining(batch -> {
             LongColumn holders = (LongColumn) batch.column(mirror.memberColumn());
             int[] rows = new int[batch.size()];
@@ -92,6 +93,6 @@ public final class MirrorRows {
             }
             retracted.add((count == batch.size() ? batch : batch.gather(rows, count)).negate());
         });
-        return Run.ofSorted(order, retracted);
+        return retracted.finish();
     }
 }

@@ -31,11 +31,6 @@ import java.util.function.IntPredicate;
  * the sorting of their rows, and each gets the delta that it would get alone. One thread at a time uses it.
  */
 public final class Projections {
-    /** Rows are sorted whenever this many have been computed, or they take this much. */
-    private static final int PIECE_ROWS = 1 << 17;
-
-    private static final long PIECE_BYTES = 16L << 20;
-
     private record Member(Projection projection, Evaluator filter, Evaluator columns) {}
 
     /** The rows of a batch that meet a filter, by position and as a batch, and which of all its rows failed in it. */
@@ -71,7 +66,7 @@ public final class Projections {
         while (mirrorRows.hasNext()) {
             long rows = 0;
             long bytes = 0;
-            while (mirrorRows.hasNext() && rows < PIECE_ROWS && bytes < PIECE_BYTES) {
+            while (mirrorRows.hasNext() && rows < RunBuilder.PIECE_ROWS && bytes < RunBuilder.PIECE_BYTES) {
                 Workers.checkCancelled();
                 Batch batch = mirrorRows.next();
                 rows += batch.size();

@@ -20,7 +20,7 @@ abstract class PipelineFixture {
     final Pipeline pipeline;
 
     PipelineFixture() {
-        this(PluginLimits.of(1_000_000, Duration.ofMinutes(1)));
+        this(PluginLimits.of(1_000_000, Duration.ofMinutes(1), 0));
     }
 
     PipelineFixture(PluginLimits limits) {

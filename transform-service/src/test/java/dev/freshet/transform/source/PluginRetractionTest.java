@@ -36,7 +36,7 @@ class PluginRetractionTest extends PluginFixture {
     private final Random dice = new Random(11);
 
     PluginRetractionTest() {
-        super(PluginLimits.of(1_000_000, Duration.ofMinutes(1)));
+        super(PluginLimits.of(1_000_000, Duration.ofMinutes(1), 0));
     }
 
     @ParameterizedTest

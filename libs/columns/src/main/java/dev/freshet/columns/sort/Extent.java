@@ -6,9 +6,12 @@ import dev.freshet.columns.vector.Column;
 /**
  * How far one column's values reach in a chunk, whatever the rows' diffs.
  *
- * @param least the row with the least value, or -1 if all are NULL; likewise {@code greatest}
+ * @param bounds the {@link #LEAST} value and the {@link #GREATEST}, which are NULL if all are
  */
-public record Extent(int least, int greatest, boolean hasNull) {
+public record Extent(Column bounds, boolean hasNull) {
+    public static final int LEAST = 0;
+    public static final int GREATEST = 1;
+
     static Extent of(Column values, ValueOrder order) {
         int least = -1;
         int greatest = -1;
@@ -25,10 +28,10 @@ public record Extent(int least, int greatest, boolean hasNull) {
                 least = row;
             }
         }
-        return new Extent(least, greatest, hasNull);
+        return new Extent(values.gather(new int[] {least, greatest}, 2), hasNull);
     }
 
     public boolean hasValue() {
-        return least >= 0;
+        return !bounds.isNull(LEAST);
     }
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Merges and consolidates runs, as far at a time as its caller allows. Stretches of one run are found by galloping and
- * copied whole, and a chunk that no other run overlaps is shared. The result does not depend on the budgets.
+ * copied whole, and a chunk that no other run overlaps is shared, without being read if it is spilled. The result does not depend on the budgets.
  */
 public final class Merger {
     /** What sharing a chunk counts for, in rows. */
@@ -21,6 +21,9 @@ public final class Merger {
     private final Splicer splicer;
     private final ArrayDeque<Chunk> merged = new ArrayDeque<>(2);
     private int heapSize;
+
+    /** Whether the result is being taken as it is made, so that the pager need not hear of it. */
+    private boolean streaming;
 
     public Merger(RowOrder order, List<Run> runs) {
         this.order = order;
@@ -52,6 +55,7 @@ public final class Merger {
 
     /** Takes the next batch of the result, merging only as far as that needs. Null at the end. */
     public @Nullable Batch nextBatch() {
+        streaming = true;
         while (heapSize > 0 && merged.isEmpty()) {
             step();
         }
@@ -61,6 +65,7 @@ public final class Merger {
 
     /** Does what remains, and gives all that {@link #nextBatch()} has not taken. */
     public Run finish() {
+        streaming = false;
         advance(Long.MAX_VALUE);
         return new Run(order, new ArrayList<>(merged));
     }
@@ -69,7 +74,7 @@ public final class Merger {
         RunCursor least = heap[0];
         int work;
         if (heapSize == 1) {
-            work = copy(least, least.batch().size());
+            work = copy(least, least.chunk().size());
         } else {
             RunCursor second = heapSize > 2 && heap[2].compareRows(heap[1]) < 0 ? heap[2] : heap[1];
             work = least.compareRows(second) < 0 ? copy(least, least.endOfRowsBefore(second)) : consolidate();
@@ -83,7 +88,7 @@ public final class Merger {
     private int copy(RunCursor least, int end) {
         int start = least.row();
         int work;
-        if (start == 0 && end == least.batch().size() && least.chunk().isLarge()) {
+        if (start == 0 && end == least.chunk().size() && least.chunk().isLarge()) {
             flush();
             merged.add(least.chunk());
             least.moveTo(end);
@@ -116,7 +121,8 @@ public final class Merger {
 
     private void flush() {
         if (!splicer.isEmpty()) {
-            merged.add(new Chunk(splicer.take()));
+            Batch rows = splicer.take();
+            merged.add(streaming ? new Chunk(order, rows) : Chunk.of(order, rows));
         }
     }
 

@@ -4,6 +4,7 @@ import dev.freshet.columns.type.Type;
 import dev.freshet.columns.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,7 +85,11 @@ public final class RowOrder {
      * @param probes holds one column for each of the first few columns of the key, in the key's order
      */
     public int compareToProbe(Batch rows, int row, Batch probes, int probe) {
-        for (int index = 0; index < probes.width(); index++) {
+        return compareToProbe(probes.width(), rows, row, probes, probe);
+    }
+
+    int compareToProbe(int termCount, Batch rows, int row, Batch probes, int probe) {
+        for (int index = 0; index < termCount; index++) {
             Term term = terms[index];
             int order = term.compare(rows.column(term.column), row, probes.column(index), probe);
             if (order != 0) {
@@ -102,6 +107,14 @@ public final class RowOrder {
     /** The positions of a batch's rows, by key alone. Rows with equal keys keep their order. */
     public int[] sortByKey(Batch batch) {
         return Sorter.sort(this, key.size(), batch);
+    }
+
+    /** Whether it has a key, of longs and bytes that are equal only if they are identical. */
+    boolean hasPlainKey() {
+        return !key.isEmpty()
+                && IntStream.range(0, key.size())
+                        .allMatch(index -> terms[index].isExact()
+                                || types.get(key.get(index)).equals(Type.NUMERAL));
     }
 
     /** The first term's values in some rows, if they order them as plain longs. Most keys begin with such a column. */

@@ -1,9 +1,11 @@
 package dev.freshet.columns.sort;
 
 import dev.freshet.columns.vector.Batch;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable multiset of rows, which may have negative diffs.
@@ -11,6 +13,9 @@ import java.util.function.Predicate;
  * <p>Invariant: its rows strictly ascend in its order, so none is repeated, and no diff is zero.
  */
 public final class Run {
+    /** A merge has a chunk of each of its runs on the heap, so one of more runs goes in stages. */
+    private static final int MOST_MERGED_RUNS = 32;
+
     private final RowOrder order;
     private final List<Chunk> chunks;
     private final long size;
@@ -42,15 +47,20 @@ public final class Run {
 
     /** A run of batches, of any size, that already keep the invariant. Others are refused. */
     public static Run ofSorted(RowOrder order, List<Batch> batches) {
-        batches.forEach(order::checkWidth);
-        if (!isConsolidated(order, batches)) {
-            throw new IllegalArgumentException("rows are not sorted and consolidated as " + order);
-        }
-        return ofConsolidated(order, batches);
+        RunWriter writer = new RunWriter(order);
+        batches.forEach(writer::add);
+        return writer.finish();
     }
 
     /** The sum of runs of one order. */
     public static Run merge(RowOrder order, List<Run> runs) {
+        if (runs.size() > MOST_MERGED_RUNS) {
+            List<Run> sums = new ArrayList<>();
+            for (int from = 0; from < runs.size(); from += MOST_MERGED_RUNS) {
+                sums.add(merge(order, runs.subList(from, Math.min(runs.size(), from + MOST_MERGED_RUNS))));
+            }
+            return merge(order, sums);
+        }
         Run only = null;
         for (Run run : runs) {
             order.check(run);
@@ -81,23 +91,38 @@ public final class Run {
         return chunks;
     }
 
-    /** The rows in order, in batches that are not empty. */
+    /** The rows in order, in batches that are not empty. Each is fetched when it is asked for, so keep few at a time. */
     public List<Batch> batches() {
-        List<Batch> batches = new ArrayList<>(chunks.size());
-        for (Chunk chunk : chunks) {
-            batches.add(chunk.batch());
-        }
-        return batches;
+        return new AbstractList<>() {
+            @Override
+            public Batch get(int index) {
+                return chunks.get(index).batch();
+            }
+
+            @Override
+            public int size() {
+                return chunks.size();
+            }
+        };
     }
 
+    /** The heap that its rows take when they are all there. */
     public long retainedBytes() {
         return retainedBytes;
+    }
+
+    public long diffSum() {
+        long sum = 0;
+        for (Chunk chunk : chunks) {
+            sum += chunk.diffSum();
+        }
+        return sum;
     }
 
     public Run negate() {
         List<Chunk> negated = new ArrayList<>(chunks.size());
         for (Chunk chunk : chunks) {
-            negated.add(new Chunk(chunk.batch().negate()));
+            negated.add(Chunk.of(order, chunk.batch().negate()));
         }
         return new Run(order, negated);
     }
@@ -138,7 +163,7 @@ public final class Run {
                 kept.add(
                         to - from == chunk.size()
                                 ? chunk
-                                : new Chunk(chunk.batch().copyRange(from, to)));
+                                : new Chunk(order, chunk.batch().copyRange(from, to)));
             }
         }
         return new Run(order, kept);
@@ -155,41 +180,33 @@ public final class Run {
     static boolean isConsolidated(RowOrder order, List<Batch> batches) {
         Batch previous = null;
         for (Batch batch : batches) {
-            if (batch.isEmpty()) {
-                continue;
-            }
-            if (previous != null && order.compare(previous, previous.size() - 1, batch, 0) >= 0) {
-                return false;
-            }
-            long[] leads = order.leads(batch);
-            for (int row = 0; row < batch.size(); row++) {
-                if (batch.diff(row) == 0 || (row > 0 && order.compare(batch, leads, row - 1, batch, leads, row) >= 0)) {
+            if (!batch.isEmpty()) {
+                if (!continues(order, previous, batch)) {
                     return false;
                 }
+                previous = batch;
             }
-            previous = batch;
         }
         return true;
     }
 
-    /** Cuts batches that are too large, joins those that are small, and shares the rest. */
+    /** Whether a batch keeps the invariant, after another if there is one. Neither is empty. */
+    static boolean continues(RowOrder order, @Nullable Batch previous, Batch batch) {
+        if (previous != null && order.compare(previous, previous.size() - 1, batch, 0) >= 0) {
+            return false;
+        }
+        long[] leads = order.leads(batch);
+        for (int row = 0; row < batch.size(); row++) {
+            if (batch.diff(row) == 0 || (row > 0 && order.compare(batch, leads, row - 1, batch, leads, row) >= 0)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     static Run ofConsolidated(RowOrder order, List<Batch> batches) {
-        List<Chunk> chunks = new ArrayList<>(batches.size());
-        Splicer splicer = new Splicer(order.types());
-        for (Batch batch : batches) {
-            if (batch.size() >= Batch.TARGET_ROWS / 2 && !splicer.isEmpty()) {
-                chunks.add(new Chunk(splicer.take()));
-            }
-            for (int row = 0; row < batch.size(); ) {
-                row = splicer.addSome(batch, row, batch.size());
-                if (splicer.isFull() || (row == batch.size() && splicer.size() >= Batch.TARGET_ROWS / 2)) {
-                    chunks.add(new Chunk(splicer.take()));
-                }
-            }
-        }
-        if (!splicer.isEmpty()) {
-            chunks.add(new Chunk(splicer.take()));
-        }
-        return new Run(order, chunks);
+        RunWriter writer = new RunWriter(order);
+        batches.forEach(writer::addChecked);
+        return writer.finish();
     }
 }

@@ -12,8 +12,12 @@ import java.util.function.Function;
  * little more than the consolidated rows. It is not used after {@link #build()}.
  */
 public final class RunBuilder {
-    private static final int PIECE_ROWS = 1 << 17;
-    private static final long PIECE_BYTES = 16L << 20;
+    /** Rows are sorted whenever so many have come, or they take so much. Sorting them takes twice as much again. */
+    public static final int PIECE_ROWS = 1 << 17;
+
+    public static final long PIECE_BYTES =
+            Math.min(16L << 20, Runtime.getRuntime().maxMemory() / 64);
+
     private static final int PIECES_PER_MERGE = 16;
 
     private final RowOrder order;
@@ -42,7 +46,12 @@ public final class RunBuilder {
     }
 
     public long retainedBytes() {
-        long bytes = pendingBytes;
+        return pendingBytes + sortedBytes();
+    }
+
+    /** The part of {@link #retainedBytes()} that is in chunks, and so need not be on the heap. */
+    public long sortedBytes() {
+        long bytes = 0;
         for (Run run : runs) {
             bytes += run.retainedBytes();
         }
@@ -109,7 +118,8 @@ public final class RunBuilder {
                 bytes += mayBeWide ? Chunk.varyingBytes(arena, row, row + 1) : 0;
             }
             if (count == rows.length || bytes >= Chunk.TARGET_BYTES || (index == sorted.length && count > 0)) {
-                chunks.add(new Chunk(
+                chunks.add(Chunk.of(
+                        order,
                         new Batch(gather.apply(Arrays.copyOf(rows, count)), Arrays.copyOf(diffs, count), count)));
                 count = 0;
                 bytes = 0;

@@ -5,12 +5,19 @@ import dev.freshet.columns.vector.LongColumn;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A position in a run, which only moves forward. Moving over n rows by a seek costs about 2 log n comparisons. */
+/**
+ * A position in a run, which only moves forward. Moving over n rows by a seek costs about 2 log n comparisons. A spilled
+ * chunk is read only when its first and last keys do not settle a question.
+ */
 public final class RunCursor {
     private final RowOrder order;
     private final List<Chunk> chunks;
     private int chunkIndex;
-    private Batch batch;
+    private int chunkSize;
+
+    /** Absent while the cursor is on the first row of a spilled chunk that it has not read. */
+    private @Nullable Batch batch;
+
     private long @Nullable [] leads;
     private int row;
 
@@ -18,8 +25,7 @@ public final class RunCursor {
     public RunCursor(Run run) {
         this.order = run.order();
         this.chunks = run.chunks();
-        this.batch = chunks.get(0).batch();
-        this.leads = order.leads(batch);
+        enter(0);
     }
 
     public boolean isDone() {
@@ -28,7 +34,8 @@ public final class RunCursor {
 
     /** The batch that holds the current row. */
     public Batch batch() {
-        return batch;
+        Batch rows = batch;
+        return rows == null ? load() : rows;
     }
 
     public int row() {
@@ -36,16 +43,25 @@ public final class RunCursor {
     }
 
     public long diff() {
-        return batch.diff(row);
+        return batch().diff(row);
     }
 
     public void next() {
+        if (batch == null) {
+            load();
+        }
         moveTo(row + 1);
     }
 
     /** Compares the current rows of two cursors. */
     public int compareRows(RunCursor other) {
-        return order.compare(batch, leads, row, other.batch, other.leads, other.row);
+        if (batch == null || other.batch == null) {
+            int known = compareKnown(keys(), row, other);
+            if (known != 0) {
+                return known;
+            }
+        }
+        return order.compare(batch(), leads, row, other.batch(), other.leads, other.row);
     }
 
     /** Whether there is a current row and its key starts with the probe, as {@link RowOrder#compareToProbe} has it. */
@@ -55,6 +71,15 @@ public final class RunCursor {
 
     /** Skips the rows before a probe, and returns whether the row that it stops on {@link #matches}. */
     public boolean seek(Batch probes, int probe) {
+        return seek(probes, probe, false);
+    }
+
+    /** As {@link #seek}, but where nothing matches it may stop early, to spare reading a chunk. */
+    public boolean find(Batch probes, int probe) {
+        return seek(probes, probe, true);
+    }
+
+    private boolean seek(Batch probes, int probe, boolean mayStopEarly) {
         if (isDone()) {
             return false;
         }
@@ -62,36 +87,37 @@ public final class RunCursor {
         if (comparison >= 0) {
             return comparison == 0;
         }
-        skipBelow(probes, probe, 0);
+        skipBelow(probes, probe, 0, mayStopEarly);
         return matches(probes, probe);
     }
 
     /** Skips the rows before a probe and those that match it. */
     public void seekPast(Batch probes, int probe) {
         if (!isDone() && compareToProbe(row, probes, probe) <= 0) {
-            skipBelow(probes, probe, 1);
+            skipBelow(probes, probe, 1, false);
         }
     }
 
     /** Skips the rows whose comparison with the probe is below {@code limit}, as the current row's is. */
-    private void skipBelow(Batch probes, int probe, int limit) {
-        int low = row;
-        int high;
-        if (endsBelow(chunkIndex, probes, probe, limit)) {
+    private void skipBelow(Batch probes, int probe, int limit, boolean mayStopEarly) {
+        boolean leavesChunk = endsBelow(chunkIndex, probes, probe, limit);
+        if (leavesChunk) {
             enter(firstChunkNotBelow(probes, probe, limit));
             if (isDone()) {
                 return;
             }
-            low = -1;
-            high = batch.size() - 1;
-        } else {
-            int last = batch.size() - 1;
-            // From the start of a chunk, the probe is no likelier to be near than far.
-            high = row == 0 ? last : low + 1;
-            for (int step = 2; high < last && compareToProbe(high, probes, probe) < limit; step *= 2) {
-                low = high;
-                high = Math.min(last, high + step);
-            }
+        }
+        if (batch == null
+                && (compareToProbe(0, probes, probe) >= limit || (mayStopEarly && !chunk().mayHave(probes, probe)))) {
+            return;
+        }
+        int last = batch().size() - 1;
+        int low = leavesChunk ? -1 : row;
+        // From the start of a chunk, the probe is no likelier to be near than far.
+        int high = row == 0 ? last : low + 1;
+        for (int step = 2; high < last && compareToProbe(high, probes, probe) < limit; step *= 2) {
+            low = high;
+            high = Math.min(last, high + step);
         }
         while (high - low > 1) {
             int middle = (low + high) >>> 1;
@@ -114,7 +140,10 @@ public final class RunCursor {
                 return comparison;
             }
         }
-        return order.compareToProbe(batch, position, probes, probe);
+        Batch rows = batch;
+        return rows == null
+                ? chunk().compareEndToProbe(false, probes, probe)
+                : order.compareToProbe(rows, position, probes, probe);
     }
 
     private int firstChunkNotBelow(Batch probes, int probe, int limit) {
@@ -137,17 +166,20 @@ public final class RunCursor {
     }
 
     private boolean endsBelow(int index, Batch probes, int probe, int limit) {
-        Batch rows = chunks.get(index).batch();
-        return order.compareToProbe(rows, rows.size() - 1, probes, probe) < limit;
+        return chunks.get(index).compareEndToProbe(true, probes, probe) < limit;
     }
 
     /** Where, in the current batch, the rows before another cursor's row end. The current row is one of them. */
     int endOfRowsBefore(RunCursor other) {
+        if ((batch == null || other.batch == null) && compareKnown(keys(), keys().size() - 1, other) < 0) {
+            return chunkSize;
+        }
+        int size = batch().size();
         int low = row;
         int high = low + 1;
-        for (int step = 2; high < batch.size() && isBefore(high, other); step *= 2) {
+        for (int step = 2; high < size && isBefore(high, other); step *= 2) {
             low = high;
-            high = Math.min(batch.size(), high + step);
+            high = Math.min(size, high + step);
         }
         while (high - low > 1) {
             int middle = (low + high) >>> 1;
@@ -161,7 +193,7 @@ public final class RunCursor {
     }
 
     private boolean isBefore(int position, RunCursor other) {
-        return order.compare(batch, leads, position, other.batch, other.leads, other.row) < 0;
+        return order.compare(batch(), leads, position, other.batch(), other.leads, other.row) < 0;
     }
 
     int chunkIndex() {
@@ -174,19 +206,45 @@ public final class RunCursor {
 
     /** Moves within the current batch, or just past its end. */
     void moveTo(int position) {
-        if (position < batch.size()) {
+        if (position < chunkSize) {
             row = position;
         } else {
             enter(chunkIndex + 1);
         }
     }
 
+    /** Compares a row of {@link #keys()} with another cursor's, as far as is known without reading either chunk. */
+    private int compareKnown(Batch keys, int position, RunCursor other) {
+        return order.compareTerms(
+                0, Math.min(knownTerms(), other.knownTerms()), keys, position, other.keys(), other.row);
+    }
+
+    /** The current chunk's rows if they have been read, or else its first and last keys. */
+    private Batch keys() {
+        Batch rows = batch;
+        return rows == null ? chunk().summary().ends() : rows;
+    }
+
+    private int knownTerms() {
+        return batch == null ? chunk().summary().terms() : order.terms.length;
+    }
+
+    private Batch load() {
+        Batch rows = chunk().batch();
+        batch = rows;
+        leads = order.leads(rows);
+        return rows;
+    }
+
     private void enter(int index) {
         chunkIndex = index;
         row = 0;
         if (index < chunks.size()) {
-            batch = chunks.get(index).batch();
-            leads = order.leads(batch);
+            Chunk chunk = chunks.get(index);
+            Batch rows = chunk.resident();
+            chunkSize = chunk.size();
+            batch = rows;
+            leads = rows == null ? null : order.leads(rows);
         }
     }
 }

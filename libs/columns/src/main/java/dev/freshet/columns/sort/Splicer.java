@@ -11,6 +11,7 @@ import dev.freshet.columns.vector.NumericColumn;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Makes a batch of rows from several others. It only notes which rows are wanted, and then copies them a column at a
@@ -23,7 +24,13 @@ public final class Splicer {
     private int[] starts = new int[4];
     private int[] ends = new int[4];
     private long[] diffs = new long[4];
+    private final Pins pins = new Pins();
+
+    /** The columns of rows that were copied early, to let go of their sources. They come before the ranges. */
+    private final List<List<Column>> copied = new ArrayList<>(0);
+
     private int rangeCount;
+    private int rangeRows;
     private int size;
     private long varyingBytes;
 
@@ -96,18 +103,32 @@ public final class Splicer {
 
     /** The rows added since the last call, of which there must be some. */
     public Batch take() {
+        List<Column> spliced = copyRanges();
+        if (!copied.isEmpty()) {
+            copied.add(spliced);
+            spliced = IntStream.range(0, columns.length)
+                    .mapToObj(column -> Column.join(
+                            copied.stream().map(piece -> piece.get(column)).toList()))
+                    .toList();
+            copied.clear();
+        }
+        Batch batch = new Batch(spliced, Arrays.copyOf(diffs, size), size);
+        size = 0;
+        varyingBytes = 0;
+        return batch;
+    }
+
+    private List<Column> copyRanges() {
         Batch first = sources[0];
-        boolean isWhole = rangeCount == 1 && size == first.size();
+        boolean isWhole = rangeCount == 1 && rangeRows == first.size();
         List<Column> spliced = new ArrayList<>(columns.length);
         for (int column : columns) {
             spliced.add(isWhole ? first.column(column) : copyColumn(column));
         }
-        Batch batch = new Batch(spliced, Arrays.copyOf(diffs, size), size);
         Arrays.fill(sources, 0, rangeCount, null);
         rangeCount = 0;
-        size = 0;
-        varyingBytes = 0;
-        return batch;
+        rangeRows = 0;
+        return spliced;
     }
 
     private long bytesOf(Batch source, int from, int to) {
@@ -127,8 +148,13 @@ public final class Splicer {
         }
         if (rangeCount > 0 && sources[rangeCount - 1] == source && ends[rangeCount - 1] == from) {
             ends[rangeCount - 1] = to;
+            rangeRows += to - from;
             return;
         }
+        if (rangeCount > 0 && pins.areDue()) {
+            copied.add(copyRanges());
+        }
+        rangeRows += to - from;
         if (rangeCount == sources.length) {
             sources = Arrays.copyOf(sources, 4 * rangeCount);
             starts = Arrays.copyOf(starts, 4 * rangeCount);
@@ -147,7 +173,7 @@ public final class Splicer {
         if (first instanceof NumericColumn && hasOneScale(column)) {
             return copyFixedPoint(column);
         }
-        ColumnBuilder builder = first.newBuilder(size);
+        ColumnBuilder builder = first.newBuilder(rangeRows);
         if (builder instanceof BytesColumn.Builder bytes) {
             long total = 0;
             for (int range = 0; range < rangeCount; range++) {
@@ -177,7 +203,7 @@ public final class Splicer {
     }
 
     private Column copyFixedPoint(int column) {
-        long[] digits = new long[size];
+        long[] digits = new long[rangeRows];
         for (int range = 0, next = 0; range < rangeCount; range++) {
             next = copyRange(range, ((NumericColumn) sources[range].column(column)).unscaled(), digits, next);
         }
@@ -198,7 +224,7 @@ public final class Splicer {
     }
 
     private Column copyLongs(int column) {
-        long[] values = new long[size];
+        long[] values = new long[rangeRows];
         boolean[] nulls = null;
         int next = 0;
         for (int range = 0; range < rangeCount; range++) {
@@ -208,12 +234,12 @@ public final class Splicer {
             boolean[] sourceNulls = source.nulls();
             for (int offset = 0; sourceNulls != null && offset < count; offset++) {
                 if (sourceNulls[starts[range] + offset]) {
-                    nulls = nulls == null ? new boolean[size] : nulls;
+                    nulls = nulls == null ? new boolean[rangeRows] : nulls;
                     nulls[next + offset] = true;
                 }
             }
             next += count;
         }
-        return new LongColumn(values, nulls, size);
+        return new LongColumn(values, nulls, rangeRows);
     }
 }

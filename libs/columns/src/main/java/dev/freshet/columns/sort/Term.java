@@ -39,6 +39,10 @@ final class Term {
         };
     }
 
+    boolean isExact() {
+        return sqlOrder == null;
+    }
+
     boolean equalMeansIdentical() {
         return sqlOrder == null || sqlOrder.equalMeansIdentical();
     }

@@ -64,6 +64,14 @@ public final class Batch {
         return diffs;
     }
 
+    public long diffSum() {
+        long sum = 0;
+        for (int row = 0; row < size; row++) {
+            sum += diffs[row];
+        }
+        return sum;
+    }
+
     /** The same diffs on other columns. */
     public Batch withColumns(List<? extends Column> newColumns) {
         return new Batch(newColumns, diffs, size);

@@ -13,6 +13,7 @@ import dev.freshet.dataflow.trace.Trace;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where keys alone decide: how many rows the other side has under each key. The rows of a key are read only when its
@@ -63,7 +64,7 @@ final class KeyCounts implements Partners {
         Trace after = counts.trace();
         List<Batch> batches = changes.batches();
         return Rows.concat(IntStream.range(0, batches.size()).iterator(), index -> {
-            Batch flips = flips(batches.get(index), batches.get(Math.max(0, index - 1)), before, after, step);
+            Batch flips = flips(batches.get(index), index == 0 ? null : batches.get(index - 1), before, after, step);
             Rows tagged = new Pairs(flips.project(List.of()), own.find(flips, Quota.NONE), true);
             return Mapping.over(tagged, (rows, unused) -> Batches.untag(rows), step);
         });
@@ -72,9 +73,9 @@ final class KeyCounts implements Partners {
     /**
      * The keys whose counts left or reached zero, with a diff of 1 if their rows are now reported and -1 if no longer.
      *
-     * @param earlier the batch before this one, or else this one
+     * @param earlier the batch before this one, if there is one
      */
-    private Batch flips(Batch keys, Batch earlier, Trace before, Trace after, Step step) {
+    private Batch flips(Batch keys, @Nullable Batch earlier, Trace before, Trace after, Step step) {
         boolean[] had = present(before, keys, step);
         boolean[] has = present(after, keys, step);
         boolean[] flipped = new boolean[keys.size()];
@@ -82,7 +83,7 @@ final class KeyCounts implements Partners {
         for (int row = 0; row < flipped.length; row++) {
             boolean respelled = row > 0
                     ? order.compareKeys(keys.width(), keys, row - 1, keys, row) == 0
-                    : earlier != keys && order.compareKeys(keys.width(), earlier, earlier.size() - 1, keys, 0) == 0;
+                    : earlier != null && order.compareKeys(keys.width(), earlier, earlier.size() - 1, keys, 0) == 0;
             flipped[row] = had[row] != has[row] && !respelled;
             diffs[row] = has[row] == reportsMatched ? 1 : -1;
         }

@@ -44,7 +44,7 @@ final class OuterRead extends OuterJoin {
     }
 
     private Rows leftJoin(Rows lefts, KeyedRows rights, Step step) {
-        return Batches.flatMap(lefts, batch -> {
+        return Batches.flatMap(ProbeStream.of(left, lefts, step), batch -> {
             Batch rows = left.keys().matchable(batch);
             boolean[] matched = new boolean[rows.size()];
             return Batches.inTurn(List.of(
@@ -63,7 +63,7 @@ final class OuterRead extends OuterJoin {
     /** Of some rows, for a semi join those that have a partner, and otherwise those that have none. */
     private Rows search(JoinSide side, Rows rows, KeyedRows other, Step step) {
         return Batches.flatMap(
-                rows,
+                ProbeStream.of(side, rows, step),
                 batch -> Batches.inTurn(List.of(
                         () -> search(side, side.keys().matchable(batch), other, 1, step),
                         () -> kind == JoinKind.SEMI ? Rows.NONE : unmatchable(side, batch))));

@@ -41,8 +41,9 @@ final class Pairing {
 
     /** The pairs of some rows of one side with the other side. */
     Rows probe(JoinSide side, Rows rows, KeyedRows other, Step step) {
-        Rows tagged =
-                Batches.flatMap(rows, batch -> tagged(side, side.keys().matchable(batch), other, Quota.NONE, step));
+        Rows tagged = Batches.flatMap(
+                ProbeStream.of(side, rows, step),
+                batch -> tagged(side, side.keys().matchable(batch), other, Quota.NONE, step));
         return Mapping.over(tagged, (pairs, unused) -> Batches.untag(pairs), step);
     }
 

@@ -13,7 +13,6 @@ import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.dataflow.trace.Trace;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -62,9 +61,9 @@ final class ChunkFilter {
         } else if (condition instanceof Expression.Or or) {
             return anyOf(or.operands().stream().map(this::test).toList());
         } else if (condition instanceof Expression.IsNull test) {
-            return extent(test.operand(), (extent, values) -> extent.hasNull());
+            return extent(test.operand(), Extent::hasNull);
         } else if (condition instanceof Expression.Not not && not.operand() instanceof Expression.IsNull test) {
-            return extent(test.operand(), (extent, values) -> extent.hasValue());
+            return extent(test.operand(), Extent::hasValue);
         } else if (condition instanceof Expression.In list && list.candidates().size() <= MAX_LISTED_VALUES) {
             return anyOf(list.candidates().stream()
                     .map(value -> compare(list.operand(), "=", value))
@@ -88,12 +87,12 @@ final class ChunkFilter {
         }
         Column value = Constants.evaluate(literal);
         ValueOrder order = ValueOrder.of(operand.type().unconstrained());
-        return extent(operand, (extent, values) -> {
+        return extent(operand, extent -> {
             if (!extent.hasValue()) {
                 return false;
             }
-            int least = order.compare(values, extent.least(), value, 0);
-            int greatest = order.compare(values, extent.greatest(), value, 0);
+            int least = order.compare(extent.bounds(), Extent.LEAST, value, 0);
+            int greatest = order.compare(extent.bounds(), Extent.GREATEST, value, 0);
             return switch (symbol) {
                 case "<" -> least < 0;
                 case "<=" -> least <= 0;
@@ -105,7 +104,7 @@ final class ChunkFilter {
         });
     }
 
-    private Predicate<Chunk> extent(Expression operand, BiPredicate<Extent, Column> test) {
+    private Predicate<Chunk> extent(Expression operand, Predicate<Extent> test) {
         int column = Expressions.withoutRelabeling(operand) instanceof Expression.ColumnRef reference
                 ? below.sourceColumn(reference.index())
                 : Chain.COMPUTED;
@@ -113,7 +112,7 @@ final class ChunkFilter {
             return ALL;
         }
         ValueOrder order = ValueOrder.of(below.source().types().get(column));
-        return chunk -> test.test(chunk.extent(column, order), chunk.batch().column(column));
+        return chunk -> test.test(chunk.extent(column, order));
     }
 
     private static Predicate<Chunk> allOf(List<Predicate<Chunk>> tests) {

@@ -3,10 +3,14 @@ package dev.freshet.dataflow.operator;
 import dev.freshet.columns.order.ValueOrder;
 import dev.freshet.columns.sort.Chunk;
 import dev.freshet.columns.sort.Extent;
+import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.Column;
 import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.dataflow.trace.Trace;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +22,7 @@ final class PeakScan implements Operator {
     private final long relation;
     private final List<Integer> arrangement;
     private final int column;
-    private final boolean greatest;
+    private final int peak;
     private final ValueOrder order;
     private final Pipeline pipeline;
 
@@ -26,27 +30,25 @@ final class PeakScan implements Operator {
         this.relation = get.relation();
         this.arrangement = arrangement;
         this.column = column;
-        this.greatest = greatest;
+        this.peak = greatest ? Extent.GREATEST : Extent.LEAST;
         this.order = ValueOrder.of(get.types().get(column));
         this.pipeline = pipeline;
     }
 
     @Override
     public Rows open(Step step) {
-        Trace trace = step.relations()
-                .after(relation, arrangement)
-                .retain(chunk -> chunk.extent(column, order).hasValue());
-        List<Chunk> furthestFirst = trace.runs().stream()
-                .flatMap(run -> run.chunks().stream())
-                .sorted((one, other) -> compare(other.batch(), peak(other), one))
+        Trace trace = step.relations().after(relation, arrangement);
+        Map<Chunk, Column> bounds = bounds(trace, step);
+        List<Column> furthestFirst = bounds.values().stream()
+                .sorted((one, other) -> compare(other, peak, one))
                 .toList();
         for (int taken = 1; taken / 2 < furthestFirst.size(); taken *= 2) {
-            Chunk mark = furthestFirst.get(Math.min(taken, furthestFirst.size()) - 1);
+            Column mark = furthestFirst.get(Math.min(taken, furthestFirst.size()) - 1);
             // With every chunk taken, no row lacks what cancels it.
             boolean whole = taken >= furthestFirst.size();
             Rows scanned = Scan.counted(
                     relation,
-                    trace.retain(chunk -> compare(chunk.batch(), peak(chunk), mark) >= 0)
+                    trace.retain(chunk -> bounds.containsKey(chunk) && compare(bounds.get(chunk), peak, mark) >= 0)
                             .scan(),
                     step);
             Rows found = Mapping.over(
@@ -72,22 +74,35 @@ final class PeakScan implements Operator {
     }
 
     /** The rows that have a value, at least as far out as the mark's. */
-    private Batch reaching(Batch batch, @Nullable Chunk mark) {
+    private Batch reaching(Batch batch, @Nullable Column mark) {
         int[] rows = IntStream.range(0, batch.size())
-                .filter(row -> !batch.column(column).isNull(row) && (mark == null || compare(batch, row, mark) >= 0))
+                .filter(row -> !batch.column(column).isNull(row)
+                        && (mark == null || compare(batch.column(column), row, mark) >= 0))
                 .toArray();
         return batch.gather(rows, rows.length);
     }
 
-    private int peak(Chunk chunk) {
-        Extent extent = chunk.extent(column, order);
-        return greatest ? extent.greatest() : extent.least();
+    /** The bounds of each chunk that has a value. */
+    private Map<Chunk, Column> bounds(Trace trace, Step step) {
+        Map<Chunk, Column> bounds = new HashMap<>();
+        long[] bytes = {0};
+        step.hold(() -> bytes[0]);
+        for (Run run : trace.runs()) {
+            for (Chunk chunk : run.chunks()) {
+                Extent extent = chunk.extent(column, order);
+                if (extent.hasValue()) {
+                    bounds.put(chunk, extent.bounds());
+                    bytes[0] += extent.bounds().retainedBytes();
+                }
+                step.touch(1);
+            }
+        }
+        return bounds;
     }
 
-    /** Positive if the row lies further out than any of the chunk. */
-    private int compare(Batch batch, int row, Chunk chunk) {
-        int sign = Integer.signum(
-                order.compare(batch.column(column), row, chunk.batch().column(column), peak(chunk)));
-        return greatest ? sign : -sign;
+    /** Positive if a value lies further out than a chunk's bounds. */
+    private int compare(Column values, int row, Column bounds) {
+        int sign = Integer.signum(order.compare(values, row, bounds, peak));
+        return peak == Extent.GREATEST ? sign : -sign;
     }
 }

@@ -1,6 +1,7 @@
 package dev.freshet.dataflow.operator;
 
 import dev.freshet.columns.sort.RowOrder;
+import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.dataflow.trace.Pulled;
 import java.util.List;
@@ -41,7 +42,7 @@ final class Sort implements Operator {
                     List.of(Rows.of(List.of(second).iterator()), rows).iterator(), part -> part);
         }
         Stretches stretches = new Stretches(first, rows, step);
-        return Rows.concat(new Pulled<>(stretches::next), batches -> Rows.of(batches.iterator()));
+        return Rows.concat(new Pulled<>(stretches::next), Rows::of);
     }
 
     @Override
@@ -60,11 +61,11 @@ final class Sort implements Operator {
             this.rows = rows;
             this.step = step;
             this.pending = first;
-            step.hold(() -> top.retainedBytes());
+            step.hold(() -> top.retainedBytes(), () -> top.sortedBytes());
         }
 
         @Nullable
-        List<Batch> next() {
+        Run next() {
             if (pending == null) {
                 return null;
             }

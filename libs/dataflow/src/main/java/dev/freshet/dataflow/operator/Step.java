@@ -29,18 +29,23 @@ public final class Step {
         CHANGE
     }
 
-    private record Holding(LongSupplier bytes, @Nullable Profile holder) {}
+    private record Holding(
+            LongSupplier bytes,
+            LongSupplier sortedBytes,
+            @Nullable Profile holder) {}
 
     private final Mode mode;
     private final long time;
     private final Relations relations;
     private final Supervisor supervisor;
     private final RunBuilder errors = new RunBuilder(Delta.ERROR_ORDER);
-    private final List<Holding> holdings = new ArrayList<>(List.of(new Holding(errors::retainedBytes, null)));
+    private final List<Holding> holdings =
+            new ArrayList<>(List.of(new Holding(errors::retainedBytes, errors::sortedBytes, null)));
     private final Map<Operator, Run> sharedOutputs = new HashMap<>();
     private long touchedRows;
     private long weighedAtRows;
     private long heldBytes;
+    private long sortedBytes;
     private @Nullable Profile working;
 
     public Step(Mode mode, long time, Relations relations, Supervisor supervisor) {
@@ -109,13 +114,18 @@ public final class Step {
     /** A builder whose size counts against the step's memory. */
     public RunBuilder newRun(RowOrder order) {
         RunBuilder run = new RunBuilder(order);
-        hold(run::retainedBytes);
+        hold(run::retainedBytes, run::sortedBytes);
         return run;
     }
 
     /** Counts something that grows with the input against the step's memory, until the step ends. */
     public void hold(LongSupplier bytes) {
-        holdings.add(new Holding(bytes, working));
+        hold(bytes, () -> 0);
+    }
+
+    /** As {@link #hold(LongSupplier)}, for something of which a part is in runs, and so can leave the heap. */
+    public void hold(LongSupplier bytes, LongSupplier sortedPart) {
+        holdings.add(new Holding(bytes, sortedPart, working));
     }
 
     /** Counts a batch's worth of work, and gives the supervisor a chance to stop it. */
@@ -124,11 +134,15 @@ public final class Step {
         // Weighing costs something for each holding, so the rows since the last time must pay for it.
         if (touchedRows - weighedAtRows > Batch.TARGET_ROWS / 4 + holdings.size()) {
             weighedAtRows = touchedRows;
-            heldBytes = holdings.stream()
-                    .mapToLong(holding -> holding.bytes().getAsLong())
+            sortedBytes = holdings.stream()
+                    .mapToLong(holding -> holding.sortedBytes().getAsLong())
                     .sum();
+            heldBytes = holdings.stream()
+                            .mapToLong(holding -> holding.bytes().getAsLong())
+                            .sum()
+                    - sortedBytes;
         }
-        supervisor.check(heldBytes);
+        supervisor.check(heldBytes, sortedBytes);
     }
 
     void scanned(long relation, long rows) {
@@ -173,6 +187,16 @@ public final class Step {
 
     /** A step within this one, under the same supervisor. Its errors and work are its own until they are passed on. */
     public Step inner(Mode innerMode, Relations innerRelations) {
-        return new Step(innerMode, time, innerRelations, innerBytes -> supervisor.check(heldBytes + innerBytes));
+        return new Step(innerMode, time, innerRelations, new Supervisor() {
+            @Override
+            public void check(long innerBytes) {
+                check(innerBytes, 0);
+            }
+
+            @Override
+            public void check(long innerBytes, long innerSortedBytes) {
+                supervisor.check(heldBytes + innerBytes, sortedBytes + innerSortedBytes);
+            }
+        });
     }
 }

@@ -1,10 +1,11 @@
 package dev.freshet.dataflow.operator;
 
 import dev.freshet.columns.sort.RowOrder;
+import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.sort.RunBuilder;
+import dev.freshet.columns.sort.RunWriter;
 import dev.freshet.columns.vector.Batch;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the least rows of those it is given, whose diffs are positive, in memory that follows how many are wanted. */
@@ -28,33 +29,40 @@ final class TopRows {
         return buffer.retainedBytes();
     }
 
+    long sortedBytes() {
+        return buffer.sortedBytes();
+    }
+
     void add(Batch batch) {
         Batch candidates = cutoff == null ? batch : before(cutoff, batch);
         buffer.add(candidates);
         addedRows += candidates.size();
         if (addedRows >= Math.max(wantedRows, MIN_BUFFERED_ROWS)) {
-            List<Batch> least = finish();
+            Run least = finish();
             buffer = new RunBuilder(order);
-            least.forEach(buffer::add);
+            least.batches().forEach(buffer::add);
             addedRows = 0;
         }
     }
 
     /** The least rows in order, with at least as many copies as are wanted if there are so many. */
-    List<Batch> finish() {
-        List<Batch> least = new ArrayList<>();
-        long missing = wantedRows;
-        for (Batch batch : buffer.build().batches()) {
+    Run finish() {
+        Run all = buffer.build();
+        if (all.diffSum() < wantedRows) {
+            return all;
+        }
+        RunWriter least = new RunWriter(order);
+        Iterator<Batch> batches = all.batches().iterator();
+        for (long missing = wantedRows; missing > 0 && batches.hasNext(); ) {
+            Batch batch = batches.next();
             int count = 0;
             while (count < batch.size() && missing > 0) {
                 missing -= batch.diff(count++);
             }
-            if (count > 0) {
-                least.add(count == batch.size() ? batch : batch.copyRange(0, count));
-                cutoff = missing > 0 ? cutoff : batch.copyRange(count - 1, count);
-            }
+            least.add(count == batch.size() ? batch : batch.copyRange(0, count));
+            cutoff = missing > 0 ? cutoff : batch.copyRange(count - 1, count);
         }
-        return least;
+        return least.finish();
     }
 
     private Batch before(Batch limit, Batch batch) {

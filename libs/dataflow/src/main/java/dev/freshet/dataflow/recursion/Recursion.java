@@ -24,6 +24,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +90,8 @@ public final class Recursion implements Operator {
     public Rows open(Step step) {
         boolean first = step.mode() != Step.Mode.CHANGE;
         long keptBytes = retainedBytes();
-        step.hold(() -> retainedBytes() - keptBytes);
+        LongSupplier growth = () -> retainedBytes() - keptBytes;
+        step.hold(growth, growth);
         Rounds derived = new Rounds(order);
         step.drain(
                 base.open(step),

@@ -74,19 +74,20 @@ public final class Temporal implements Operator {
         long now = DateTimes.fromUnixMicros(step.time());
         RowOrder order = waiting.trace().order();
         RunBuilder scheduled = step.newRun(order);
-        List<Batch> due = new ArrayList<>();
-        if (nextDue <= now) {
-            step.drain(Rows.of(waiting.trace().scan(bound(reached, false), bound(now, true))), batch -> {
-                due.add(batch.project(rowColumns));
-                scheduled.add(batch.negate());
-            });
-        }
+        Rows due = Mapping.over(
+                nextDue <= now ? Rows.of(waiting.trace().scan(bound(reached, false), bound(now, true))) : Rows.NONE,
+                (batch, unused) -> {
+                    step.touch(batch.size());
+                    scheduled.add(batch.negate());
+                    return batch.project(rowColumns);
+                },
+                step);
         reached = now;
         Rows arrivals = Mapping.over(
                 input.open(step),
                 (batch, unused) -> schedule(step.accept(withBound.project(batch)), now, scheduled),
                 step);
-        Iterator<Supplier<Rows>> phases = List.<Supplier<Rows>>of(() -> Rows.of(due.iterator()), () -> arrivals, () -> {
+        Iterator<Supplier<Rows>> phases = List.<Supplier<Rows>>of(() -> due, () -> arrivals, () -> {
                     finish(scheduled.build(), step);
                     return Rows.NONE;
                 })

@@ -26,7 +26,7 @@ final class Candidates {
 
     /** Some of the input's rows, with all the wanted ones among them. */
     Run of(Rows input) {
-        step.hold(() -> rows.retainedBytes());
+        step.hold(() -> rows.retainedBytes(), () -> rows.sortedBytes());
         step.drain(input, this::add);
         return rows.build();
     }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class BackwardScan {
     private static final int MAX_TAIL_CHUNKS = 64;
 
-    private final ArrayDeque<Batch> tail = new ArrayDeque<>();
+    private final ArrayDeque<Chunk> tail = new ArrayDeque<>();
     private Trace unread;
     private int tailChunks = 1;
 
@@ -26,10 +26,11 @@ final class BackwardScan {
         while (tail.isEmpty() && !unread.runs().isEmpty()) {
             cutTail();
         }
-        Batch batch = tail.pollLast();
-        if (batch == null) {
+        Chunk chunk = tail.pollLast();
+        if (chunk == null) {
             return null;
         }
+        Batch batch = chunk.batch();
         int[] reversed = new int[batch.size()];
         for (int index = 0; index < reversed.length; index++) {
             reversed[index] = reversed.length - 1 - index;
@@ -46,7 +47,10 @@ final class BackwardScan {
             }
         }
         Batch key = start.project(order.key()).copyRange(0, 1);
-        unread.scan(new KeyBound(key, true), KeyBound.NONE).forEachRemaining(tail::add);
+        tail.addAll(Run.merge(
+                        order,
+                        unread.slice(new KeyBound(key, true), KeyBound.NONE).runs())
+                .chunks());
         unread = unread.slice(KeyBound.NONE, new KeyBound(key, false));
         tailChunks = Math.min(MAX_TAIL_CHUNKS, 2 * tailChunks);
     }

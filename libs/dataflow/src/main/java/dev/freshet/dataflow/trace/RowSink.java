@@ -29,6 +29,10 @@ public final class RowSink {
         return run.retainedBytes();
     }
 
+    public long sortedBytes() {
+        return run.sortedBytes();
+    }
+
     /** It is not used afterwards. */
     public Run build() {
         if (!pending.isEmpty()) {

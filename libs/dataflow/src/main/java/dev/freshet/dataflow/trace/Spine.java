@@ -106,14 +106,24 @@ public final class Spine {
     private void startMerge(int from, int to) {
         List<Layer> merging = layers.subList(from, to);
         List<Run> runs = runsOf(merging);
+        Merger merger = new Merger(order, runs);
         merging.clear();
-        layers.add(from, new Layer(runs, new Merger(order, runs)));
+        layers.add(from, new Layer(runs, merger));
     }
 
     /** Returns whether the layer's merge ended, in which case its result, if it has any rows, takes its place. */
     private boolean advance(int index, long budgetRows) {
         Merger merger = Objects.requireNonNull(layers.get(index).merger());
-        mergeWork += merger.advance(budgetRows);
+        try {
+            mergeWork += merger.advance(budgetRows);
+        } catch (RuntimeException | Error failure) {
+            // The merger may have dropped rows, as when the disk is full. Its runs are as they were.
+            List<Run> runs = layers.remove(index).runs();
+            layers.addAll(
+                    index,
+                    runs.stream().map(run -> new Layer(List.of(run), null)).toList());
+            throw failure;
+        }
         if (!merger.isDone()) {
             return false;
         }

@@ -35,7 +35,7 @@ public final class TraceCursor {
     public void seek(Batch probes, int position) {
         begin(probes, position);
         for (RunCursor cursor : cursors) {
-            if (cursor.seek(probes, position)) {
+            if (cursor.find(probes, position)) {
                 matching[matchingCount++] = cursor;
             }
         }

@@ -43,7 +43,7 @@ final class Repair {
         this.edited = stored.plus(Run.ofSorted(entries.order, List.of(edits))).walker();
         this.effort = new Effort(step);
         this.changes = new RowSink(entries.order);
-        step.hold(changes::retainedBytes);
+        step.hold(changes::retainedBytes, changes::sortedBytes);
     }
 
     Run run() {

@@ -1,6 +1,7 @@
 package dev.freshet.service.meters;
 
 import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -165,6 +166,10 @@ public final class Meters {
         });
     }
 
+    private static double sum(List<Share> all) {
+        return all.stream().mapToDouble(share -> share.value.getAsDouble()).sum();
+    }
+
     private Meter register(Series series, List<Share> all) {
         Metric metric = series.metric();
         String name = metric.meterName();
@@ -178,12 +183,13 @@ public final class Meters {
                         .description(metric.description())
                         .tags(tags)
                         .register(registry);
+            case TOTAL ->
+                FunctionCounter.builder(name, all, Meters::sum)
+                        .description(metric.description())
+                        .tags(tags)
+                        .register(registry);
             case GAUGE ->
-                Gauge.builder(
-                                name,
-                                () -> all.stream()
-                                        .mapToDouble(share -> share.value.getAsDouble())
-                                        .sum())
+                Gauge.builder(name, () -> sum(all))
                         .description(metric.description())
                         .tags(tags)
                         .register(registry);

@@ -35,27 +35,35 @@ public enum Metric {
     TRANSFORM_OUTPUT_UPDATES(Kind.COUNTER, "Updates committed to a subsource", "source", "relation"),
     TRANSFORM_COMMIT(Kind.TIMER, "Commits of mirrors and subsources", "source"),
     TRANSFORM_FRESHNESS(Kind.HISTOGRAM, "From a commit upstream until subsources show it", "source"),
-    TRANSFORM_MEMORY_BYTES(Kind.GAUGE, "Heap that the source's mirrors and uncommitted changes hold", "source"),
+    TRANSFORM_MEMORY_BYTES(
+            Kind.GAUGE, "The size of the source's mirrors and uncommitted changes, in memory or spilled", "source"),
 
     VIEW_INPUT_UPDATES(Kind.COUNTER, "Updates of its inputs that the view has taken", "relation"),
     VIEW_OUTPUT_UPDATES(Kind.COUNTER, "Updates committed to the view", "relation"),
     VIEW_STEP(Kind.TIMER, "Computing how the view changes at one time", "relation"),
     VIEW_FRESHNESS(Kind.HISTOGRAM, "From a change of subsources until the view shows it", "relation"),
-    VIEW_MEMORY_BYTES(Kind.GAUGE, "Heap that the traces of the view's operators hold", "relation"),
+    VIEW_MEMORY_BYTES(Kind.GAUGE, "The size of the view's operator state, in memory or spilled", "relation"),
 
     QUERY(Kind.HISTOGRAM, "Answered queries, with their waiting"),
     QUERY_RELATION(Kind.TIMER, "Answered queries that use a name, with their waiting", "relation"),
     QUERY_SCANNED_ROWS(Kind.COUNTER, "Rows that queries have scanned or sought in a relation", "relation"),
-    QUERY_REPLICA_MEMORY_BYTES(Kind.GAUGE, "Heap that the traces of a relation and its indexes hold", "relation"),
+    QUERY_REPLICA_MEMORY_BYTES(Kind.GAUGE, "The size of a relation and its indexes, in memory or spilled", "relation"),
     QUERY_WAITING_TASKS(Kind.GAUGE, "Work that waits for a thread", "pool"),
     QUERY_ACTIVE_REQUESTS(Kind.GAUGE, "Reads and statements that wait, run or are being sent"),
     FEED_SUBSCRIBERS(Kind.GAUGE, "Open change feeds"),
 
+    MEMORY_BUDGET_BYTES(Kind.GAUGE, "Heap that rows may take"),
+    MEMORY_USED_BYTES(Kind.GAUGE, "How much of the memory budget is taken"),
+    SPILL_USED_BYTES(Kind.GAUGE, "Local disk that rows beyond the memory budget take"),
+    SPILL_WRITTEN_BYTES(Kind.TOTAL, "Rows written to local disk"),
+    SPILL_READ_BYTES(Kind.TOTAL, "Rows read back from local disk"),
+
     HTTP_PROBLEMS(Kind.COUNTER, "Requests that this process has refused or failed", "code");
 
-    /** A histogram is a timer with buckets. */
+    /** A histogram is a timer with buckets, and a total is a counter that is watched like a gauge. */
     enum Kind {
         COUNTER,
+        TOTAL,
         GAUGE,
         TIMER,
         HISTOGRAM
@@ -81,7 +89,7 @@ public enum Metric {
     public String prometheusName() {
         return meterName().replace('.', '_')
                 + switch (kind) {
-                    case COUNTER -> "_total";
+                    case COUNTER, TOTAL -> "_total";
                     case GAUGE -> "";
                     case TIMER, HISTOGRAM -> "_seconds";
                 };

@@ -100,6 +100,7 @@ public final class ServiceRunner {
         List<Class<?>> sources =
                 new ArrayList<>(List.of(configuration, SharedConfiguration.class, SecurityConfiguration.class));
         if (role != Role.GATEWAY) {
+            sources.add(MemoryConfiguration.class);
             sources.add(StoreConfiguration.class);
         }
         return sources.toArray(Class<?>[]::new);

@@ -5,7 +5,6 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.sort.Run;
-import dev.freshet.columns.vector.Batch;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Stored;
@@ -13,10 +12,8 @@ import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.database.Database;
 import dev.freshet.store.database.Fields;
 import dev.freshet.store.format.Frame;
-import dev.freshet.store.format.Section;
 import dev.freshet.store.payload.Payload;
 import dev.freshet.store.payload.Payloads;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -201,28 +198,24 @@ final class BatchReader {
         return payloads.read(
                         errorsOnly ? batch.payload().last(batch.errorFrames()) : batch.payload(),
                         frame -> Frame.decode(frame, () -> name(batch)))
-                .<List<Section>>collect(ArrayList::new, List::addAll)
-                .map(sections -> {
-                    long updateCount = sections.stream()
-                            .flatMap(section -> section.batches().stream())
-                            .mapToLong(Batch::size)
-                            .sum();
-                    if (!errorsOnly && updateCount != batch.updateCount()) {
+                .collect(
+                        () -> new DeltaDecoder(order, batch.lastTime(), after, through),
+                        (decoder, sections) -> sections.stream()
+                                .filter(section -> !errorsOnly || section.tag() == DeltaCodec.ERRORS)
+                                .forEach(decoder::add))
+                .map(decoder -> {
+                    if (!errorsOnly && decoder.updateCount() != batch.updateCount()) {
                         throw Frame.damaged(
-                                name(batch), "it holds " + updateCount + " updates, not " + batch.updateCount(), null);
+                                name(batch),
+                                "it holds " + decoder.updateCount() + " updates, not " + batch.updateCount(),
+                                null);
                     }
-                    try {
-                        return DeltaCodec.decode(
-                                errorsOnly ? DeltaCodec.errorsAmong(sections) : sections,
-                                order,
-                                batch.lastTime(),
-                                after,
-                                through);
-                    } catch (IllegalArgumentException | ClassCastException failure) {
-                        throw Frame.damaged(
-                                name(batch), "its rows do not have the collection's types and order", failure);
-                    }
-                });
+                    return decoder.finish();
+                })
+                .onErrorMap(
+                        failure -> failure instanceof IllegalArgumentException || failure instanceof ClassCastException,
+                        failure -> Frame.damaged(
+                                name(batch), "its rows do not have the collection's types and order", failure));
     }
 
     private String name(Listed batch) {

@@ -14,6 +14,7 @@ import dev.freshet.store.payload.Payloads;
 import dev.freshet.store.source.Snapshot;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Cursor;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -33,6 +34,7 @@ import reactor.core.publisher.Mono;
  */
 public final class CollectionStore {
     private static final int CONCURRENT_WRITES = 2;
+    private static final long MOST_SHARING_BYTES = Runtime.getRuntime().maxMemory() / 16;
 
     private final Database database;
     private final Payloads payloads;
@@ -126,9 +128,7 @@ public final class CollectionStore {
      * time. Fails with {@link ConflictException} if the cursor is not the expected one or the source has been dropped.
      */
     public Mono<Cursor> commitSource(Lease lease, SourceCommit commit) {
-        Compressor compressor = new Compressor(commit.deltas().values().stream()
-                .flatMap(delta -> delta.rows().batches().stream())
-                .toList());
+        Compressor compressor = compressorFor(commit.deltas().values());
         return Flux.fromIterable(commit.deltas().entrySet())
                 .filter(entry -> !entry.getValue().isEmpty())
                 .flatMap(
@@ -243,6 +243,15 @@ public final class CollectionStore {
                         recent.changed(viewId, lower - 1, upper - 1, deltas);
                     }
                 });
+    }
+
+    /** Finding the columns that siblings share takes all their rows on the heap, so a large commit goes without. */
+    private static Compressor compressorFor(Collection<Delta> deltas) {
+        return deltas.stream().mapToLong(RecentCommits::retainedBytes).sum() > MOST_SHARING_BYTES
+                ? Compressor.UNSHARED
+                : new Compressor(deltas.stream()
+                        .flatMap(delta -> delta.rows().batches().stream())
+                        .toList());
     }
 
     private void remember(SourceCommit commit, long time) {

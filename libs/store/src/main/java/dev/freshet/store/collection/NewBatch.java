@@ -1,7 +1,5 @@
 package dev.freshet.store.collection;
 
-import dev.freshet.columns.sort.Run;
-import dev.freshet.columns.vector.Batch;
 import dev.freshet.store.format.Compressor;
 import dev.freshet.store.payload.Payload;
 import dev.freshet.store.payload.Payloads;
@@ -28,10 +26,10 @@ record NewBatch(
             return Mono.empty();
         }
         long rowCount = deltas.stream()
-                .mapToLong(timed -> sumOfDiffs(timed.delta().rows()))
+                .mapToLong(timed -> timed.delta().rows().diffSum())
                 .sum();
         long errorCount = deltas.stream()
-                .mapToLong(timed -> sumOfDiffs(timed.delta().errors()))
+                .mapToLong(timed -> timed.delta().errors().diffSum())
                 .sum();
         long updateCount =
                 deltas.stream().mapToLong(timed -> timed.delta().updateCount()).sum();
@@ -80,15 +78,5 @@ record NewBatch(
             }
         }
         return bytes.toByteArray();
-    }
-
-    private static long sumOfDiffs(Run run) {
-        long sum = 0;
-        for (Batch batch : run.batches()) {
-            for (int row = 0; row < batch.size(); row++) {
-                sum += batch.diff(row);
-            }
-        }
-        return sum;
     }
 }

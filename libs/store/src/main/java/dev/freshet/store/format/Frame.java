@@ -32,7 +32,15 @@ public final class Frame {
     }
 
     public static byte[] encode(List<Section> sections, Compressor compressor) {
-        boolean compress = ArrowWriter.expectedBytes(sections) >= MIN_COMPRESSED_BYTES;
+        return encode(sections, compressor, ArrowWriter.expectedBytes(sections) >= MIN_COMPRESSED_BYTES);
+    }
+
+    /** For bytes that stay on this machine, where time is dearer than space. */
+    public static byte[] encodePlain(List<Section> sections) {
+        return encode(sections, Compressor.UNSHARED, false);
+    }
+
+    private static byte[] encode(List<Section> sections, Compressor compressor, boolean compress) {
         ArrowWriter body = new ArrowWriter(sections, compress);
         int length = body.length();
         byte[] frame = compress ? compressor.compress(body, HEADER_BYTES) : new byte[HEADER_BYTES + length];

@@ -10,7 +10,6 @@ import dev.freshet.columns.vector.Batch;
 import dev.freshet.dataflow.trace.Spine;
 import dev.freshet.dataflow.trace.Trace;
 import dev.freshet.service.work.Workers;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -66,11 +65,12 @@ final class Ledger {
     Delta follow(Run inputs) {
         Run calls = origins.calls(inputs);
         RunBuilder come = new RunBuilder(origins.order());
-        List<Batch> gone = new ArrayList<>();
+        RunBuilder going = new RunBuilder(Origins.orderOf(List.of(Type.UUID)));
         for (Batch batch : calls.batches()) {
             come.add(keep(batch, row -> batch.diff(row) > 0));
-            gone.add(keep(Origins.of(batch), row -> batch.diff(row) < 0));
+            going.add(keep(Origins.of(batch), row -> batch.diff(row) < 0));
         }
+        Run gone = going.build();
         remove(owed, gone);
         owed.add(come.build());
         remove(failed, gone);
@@ -117,9 +117,9 @@ final class Ledger {
     }
 
     /** Removes the rows of some origins, and returns that change. */
-    private static Run remove(Spine spine, List<Batch> origins) {
+    private static Run remove(Spine spine, Run origins) {
         RunBuilder found = new RunBuilder(spine.trace().order());
-        for (Batch probes : origins) {
+        for (Batch probes : origins.batches()) {
             spine.trace()
                     .lookup(probes)
                     .forEachRemaining(matches -> found.add(matches.rows().negate()));

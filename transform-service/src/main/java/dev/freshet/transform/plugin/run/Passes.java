@@ -83,7 +83,7 @@ final class Passes {
         }
         if (room() < 0) {
             return "has emitted more than the " + (runner.limits().subsourceBytes() >> 20)
-                    + " MB that a subsource may hold: give the server a larger heap";
+                    + " MB that a subsource may hold: give the server more local disk or a larger heap";
         }
         if (prepared == null) {
             allowance.enter(0);

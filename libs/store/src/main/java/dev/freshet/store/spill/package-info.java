@@ -1,0 +1,5 @@
+/** Keeps cold chunks on local disk. Nothing here is durable. */
+@NullMarked
+package dev.freshet.store.spill;
+
+import org.jspecify.annotations.NullMarked;
