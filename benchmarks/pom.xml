@@ -52,6 +52,12 @@
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
     </dependency>
+    <!-- Flink's older one would win, and cannot unpack the embedded PostgreSQL. -->
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.20.0</version>
+    </dependency>
     <!-- The peers. -->
     <dependency>
       <groupId>org.duckdb</groupId>

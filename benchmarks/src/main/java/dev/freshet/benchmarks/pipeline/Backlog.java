@@ -47,6 +47,9 @@ public final class Backlog implements Benchmark {
                 }));
                 shop.checkView(freshet);
             }
+            decoding.show("seconds to decode");
+            reading.show("seconds for Debezium");
+            catchingUp.show("seconds to catch up");
             report.atMost(
                     "Time for 1M updates to reach a view, against PostgreSQL decoding them",
                     "%,.0f changes/s against %,.0f"

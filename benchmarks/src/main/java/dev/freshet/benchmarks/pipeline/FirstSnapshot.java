@@ -40,6 +40,8 @@ public final class FirstSnapshot implements Benchmark {
                     freshet.sql("DROP SOURCE shop CASCADE");
                 }
             }
+            copying.show("seconds to copy");
+            loading.show("seconds to load");
             report.atMost(
                     "Time for a first snapshot of 2M rows, against `COPY`",
                     "%,.0f rows/s against %,.0f".formatted(ORDERS / loading.median(), ORDERS / copying.median()),

@@ -60,6 +60,8 @@ public final class MysqlBacklog implements Benchmark {
                 }));
                 assertThat(freshet.fresh("TABLE sales")).containsExactlyInAnyOrderElementsOf(shop.rows(SALES));
             }
+            reading.show("seconds for Debezium");
+            catchingUp.show("seconds to catch up");
             report.atLeast(
                     "1M updates in " + (server.isMariadb() ? "MariaDB" : "MySQL")
                             + " into a view, against Debezium reading them",

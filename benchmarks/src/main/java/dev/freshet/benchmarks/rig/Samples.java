@@ -36,4 +36,9 @@ public final class Samples {
                 .findFirst()
                 .orElseThrow();
     }
+
+    /** Prints the values in their order beside the table, since a median hides a cold first round and a noisy machine. */
+    public void show(String what) {
+        System.err.println(what + ": " + values.stream().map("%.3f"::formatted).toList());
+    }
 }

@@ -50,6 +50,8 @@ public final class Freshness implements Benchmark {
                 }
             }
             shop.checkView(freshet);
+            refreshes.show("seconds to refresh");
+            tails.show("seconds until 99% of commits show");
             report.atMost(
                     "p99 freshness at 500 commits/s, against `REFRESH`",
                     "%.0f ms (median %.0f) against %.0f ms"
