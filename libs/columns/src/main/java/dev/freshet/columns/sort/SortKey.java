@@ -1,9 +1,10 @@
 package dev.freshet.columns.sort;
 
+import java.io.Serializable;
 import java.util.function.IntUnaryOperator;
 
 /** One column of an order. {@code nullsFirst} holds whichever way the values go. */
-public record SortKey(int column, boolean descending, boolean nullsFirst) {
+public record SortKey(int column, boolean descending, boolean nullsFirst) implements Serializable {
     /** SQL's default: ascending, with NULLs last. */
     public static SortKey ascending(int column) {
         return new SortKey(column, false, false);

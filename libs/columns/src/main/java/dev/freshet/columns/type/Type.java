@@ -1,5 +1,6 @@
 package dev.freshet.columns.type;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,7 +23,8 @@ public record Type(
         @Nullable Type element,
         @Nullable String name,
         List<String> labels,
-        Map<String, String> formerLabels) {
+        Map<String, String> formerLabels)
+        implements Serializable {
     public static final Type BOOLEAN = of(Kind.BOOLEAN);
     public static final Type SMALLINT = of(Kind.SMALLINT);
     public static final Type INTEGER = of(Kind.INTEGER);

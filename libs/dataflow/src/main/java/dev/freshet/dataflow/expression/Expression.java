@@ -3,6 +3,7 @@ package dev.freshet.dataflow.expression;
 import dev.freshet.columns.type.Type;
 import dev.freshet.dataflow.function.Signature;
 import dev.freshet.dataflow.plan.Plan;
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A typed scalar expression over one row. Expressions are values: equal ones compute the same thing. Every cast is
  * written out in the tree; {@link Typing} builds trees by PostgreSQL's rules, and {@link Expressions} rewrites them.
  */
-public sealed interface Expression {
+public sealed interface Expression extends Serializable {
     Literal TRUE = new Literal(Type.BOOLEAN, "t");
     Literal FALSE = new Literal(Type.BOOLEAN, "f");
 
@@ -82,7 +83,7 @@ public sealed interface Expression {
     }
 
     /** One branch of a {@link Case}. */
-    record When(Expression condition, Expression result) {}
+    record When(Expression condition, Expression result) implements Serializable {}
 
     /** The first operand that is not NULL. */
     record Coalesce(List<Expression> operands, Type type) implements Expression {

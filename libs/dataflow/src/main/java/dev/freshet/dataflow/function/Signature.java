@@ -1,5 +1,6 @@
 package dev.freshet.dataflow.function;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -9,7 +10,7 @@ import java.util.stream.Collectors;
  * @param name a function's name in lower case, or an operator's symbol as PostgreSQL's catalog spells it
  * @param variadic whether the last slot stands for one or more arguments
  */
-public record Signature(String name, List<Slot> slots, boolean variadic) {
+public record Signature(String name, List<Slot> slots, boolean variadic) implements Serializable {
     public Signature {
         slots = List.copyOf(slots);
         if (name.isEmpty() || (variadic && slots.isEmpty())) {

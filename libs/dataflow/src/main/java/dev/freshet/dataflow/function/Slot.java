@@ -1,10 +1,11 @@
 package dev.freshet.dataflow.function;
 
 import dev.freshet.columns.type.Type;
+import java.io.Serializable;
 import java.util.Locale;
 
 /** What a function declares that it takes or gives at one position. */
-public sealed interface Slot {
+public sealed interface Slot extends Serializable {
     /** One type, which has no modifiers. */
     record Exact(Type type) implements Slot {
         @Override

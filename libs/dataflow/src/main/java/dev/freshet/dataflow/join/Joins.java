@@ -22,6 +22,11 @@ public final class Joins {
         return delta.orElseGet(() -> linear(join, wiring));
     }
 
+    /** Whether a view runs it as a comparison with one moving value. */
+    public static boolean isThreshold(Plan.Join join) {
+        return Threshold.columns(join).isPresent();
+    }
+
     private static Operator linear(Plan.Join join, Wiring wiring) {
         JoinKind kind = join.kind();
         JoinCondition condition = JoinCondition.of(join, wiring);

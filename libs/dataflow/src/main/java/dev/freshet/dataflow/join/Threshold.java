@@ -47,6 +47,14 @@ final class Threshold implements Operator {
     }
 
     static Optional<Operator> compile(Plan.Join join, Wiring wiring) {
+        return columns(join).map(columns -> new Threshold(join, columns.compared(), columns.limit(), wiring));
+    }
+
+    /** Each is counted within its own side. */
+    record Columns(int compared, int limit) {}
+
+    /** Empty for any other kind of join. */
+    static Optional<Columns> columns(Plan.Join join) {
         int width = join.left().types().size();
         return !join.kind().showsRight()
                         && join.leftKeys().isEmpty()
@@ -58,7 +66,7 @@ final class Threshold implements Operator {
                         && Expressions.withoutRelabeling(test.arguments().get(1)) instanceof Expression.ColumnRef value
                         && column.index() < width
                         && value.index() >= width
-                ? Optional.of(new Threshold(join, column.index(), value.index() - width, wiring))
+                ? Optional.of(new Columns(column.index(), value.index() - width))
                 : Optional.empty();
     }
 

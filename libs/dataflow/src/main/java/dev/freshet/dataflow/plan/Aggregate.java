@@ -2,6 +2,7 @@ package dev.freshet.dataflow.plan;
 
 import dev.freshet.columns.sort.SortKey;
 import dev.freshet.columns.type.Type;
+import java.io.Serializable;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 
@@ -13,7 +14,8 @@ import java.util.function.IntUnaryOperator;
  * @param order in which it takes the rows, if that matters to it; ties are broken by the arguments' exact order
  */
 public record Aggregate(
-        AggregateFunction function, List<Integer> arguments, boolean distinct, int filter, List<SortKey> order) {
+        AggregateFunction function, List<Integer> arguments, boolean distinct, int filter, List<SortKey> order)
+        implements Serializable {
     public static final int NO_FILTER = -1;
 
     /** {@code count(*)}. */

@@ -1,10 +1,11 @@
 package dev.freshet.dataflow.plan;
 
 import dev.freshet.dataflow.expression.Expression;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /** The rows around the current one that a window function sees. */
-public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {
+public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) implements Serializable {
     /** From the partition's start to the current row's last peer. */
     public static final Frame DEFAULT = new Frame(
             Unit.RANGE,
@@ -42,5 +43,5 @@ public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {
      * @param offset for {@code PRECEDING} and {@code FOLLOWING}, a constant that is neither NULL nor negative: a bigint,
      *     or in a {@code RANGE} something that can be added to the one column of the order
      */
-    public record Bound(Edge edge, @Nullable Expression offset) {}
+    public record Bound(Edge edge, @Nullable Expression offset) implements Serializable {}
 }

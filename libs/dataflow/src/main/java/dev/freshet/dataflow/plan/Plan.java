@@ -4,6 +4,7 @@ import dev.freshet.columns.sort.SortKey;
 import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Type;
 import dev.freshet.dataflow.expression.Expression;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A query over multisets of rows. Columns are counted from 0. A view's plan has no parameter, {@link Seek}, {@link Sort}
  * or {@link Limit}.
  */
-public sealed interface Plan {
+public sealed interface Plan extends Serializable {
     List<Type> types();
 
     List<Plan> inputs();

@@ -1,11 +1,12 @@
 package dev.freshet.dataflow.plan;
 
 import dev.freshet.columns.type.Type;
+import java.io.Serializable;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 
 /** A window function of input columns. */
-public sealed interface WindowCall {
+public sealed interface WindowCall extends Serializable {
     Type resultType(List<Type> inputTypes);
 
     /** The same call on columns that have moved. It asks for the new place of every column that it reads. */

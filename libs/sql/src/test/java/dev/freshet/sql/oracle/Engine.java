@@ -7,6 +7,7 @@ import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.type.Field;
 import dev.freshet.dataflow.operator.Supervisor;
+import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.dataflow.run.Contents;
 import dev.freshet.dataflow.run.Dataflow;
 import dev.freshet.dataflow.run.Input;
@@ -19,6 +20,7 @@ import dev.freshet.sql.parse.Statements;
 import dev.freshet.sql.planner.PlannedQuery;
 import dev.freshet.sql.planner.Planner;
 import dev.freshet.sql.syntax.Statement;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,11 +79,13 @@ final class Engine {
                 query.fields(), Read.run(query.plan(), contents, query.parameters(parameters), 0, Supervisor.NONE));
     }
 
-    /** A view that starts on the present rows. */
+    /** A view that starts on the present rows. One that shares nothing also runs partitioned, and must change alike. */
     final class View {
         private final PlannedQuery query;
         private final Dataflow dataflow;
+        private final Subtasks subtasks;
         private Delta sum;
+        private long time;
 
         View(PlannedQuery query, boolean sharesArrangements) {
             Map<Long, List<List<Integer>>> offered = new HashMap<>();
@@ -90,10 +94,33 @@ final class Engine {
             this.dataflow = new Dataflow(
                     query.plan(), RowOrder.of(query.plan().types(), query.key()), offered, Supervisor.NONE);
             this.sum = dataflow.start(contents, 0);
+            this.subtasks = sharesArrangements || recurses(query.plan()) ? null : new Subtasks(query, 3);
+            if (subtasks != null) {
+                contents.forEach((relation, rows) ->
+                        rows.arrangements().get(0).runs().forEach(run -> subtasks.read(relation, time, Delta.of(run))));
+                assertSubtasksGive(sum);
+            }
         }
 
         void step() {
-            sum = Delta.merge(sum.rows().order(), List.of(sum, dataflow.step(lastChanges, 0)));
+            Delta change = dataflow.step(lastChanges, ++time);
+            sum = Delta.merge(sum.rows().order(), List.of(sum, change));
+            if (subtasks != null) {
+                lastChanges.forEach((relation, input) -> subtasks.read(relation, time, input.changes()));
+                assertSubtasksGive(change);
+            }
+        }
+
+        private void assertSubtasksGive(Delta expected) {
+            List<Delta> difference = new ArrayList<>(subtasks.advance(time).values());
+            difference.add(expected.negate());
+            assertThat(Delta.merge(sum.rows().order(), difference).updateCount())
+                    .as("updates by which the partitioned view differs")
+                    .isZero();
+        }
+
+        private static boolean recurses(Plan plan) {
+            return plan instanceof Plan.Recursive || plan.inputs().stream().anyMatch(View::recurses);
         }
 
         Answer answer() {

@@ -22,8 +22,9 @@ import org.junit.jupiter.api.Test;
 class TpchTest {
     private final List<Script.Entry> queries = script("queries");
     private final List<Warehouse> warehouses = List.of(
-            new Warehouse("with foreign-key indexes", Tpch.INDEXED),
-            new Warehouse("with primary keys alone", Tpch.INDEXED.withoutIndexes()));
+            new Warehouse("with foreign-key indexes", Tpch.INDEXED, true),
+            new Warehouse("with primary keys alone", Tpch.INDEXED.withoutIndexes(), true),
+            new Warehouse("with no shared index, and partitioned", Tpch.INDEXED, false));
     private final Map<Script.Entry, Set<Answer>> answersSeen = new HashMap<>();
 
     @Test
@@ -67,10 +68,12 @@ class TpchTest {
     private static final class Warehouse {
         private final String description;
         private final Tpch names;
+        private final boolean shares;
         private final Engine engine;
         private final Map<Script.Entry, Engine.View> views = new HashMap<>();
 
-        Warehouse(String description, Tpch names) {
+        Warehouse(String description, Tpch names, boolean shares) {
+            this.shares = shares;
             this.description = description;
             this.names = names;
             this.engine = new Engine(names.tables());
@@ -83,7 +86,7 @@ class TpchTest {
             if (views.containsKey(query)) {
                 views.get(query).step();
             } else {
-                views.put(query, engine.new View(Engine.planView(query.sql(), names), true));
+                views.put(query, engine.new View(Engine.planView(query.sql(), names), shares));
             }
             views.get(query).answer().assertSameAs(expected, false, "a view of " + what);
         }
