@@ -32,7 +32,9 @@
     <module>libs/embedded-postgres</module>
     <module>libs/testkit</module>
     <module>libs/kafka-testkit</module>
+    <module>libs/flink-testkit</module>
     <module>libs/store</module>
+    <module>libs/flink-runner</module>
     <module>libs/service</module>
     <module>ingest-service</module>
     <module>transform-service</module>
@@ -47,6 +49,7 @@
     <antlr.version>4.13.2</antlr.version>
     <debezium.version>3.7.1.Final</debezium.version>
     <embedded-postgres.version>18.7.0</embedded-postgres.version>
+    <flink.version>2.3.0</flink.version>
     <jline.version>4.6.0</jline.version>
     <!-- Columns are arrays by design, so records may hold them. -->
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.* -Xep:ArrayRecordComponent:OFF</errorprone.options>
@@ -155,7 +158,17 @@
       </dependency>
       <dependency>
         <groupId>dev.freshet</groupId>
+        <artifactId>freshet-flink-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.freshet</groupId>
         <artifactId>freshet-store</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.freshet</groupId>
+        <artifactId>freshet-flink-runner</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -197,6 +210,12 @@
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-compress</artifactId>
         <version>1.28.0</version>
+      </dependency>
+      <!-- Flink asks for one that is too old for commons-compress. -->
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.20.0</version>
       </dependency>
       <dependency>
         <groupId>com.github.luben</groupId>

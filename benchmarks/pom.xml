@@ -13,7 +13,6 @@
   <description>Measurements, each a ratio within one run</description>
 
   <properties>
-    <flink.version>2.3.0</flink.version>
     <jmh.version>1.37</jmh.version>
   </properties>
 

@@ -23,6 +23,10 @@
     </dependency>
     <dependency>
       <groupId>dev.freshet</groupId>
+      <artifactId>freshet-flink-runner</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.freshet</groupId>
       <artifactId>freshet-testkit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -27,6 +27,10 @@ s3:
   keep: "" # How old a backup may be, such as 7d. At first, 1d.
   keys: true # False leaves them out, for when the pods have a role, as through common.serviceAccountName.
 
+# For views with runner = 'flink'. The chart installs no cluster.
+flink:
+  url: "" # The REST address of a session cluster, such as http://flink-jobmanager:8081
+
 auth:
   adminToken: true # False leaves it out, for when tokens or oidc give you an admin.
   # By name: role, read, and secretKeyRef, which says where the token is.

@@ -37,6 +37,9 @@
 {{- end }}
 {{- end }}
 {{- end }}
+{{- if and (has $role (list "catalog" "query")) $values.flink.url }}
+- {{ printf "--flink-url=%s" $values.flink.url | quote }}
+{{- end }}
 {{- range $name, $value := $values.auth.oidc }}
 - {{ printf "--freshet.auth.oidc.%s=%s" $name (include "freshet.text" $value) | quote }}
 {{- end }}

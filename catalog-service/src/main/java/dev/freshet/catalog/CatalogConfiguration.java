@@ -7,10 +7,12 @@ import dev.freshet.catalog.run.Failovers;
 import dev.freshet.catalog.run.Repairs;
 import dev.freshet.catalog.run.SecretFiles;
 import dev.freshet.catalog.run.Upkeep;
+import dev.freshet.flink.cluster.FlinkCluster;
 import dev.freshet.service.api.IngestApi;
 import dev.freshet.service.api.TransformApi;
 import dev.freshet.service.meters.Meters;
 import dev.freshet.service.secret.SecretCipher;
+import dev.freshet.service.settings.FlinkSettings;
 import dev.freshet.service.settings.Settings;
 import dev.freshet.store.Store;
 import org.springframework.context.annotation.Bean;
@@ -23,8 +25,19 @@ import org.springframework.context.annotation.Import;
 public class CatalogConfiguration {
     @Bean
     CatalogService catalogService(
-            Store store, IngestApi ingest, TransformApi transform, SecretCipher cipher, Settings settings) {
-        return new CatalogService(store, ingest, transform, cipher, new SecretFiles(settings.secretsDir()));
+            Store store,
+            IngestApi ingest,
+            TransformApi transform,
+            SecretCipher cipher,
+            Settings settings,
+            FlinkSettings flink) {
+        return new CatalogService(
+                store,
+                ingest,
+                transform,
+                cipher,
+                new SecretFiles(settings.secretsDir()),
+                new FlinkCluster(flink.flinkUrl()));
     }
 
     @Bean

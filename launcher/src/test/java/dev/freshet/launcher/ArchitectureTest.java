@@ -31,14 +31,15 @@ class ArchitectureTest {
             sql,       columns model dataflow
             store,     columns model
             service,   columns model store
+            flink,     columns model dataflow store
             plugin,    ''
             embedded,  ''
             testkit,   embedded
             gateway,   columns service
             ingest,    columns model store service
             transform, columns model store service dataflow sql plugin
-            catalog,   columns model store service dataflow sql
-            query,     columns model store service dataflow sql
+            catalog,   columns model store service dataflow sql flink
+            query,     columns model store service dataflow sql flink
             launcher,  columns service embedded gateway ingest transform catalog query
             """)
     void modulesKeepToTheirLines(String module, String allowed) {
@@ -76,7 +77,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"store", "embedded", "launcher.client", "launcher.console"})
+    @ValueSource(strings = {"store", "flink", "embedded", "launcher.client", "launcher.console"})
     void theseKnowNothingOfSpring(String module) {
         noClasses()
                 .that()
@@ -84,6 +85,18 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.springframework..")
+                .check(CLASSES);
+    }
+
+    /** Flink's jars are not on the services' class path. */
+    @Test
+    void onlyWhatRunsOnAFlinkClusterKnowsFlink() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("dev.freshet.flink.job", "dev.freshet.testkit..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.apache.flink..", "dev.freshet.flink.job")
                 .check(CLASSES);
     }
 

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What views do beyond giving PostgreSQL's answer: time, errors, limits and plans. */
 class ViewsTest {
@@ -80,6 +82,22 @@ class ViewsTest {
         assertThat(API.post("TABLE views.huge", Map.of()).body()).contains("views.huge", "more memory");
         API.sql("DROP MATERIALIZED VIEW views.huge");
         API.assertSame(UPSTREAM, "TABLE views.size");
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiterString = " ==> ", quoteCharacter = '`', textBlock = """
+            (runner = 'flink') AS TABLE views.size ==> --flink-url
+            (runner = 'spark') AS TABLE views.size ==> must be 'local' or 'flink'
+            (parallelism = 2) AS TABLE views.size ==> applies only with runner = 'flink'
+            (runner = 'flink', parallelism = 0) AS TABLE views.size ==> from 1 to 256
+            (runner = 'flink') AS WITH RECURSIVE w (n) AS (SELECT 1 UNION SELECT dst FROM w JOIN views.link ON src = n) TABLE w ==> WITH RECURSIVE cannot
+            """)
+    void whatCannotRunOnFlinkIsRefusedAndNotMade(String definition, String complaint) {
+        Api.Response refused = API.post("CREATE MATERIALIZED VIEW views.remote WITH " + definition, Map.of());
+
+        assertThat(refused.status()).isEqualTo(400);
+        assertThat(refused.body()).contains(complaint);
+        assertThat(API.get("/v1/views/views.remote").status()).isEqualTo(404);
     }
 
     @Test

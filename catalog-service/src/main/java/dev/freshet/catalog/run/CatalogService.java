@@ -6,6 +6,7 @@ import dev.freshet.catalog.transaction.Staging;
 import dev.freshet.catalog.transaction.Transaction;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.flink.cluster.FlinkCluster;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.PluginCall;
 import dev.freshet.model.catalog.Relation;
@@ -48,13 +49,20 @@ public final class CatalogService implements CatalogApi {
     private final TransformApi transform;
     private final SecretCipher cipher;
     private final SecretFiles secretFiles;
+    private final FlinkCluster flink;
     private final Moves moves;
     private final Repairs repairs;
     private final Store store;
     private final Turns turns = new Turns();
 
     public CatalogService(
-            Store store, IngestApi ingest, TransformApi transform, SecretCipher cipher, SecretFiles secretFiles) {
+            Store store,
+            IngestApi ingest,
+            TransformApi transform,
+            SecretCipher cipher,
+            SecretFiles secretFiles,
+            FlinkCluster flink) {
+        this.flink = flink;
         this.ingest = ingest;
         this.transform = transform;
         this.cipher = cipher;
@@ -139,6 +147,7 @@ public final class CatalogService implements CatalogApi {
                     .flatMap(this::startOnHealthyMembers)
                     .delayUntil(this::checkMoves)
                     .delayUntil(this::checkPlugins)
+                    .delayUntil(this::checkFlink)
                     .delayUntil(transaction ->
                             transaction.readsHistory() ? history.await(transaction.horizons()) : Mono.empty())
                     .flatMap(transaction -> {
@@ -330,6 +339,14 @@ public final class CatalogService implements CatalogApi {
             return transform
                     .check(new TransformApi.CheckRequest(call, subsource.columns()))
                     .publishOn(Schedulers.boundedElastic());
+        }
+
+        private Mono<Void> checkFlink(Transaction transaction) {
+            if (!transaction.movesToFlink()) {
+                return Mono.empty();
+            }
+            deadline.waitingFor("the Flink cluster");
+            return flink.check().publishOn(Schedulers.boundedElastic());
         }
 
         private Mono<List<String>> checkMoves(Transaction transaction) {

@@ -5,7 +5,7 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.error.RowError;
 import dev.freshet.model.catalog.Relation;
-import dev.freshet.service.health.Skipping;
+import dev.freshet.model.catalog.Skipping;
 import dev.freshet.store.collection.CollectionStore;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;

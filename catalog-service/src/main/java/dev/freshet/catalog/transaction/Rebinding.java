@@ -98,7 +98,13 @@ final class Rebinding {
                     () -> Views.define(
                             draft,
                             new Command.CreateView(
-                                    view.name(), view.columnNames(), view.query(), 0, null, IfTaken.REPLACE)));
+                                    view.name(),
+                                    view.columnNames(),
+                                    view.query(),
+                                    0,
+                                    null,
+                                    view.runner(),
+                                    IfTaken.REPLACE)));
             draft.catalog()
                     .relation(view.name())
                     .filter(rebound -> !rebound.equals(view))

@@ -99,6 +99,7 @@ public final class Recipes {
                     view.query(),
                     0,
                     view.retain().stated(),
+                    view.runner(),
                     IfTaken.FAIL));
         } else if (object instanceof Alias alias) {
             return List.of(new Command.CreateAlias(alias.name(), alias.target(), IfTaken.FAIL));

@@ -11,6 +11,7 @@ import dev.freshet.model.catalog.Schema;
 import dev.freshet.model.catalog.Secret;
 import dev.freshet.model.catalog.Source;
 import dev.freshet.model.catalog.Subsource;
+import dev.freshet.model.catalog.View;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.ObjectKind;
 import dev.freshet.model.command.ObjectName;
@@ -196,6 +197,15 @@ public final class Transaction {
                 .filter(Subsource.class::isInstance)
                 .map(Subsource.class::cast)
                 .toList();
+    }
+
+    /** Whether it puts a view on Flink, other than a new generation of one that is there. */
+    public boolean movesToFlink() {
+        return created().stream()
+                .anyMatch(object -> object instanceof View view
+                        && view.runner().onFlink()
+                        && !(base.relation(view.name()).orElse(null) instanceof View old
+                                && old.runner().onFlink()));
     }
 
     public boolean changesAnything() {

@@ -2,11 +2,14 @@ package dev.freshet.catalog.transaction;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.dataflow.expression.Expression;
+import dev.freshet.dataflow.partition.PartitionedPlan;
 import dev.freshet.dataflow.plan.Plan;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Relation;
+import dev.freshet.model.catalog.Retention;
 import dev.freshet.model.catalog.View;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.ObjectKind;
@@ -45,6 +48,13 @@ final class Views {
         } catch (FreshetException e) {
             throw names.explain(e);
         }
+        if (command.runner().onFlink()) {
+            // Only to refuse now what its owner could not run.
+            PartitionedPlan.of(
+                    planned.plan(),
+                    RowOrder.of(planned.plan().types(), planned.key()),
+                    command.runner().parallelism());
+        }
         LongFunction<Relation> view = id -> new View(
                 id,
                 command.name(),
@@ -52,7 +62,9 @@ final class Views {
                 command.query(),
                 planned.fields(),
                 planned.key(),
-                planned.bindings());
+                planned.bindings(),
+                Retention.DEFAULT,
+                command.runner());
         if (draft.catalog().relation(command.name()).orElse(null) instanceof View old
                 && view.apply(old.id()) instanceof View rebound
                 && computesTheSame(old, rebound, draft.catalog())) {
@@ -65,6 +77,7 @@ final class Views {
     /** Whether only the names between a view and its inputs have changed, so that its rows and its owner's state hold. */
     private static boolean computesTheSame(View old, View rebound, Catalog catalog) {
         return old.query().equals(rebound.query())
+                && old.runner().equals(rebound.runner())
                 && old.columnNames().equals(rebound.columnNames())
                 && old.columns().equals(rebound.columns())
                 && old.key().equals(rebound.key())

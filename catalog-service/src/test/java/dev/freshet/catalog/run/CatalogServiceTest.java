@@ -11,6 +11,7 @@ import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Type;
+import dev.freshet.flink.cluster.FlinkCluster;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.CatalogObject;
 import dev.freshet.model.catalog.Mirror;
@@ -53,7 +54,7 @@ class CatalogServiceTest {
     private final FakeIngest ingest = new FakeIngest();
     private final SecretCipher cipher = new SecretCipher("a key of enough length");
     private final CatalogApi service =
-            new CatalogService(store, ingest, new NoPlugins(), cipher, new SecretFiles(null));
+            new CatalogService(store, ingest, new NoPlugins(), cipher, new SecretFiles(null), new FlinkCluster(null));
 
     @AfterEach
     void close() {
@@ -223,7 +224,14 @@ class CatalogServiceTest {
     void replicasThatRaceLoseNothingAndDoubleNothing() {
         try (Store otherStore = Store.open(database.url())) {
             List<CatalogApi> replicas = List.of(
-                    service, new CatalogService(otherStore, ingest, new NoPlugins(), cipher, new SecretFiles(null)));
+                    service,
+                    new CatalogService(
+                            otherStore,
+                            ingest,
+                            new NoPlugins(),
+                            cipher,
+                            new SecretFiles(null),
+                            new FlinkCluster(null)));
 
             List<Result> results = Flux.range(0, 40)
                     .flatMap(i -> replicas.get(i % 2)

@@ -8,6 +8,7 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.RowOrder;
+import dev.freshet.flink.cluster.FlinkCluster;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.View;
@@ -40,7 +41,8 @@ class HistoryTest {
             new FakeIngest(),
             new NoPlugins(),
             new SecretCipher("a key of enough length"),
-            new SecretFiles(null));
+            new SecretFiles(null),
+            new FlinkCluster(null));
     private static final Lease LEASE =
             STORE.leases().acquire("views", Duration.ofHours(1)).block();
 

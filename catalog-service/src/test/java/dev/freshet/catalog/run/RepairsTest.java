@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.freshet.catalog.FakeIngest;
 import dev.freshet.columns.type.Type;
+import dev.freshet.flink.cluster.FlinkCluster;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Phase;
@@ -38,7 +39,7 @@ class RepairsTest {
     private final FakeIngest ingest = new FakeIngest();
     private final SecretCipher cipher = new SecretCipher("a key of enough length");
     private final CatalogService service =
-            new CatalogService(store, ingest, new NoPlugins(), cipher, new SecretFiles(null));
+            new CatalogService(store, ingest, new NoPlugins(), cipher, new SecretFiles(null), new FlinkCluster(null));
     private final List<Upkeep> replicas = Stream.generate(
                     () -> new Upkeep(store, new Repairs(store, ingest), new Failovers(store, service), PATIENCE))
             .limit(2)

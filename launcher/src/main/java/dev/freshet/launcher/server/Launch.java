@@ -4,6 +4,7 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.service.run.LogFormat;
 import dev.freshet.service.security.SecuritySettings;
+import dev.freshet.service.settings.FlinkSettings;
 import dev.freshet.service.settings.MemorySettings;
 import dev.freshet.service.settings.Role;
 import dev.freshet.service.settings.S3Settings;
@@ -40,6 +41,7 @@ record Launch(Role role, Settings settings, SecuritySettings security, LogFormat
             Role role = roleIn(environment);
             Binder binder = Binder.get(environment);
             S3Settings.bind(binder);
+            FlinkSettings.bind(binder);
             MemorySettings.bind(binder);
             return new Launch(
                     role,

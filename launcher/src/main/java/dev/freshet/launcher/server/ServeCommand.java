@@ -109,6 +109,14 @@ public final class ServeCommand implements Runnable {
     }
 
     @Option(
+            names = "--flink-url",
+            paramLabel = "URL",
+            description = "The REST address of the Flink cluster for views with runner = 'flink'. Default: none.")
+    void flinkUrl(String value) {
+        properties.put("freshet.flink-url", value);
+    }
+
+    @Option(
             names = "--role",
             paramLabel = "ROLE",
             description = "all (the default), gateway, query, catalog, ingest or transform.")

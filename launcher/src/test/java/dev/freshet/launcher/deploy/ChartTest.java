@@ -91,6 +91,16 @@ class ChartTest {
     }
 
     @Test
+    void onlyTheServicesThatCallFlinkAreToldItsAddress() {
+        Release release = Release.of("least", "--set=flink.url=http://flink:8081");
+
+        assertThat(ROLES)
+                .filteredOn(role ->
+                        Release.texts(release.container(role).get("args")).contains("--flink-url=http://flink:8081"))
+                .containsExactlyInAnyOrder("catalog", "query");
+    }
+
+    @Test
     void aChangedSecretReplacesThePods() {
         Release changed = Release.of("most", "--set=secrets.adminToken=another-token-for-the-admin");
 
@@ -213,6 +223,7 @@ class ChartTest {
             settings.secret-key=visible             | secret-key
             settings.blobs=s3://shop                | blobs
             s3.url=shop/freshet                     | url
+            flink.url=flink:8081                    | url
             secrets.s3SecretKey=unused              | would be ignored
             settings.log-format=xml                 | log-format
             alerts.thresholds.FreshetServiceDown=1  | FreshetServiceDown

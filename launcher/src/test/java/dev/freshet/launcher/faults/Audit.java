@@ -16,7 +16,7 @@ import java.util.function.LongSupplier;
 import tools.jackson.databind.JsonNode;
 
 /** Reads the bank through both lanes, and holds each answer against the bank's rules and all the answers before it. */
-final class Audit {
+public final class Audit {
     private static final String OF_SUBSOURCES = """
             SELECT sum(moves), sum(balance), sum(settled) + (SELECT coalesce(sum(amount), 0) FROM entry) FROM account""";
     private static final String OF_A_VIEW = "SELECT sum(moves), sum(balance) FROM branches";
@@ -45,12 +45,12 @@ final class Audit {
     private volatile long latestTime;
     private volatile String lastRefusal = "none";
 
-    Audit(LongSupplier acknowledgedMoves) {
+    public Audit(LongSupplier acknowledgedMoves) {
         this.acknowledgedMoves = acknowledgedMoves;
     }
 
     /** Makes one read each time that it is run. */
-    Runnable reader(int lane, Api api, long seed) {
+    public Runnable reader(int lane, Api api, long seed) {
         Random random = new Random(seed);
         return () -> {
             Mode mode = latestTime == 0 || random.nextBoolean()
@@ -65,11 +65,11 @@ final class Audit {
     }
 
     /** The most moves that a read of a view through this lane has shown. */
-    long movesSeen(int lane) {
+    public long movesSeen(int lane) {
         return viewMovesByLane.getOrDefault(lane, 0L);
     }
 
-    synchronized void assertEveryModeWasAnswered() {
+    public synchronized void assertEveryModeWasAnswered() {
         assertThat(answers).containsOnlyKeys(Mode.values());
     }
 

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * The upstream's workload. After each whole transaction the balances sum to zero, and each is what its account has
  * settled plus its entries. Every transaction adds to the accounts' moves, so their sum tells states apart.
  */
-final class Bank {
+public final class Bank {
     private static final int ACCOUNTS = 200;
 
     private static final String SCHEMA = """
@@ -36,7 +36,7 @@ final class Bank {
             """.formatted(ACCOUNTS);
 
     /** Each may read those before it. */
-    static final List<Map.Entry<String, String>> VIEWS = List.of(
+    public static final List<Map.Entry<String, String>> VIEWS = List.of(
             Map.entry("posted", """
                     SELECT id, branch, moves, settled + coalesce(sum(amount), 0) AS balance
                     FROM account LEFT JOIN entry ON account = id GROUP BY id, branch, moves, settled"""),
@@ -47,12 +47,12 @@ final class Bank {
     private final TestDatabase upstream;
     private final AtomicLong acknowledgedMoves = new AtomicLong();
 
-    Bank(TestDatabase upstream) {
+    public Bank(TestDatabase upstream) {
         this.upstream = upstream;
         upstream.execute(SCHEMA);
     }
 
-    void follow(Api api, String url) {
+    public void follow(Api api, String url) {
         api.sql("CREATE SOURCE bank FROM POSTGRES '" + url + "' FOR ALL TABLES");
         for (Map.Entry<String, String> view : VIEWS) {
             api.sql("CREATE MATERIALIZED VIEW " + view.getKey() + " AS " + view.getValue());
@@ -61,25 +61,25 @@ final class Bank {
     }
 
     /** No more than upstream has: a commit whose answer was lost is not counted. */
-    long acknowledgedMoves() {
+    public long acknowledgedMoves() {
         return acknowledgedMoves.get();
     }
 
-    long moves() {
+    public long moves() {
         return Long.parseLong(upstream.value("SELECT sum(moves) FROM account"));
     }
 
-    void assertSame(Api api) {
+    public void assertSame(Api api) {
         Stream.concat(Stream.of("account", "entry"), VIEWS.stream().map(Map.Entry::getKey))
                 .forEach(relation -> api.assertSame(upstream, "SELECT * FROM " + relation));
     }
 
     /** Commits one transaction each time that it is run. Several tellers' transactions interleave in the WAL. */
-    final class Teller implements Runnable {
+    public final class Teller implements Runnable {
         private final Random random;
         private Connection connection;
 
-        Teller(long seed) {
+        public Teller(long seed) {
             random = new Random(seed);
         }
 

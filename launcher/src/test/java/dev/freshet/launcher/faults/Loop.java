@@ -12,16 +12,16 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /** Repeats a step on a thread of its own, until it is closed or the step fails. */
-final class Loop implements AutoCloseable {
+public final class Loop implements AutoCloseable {
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
     private final Future<?> steps;
 
-    Loop(Duration rest, Runnable step) {
+    public Loop(Duration rest, Runnable step) {
         steps = thread.scheduleWithFixedDelay(step, 0, rest.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** Passes on the failure of a step. */
-    static void check(List<Loop> loops) throws InterruptedException, ExecutionException {
+    public static void check(List<Loop> loops) throws InterruptedException, ExecutionException {
         for (Loop loop : loops) {
             if (loop.steps.isDone() && !loop.steps.isCancelled()) {
                 loop.steps.get();

@@ -22,8 +22,12 @@ import java.util.stream.Stream;
  * Freshet's own, so it is kept in {@code target} for as long as the libraries stay the same.
  */
 final class ClassArchive {
-    private static final List<String> CLASS_PATH =
-            List.of(System.getProperty("java.class.path").split(File.pathSeparator));
+    /** A released server has none of Flink's jars, so neither has one under test. */
+    private static final List<String> CLASS_PATH = Stream.of(
+                    System.getProperty("java.class.path").split(File.pathSeparator))
+            .filter(entry -> !new File(entry).getName().matches("flink-.*\\.jar"))
+            .toList();
+
     private static final List<String> LIBRARIES = CLASS_PATH.stream()
             .filter(entry -> entry.endsWith(".jar")
                     && !Path.of(entry).getFileName().toString().startsWith("freshet-"))

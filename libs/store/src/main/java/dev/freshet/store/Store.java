@@ -4,6 +4,7 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.store.catalog.CatalogStore;
 import dev.freshet.store.collection.CollectionStore;
 import dev.freshet.store.collection.Compactor;
+import dev.freshet.store.collection.FrameShares;
 import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.database.Database;
 import dev.freshet.store.database.LeaseLostException;
@@ -12,6 +13,7 @@ import dev.freshet.store.database.PostgresUrl;
 import dev.freshet.store.database.Session;
 import dev.freshet.store.hold.HoldListing;
 import dev.freshet.store.hold.ReaderHolds;
+import dev.freshet.store.job.ViewJobs;
 import dev.freshet.store.lease.Leases;
 import dev.freshet.store.payload.Payloads;
 import dev.freshet.store.s3.BlobSettings;
@@ -138,6 +140,14 @@ public final class Store implements AutoCloseable {
 
     public HoldListing holds() {
         return new HoldListing(database);
+    }
+
+    public ViewJobs jobs() {
+        return new ViewJobs(database);
+    }
+
+    public FrameShares frames() {
+        return new FrameShares(database, payloads);
     }
 
     public ChangeLog log() {

@@ -38,18 +38,19 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Answers an EXPLAIN. That of a view builds the view's dataflow anew, so any replica can give it. */
-record Explainer(Statement.Explain statement, Map<Long, Table> tables) {
+record Explainer(Statement.Explain statement, Map<Long, Table> tables, boolean sharesIndexes) {
     private static final List<Field> COLUMNS = List.of(new Field("QUERY PLAN", Type.TEXT));
 
     static Prepared prepare(Statement.Explain statement, Catalog catalog, Names names, Grants grants) {
         if (statement.query() == null) {
             requireUnlimited(grants, "a materialized view");
         }
-        PlannedQuery query = statement.query() != null
-                ? Planner.planRead(statement.query(), names)
-                : Planner.planView(
-                        relation(View.class, "materialized view", Objects.requireNonNull(statement.view()), catalog),
-                        names);
+        View view = statement.query() != null
+                ? null
+                : relation(View.class, "materialized view", Objects.requireNonNull(statement.view()), catalog);
+        PlannedQuery query = view == null
+                ? Planner.planRead(Objects.requireNonNull(statement.query()), names)
+                : Planner.planView(view, names);
         if (!query.bindings().stream().map(View.Binding::name).allMatch(grants::covers)) {
             throw new FreshetException(
                     ErrorCode.FORBIDDEN,
@@ -60,7 +61,10 @@ record Explainer(Statement.Explain statement, Map<Long, Table> tables) {
                 .flatMap(binding -> names.find(binding.name()).stream())
                 .filter(table -> query.relations().contains(table.id()))
                 .forEach(table -> tables.put(table.id(), table));
-        return Prepared.of(catalog, query, new Explainer(statement, tables));
+        return Prepared.of(
+                catalog,
+                query,
+                new Explainer(statement, tables, view == null || !view.runner().onFlink()));
     }
 
     /** A subsource's steps follow from the catalog alone, so this is a query of constants. */
@@ -95,7 +99,10 @@ record Explainer(Statement.Explain statement, Map<Long, Table> tables) {
         List<String> text = new ArrayList<>();
         if (statement.query() == null) {
             Dataflow view = new Dataflow(
-                    query.plan(), RowOrder.of(query.plan().types(), query.key()), arrangedKeys(), supervisor);
+                    query.plan(),
+                    RowOrder.of(query.plan().types(), query.key()),
+                    sharesIndexes ? arrangedKeys() : Map.of(),
+                    supervisor);
             if (statement.analyze()) {
                 view.start(contents, time);
             }

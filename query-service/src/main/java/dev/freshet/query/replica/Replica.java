@@ -9,7 +9,7 @@ import dev.freshet.columns.sort.RunBuilder;
 import dev.freshet.dataflow.run.Contents;
 import dev.freshet.dataflow.trace.Trace;
 import dev.freshet.model.catalog.Relation;
-import dev.freshet.service.health.Skipping;
+import dev.freshet.model.catalog.Skipping;
 import dev.freshet.service.work.Workers;
 import dev.freshet.store.collection.CollectionStore;
 import dev.freshet.store.collection.TimedDelta;

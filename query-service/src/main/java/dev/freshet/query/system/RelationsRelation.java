@@ -3,6 +3,7 @@ package dev.freshet.query.system;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.type.Field;
 import dev.freshet.columns.type.Type;
+import dev.freshet.flink.cluster.JobState;
 import dev.freshet.model.catalog.Alias;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.Expansion;
@@ -10,6 +11,7 @@ import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Relation;
 import dev.freshet.model.catalog.Subsource;
 import dev.freshet.model.catalog.View;
+import dev.freshet.model.catalog.ViewRunner;
 import dev.freshet.service.health.Copied;
 import dev.freshet.service.health.Lineage;
 import dev.freshet.service.health.RelationStatus;
@@ -20,11 +22,13 @@ import dev.freshet.store.catalog.CatalogStore;
 import dev.freshet.store.catalog.NameHistory;
 import dev.freshet.store.collection.CollectionStatistics;
 import dev.freshet.store.collection.CollectionStore;
+import dev.freshet.store.job.ViewJobs;
 import dev.freshet.store.source.Snapshot;
 import dev.freshet.store.source.Snapshots;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -33,7 +37,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** {@code freshet.relations}: each relation's state, progress and size. */
-record RelationsRelation(CollectionStore collections, Snapshots snapshots, CatalogStore catalogs)
+record RelationsRelation(CollectionStore collections, Snapshots snapshots, CatalogStore catalogs, ViewJobs jobs)
         implements SystemRelation {
     @Override
     public String name() {
@@ -57,7 +61,11 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots, Catal
                 new Field("batch_count", Type.BIGINT),
                 new Field("bytes", Type.BIGINT),
                 new Field("retain", Type.TEXT),
-                new Field("change_count", Type.BIGINT));
+                new Field("change_count", Type.BIGINT),
+                new Field("runner", Type.TEXT),
+                new Field("parallelism", Type.INTEGER),
+                new Field("job_id", Type.TEXT),
+                new Field("job_state", Type.TEXT));
     }
 
     @Override
@@ -70,7 +78,7 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots, Catal
 
     @Override
     public Flux<List<@Nullable Object>> rows(Catalog catalog, Frontiers frontiers) {
-        return Mono.zip(collections.statistics(), snapshots.all(), catalogs.names(frontiers))
+        return Mono.zip(collections.statistics(), snapshots.all(), catalogs.names(frontiers), jobs.all())
                 .flatMapMany(state -> Flux.fromIterable(catalog.live().all(Relation.class))
                         .map(relation -> Lineage.of(catalog, relation))
                         .concatMap(lineage -> lineage.outage(collections, frontiers)
@@ -82,7 +90,8 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots, Catal
                                         frontiers,
                                         state.getT1()
                                                 .getOrDefault(lineage.relation().id(), CollectionStatistics.EMPTY),
-                                        state.getT2())))
+                                        state.getT2(),
+                                        state.getT4().get(lineage.relation().id()))))
                         .concatWith(Flux.defer(() -> aliases(catalog, frontiers, state.getT3()))));
     }
 
@@ -133,6 +142,10 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots, Catal
                                 null,
                                 null,
                                 null,
+                                null,
+                                null,
+                                null,
+                                null,
                                 null);
                     });
         });
@@ -157,7 +170,8 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots, Catal
             @Nullable Long since,
             Frontiers frontiers,
             CollectionStatistics size,
-            Map<Long, Snapshot> snapshots) {
+            Map<Long, Snapshot> snapshots,
+            ViewJobs.@Nullable Job job) {
         Relation relation = lineage.relation();
         Optional<CollectionFrontier> started =
                 frontiers.collection(relation.id()).filter(CollectionFrontier::started);
@@ -168,6 +182,7 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots, Catal
         Optional<Copied> copy = relation instanceof Subsource && status != RelationStatus.READY
                 ? lineage.copied(snapshots)
                 : Optional.empty();
+        ViewRunner runner = relation instanceof View view ? view.runner() : null;
         return SystemRelation.row(
                 relation.name().schema(),
                 relation.name().name(),
@@ -183,6 +198,10 @@ record RelationsRelation(CollectionStore collections, Snapshots snapshots, Catal
                 size.batchCount(),
                 size.bytes(),
                 relation.retain().toString(),
-                size.changeCount());
+                size.changeCount(),
+                runner == null ? null : runner.kind().name().toLowerCase(Locale.ROOT),
+                runner == null ? null : runner.parallelism(),
+                job == null ? null : job.id(),
+                job == null ? null : JobState.shown(job));
     }
 }

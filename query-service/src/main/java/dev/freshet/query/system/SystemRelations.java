@@ -33,7 +33,7 @@ public final class SystemRelations {
     public SystemRelations(Store store, TransformApi transform) {
         for (SystemRelation relation : List.of(
                 new SourcesRelation(store.statuses(), store.snapshots()),
-                new RelationsRelation(store.collections(), store.snapshots(), store.catalog()),
+                new RelationsRelation(store.collections(), store.snapshots(), store.catalog(), store.jobs()),
                 new ColumnsRelation(),
                 new DependenciesRelation(),
                 new AliasesRelation(),

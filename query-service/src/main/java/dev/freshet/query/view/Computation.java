@@ -73,7 +73,7 @@ final class Computation {
                 .at(frontiers.catalogTime())
                 .flatMap(catalog -> store.collections()
                         .statistics()
-                        .flatMap(statistics -> workers.call(() -> plan(view, order, catalog, statistics, memory)))
+                        .flatMap(statistics -> workers.call(() -> build(view, order, catalog, statistics, memory)))
                         .flatMap(dataflow -> Flux.fromIterable(view.inputs())
                                 .flatMap(id -> Follower.start(
                                                 replicas.of(catalog.get(Relation.class, id)),
@@ -85,11 +85,14 @@ final class Computation {
                                 .map(inputs -> new Computation(dataflow, order, inputs, workers, memory, meters))));
     }
 
-    private static Dataflow plan(
-            View view, RowOrder order, Catalog catalog, Map<Long, CollectionStatistics> sizes, Supervisor supervisor) {
+    static Plan plan(View view, Catalog catalog, Map<Long, CollectionStatistics> sizes) {
         Names names = Names.boundBy(
                 view, catalog, id -> sizes.containsKey(id) ? sizes.get(id).rowCount() : 0);
-        Plan plan = Planner.planView(view, names).plan();
+        return Planner.planView(view, names).plan();
+    }
+
+    private static Dataflow build(
+            View view, RowOrder order, Catalog catalog, Map<Long, CollectionStatistics> sizes, Supervisor supervisor) {
         Map<Long, List<List<Integer>>> arrangedKeys = new HashMap<>();
         for (long id : view.inputs()) {
             List<List<Integer>> keys = new ArrayList<>();
@@ -97,7 +100,7 @@ final class Computation {
             keys.addAll(Replicas.indexKeys(catalog, id));
             arrangedKeys.put(id, keys);
         }
-        return new Dataflow(plan, order, arrangedKeys, supervisor);
+        return new Dataflow(plan(view, catalog, sizes), order, arrangedKeys, supervisor);
     }
 
     /** The whole answer, for a view that has stored nothing. */

@@ -1,5 +1,7 @@
 package dev.freshet.query.view;
 
+import dev.freshet.flink.cluster.FlinkCluster;
+import dev.freshet.flink.cluster.JobKeeper;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.View;
 import dev.freshet.query.memory.MemoryBudget;
@@ -7,9 +9,13 @@ import dev.freshet.query.replica.Replicas;
 import dev.freshet.service.lease.LeaseLoop;
 import dev.freshet.service.lease.LeaseTiming;
 import dev.freshet.service.meters.Meters;
+import dev.freshet.service.settings.FlinkSettings;
+import dev.freshet.service.settings.Settings;
 import dev.freshet.service.work.Workers;
 import dev.freshet.store.Store;
+import dev.freshet.store.s3.BlobSettings;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
@@ -37,14 +43,38 @@ public class ViewConfiguration {
             Replicas replicas,
             @Qualifier("viewWorkers") Workers workers,
             MemoryBudget memory,
-            Meters allMeters) {
+            Meters allMeters,
+            Settings settings,
+            BlobSettings blobs,
+            FlinkSettings flink) {
+        FlinkOwner onFlink = new FlinkOwner(
+                store,
+                workers,
+                new JobKeeper(
+                        store,
+                        new FlinkCluster(flink.flinkUrl()),
+                        Objects.requireNonNullElseGet(flink.flinkStore(), settings::requireStore),
+                        blobs));
         return new LeaseLoop<>(
                 store.leases(),
                 timing,
                 store.catalog().updates().map(ViewConfiguration::byLease),
-                (lease, maintained) -> Mono.using(
-                        () -> new ViewMeters(allMeters, maintained.view()),
-                        meters -> new ViewOwner(store, replicas, workers, memory, lease, maintained, meters).run()));
+                (lease, maintained) -> new Tenure(
+                                store, lease, maintained.view().id())
+                        .run(
+                                maintained.view().runner().onFlink()
+                                        ? onFlink.maintain(lease, maintained)
+                                        : Mono.using(
+                                                () -> new ViewMeters(allMeters, maintained.view()),
+                                                meters -> new ViewOwner(
+                                                                store,
+                                                                replicas,
+                                                                workers,
+                                                                memory,
+                                                                lease,
+                                                                maintained,
+                                                                meters)
+                                                        .maintain())));
     }
 
     private static Map<String, Maintained> byLease(Catalog catalog) {

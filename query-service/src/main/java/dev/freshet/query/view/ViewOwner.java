@@ -1,23 +1,16 @@
 package dev.freshet.query.view;
 
-import dev.freshet.columns.error.ErrorCode;
-import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.model.catalog.View;
 import dev.freshet.query.memory.MemoryBudget;
 import dev.freshet.query.replica.Replicas;
-import dev.freshet.service.problem.Failures;
 import dev.freshet.service.work.Workers;
 import dev.freshet.store.Store;
 import dev.freshet.store.collection.TimedDelta;
-import dev.freshet.store.database.ConflictException;
-import dev.freshet.store.database.LeaseLostException;
 import dev.freshet.store.lease.Lease;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -64,21 +57,12 @@ final class ViewOwner {
         this.meters = meters;
     }
 
-    /** Runs until the view is dropped, or has retired and reached its end. If it is cancelled or fails, another owner starts from what the store holds. */
-    Mono<Void> run() {
-        Mono<Void> maintain = updates(this::canStart)
+    /** For a {@link Tenure}. It ends only by failing. */
+    Mono<Void> maintain() {
+        return updates(frontiers -> frontiers.canStart(view))
                 .next()
                 .flatMap(this::start)
-                .flatMap(this::follow)
-                .onErrorResume(ViewOwner::isOwnFault, this::report);
-        return Mono.when(maintain, store.compactor().run(lease, view.id()))
-                .takeUntilOther(store.timeline().updates(this::isOver))
-                // A write may be refused before the news of the view's end arrives.
-                .onErrorResume(
-                        ConflictException.class,
-                        refused -> store.timeline()
-                                .fresh()
-                                .flatMap(now -> isOver(now) ? Mono.empty() : Mono.error(refused)));
+                .flatMap(this::follow);
     }
 
     /** Frontiers under other types are left for the next owner, since their rows may hold labels that this one lacks. */
@@ -104,58 +88,13 @@ final class ViewOwner {
         CollectionFrontier own = frontiers.collections().get(view.id());
         return own == null
                 || frontiers.catalogTime() != agreedCatalogTime
-                || own.upper() <= readableThrough(frontiers)
+                || own.upper() <= frontiers.readableThrough(view)
                 || frontiers.clock() - tidiedAt >= Replicas.IDLE_MICROS;
-    }
-
-    private boolean isOver(Frontiers frontiers) {
-        return frontiers.collection(view.id()).map(CollectionFrontier::finished).orElse(true);
-    }
-
-    /** Whether readers should hear of a failure, in place of waiting for the next owner to meet it too. */
-    private static boolean isOwnFault(Throwable failure) {
-        if (failure instanceof FreshetException known) {
-            return !Set.of(
-                            ErrorCode.Category.UNAVAILABLE,
-                            ErrorCode.Category.NOT_FOUND,
-                            ErrorCode.Category.GONE,
-                            ErrorCode.Category.TOO_BUSY)
-                    .contains(known.code().category());
-        }
-        return !(failure instanceof ConflictException
-                || failure instanceof LeaseLostException
-                || failure instanceof CancellationException);
-    }
-
-    private Mono<Void> report(Throwable failure) {
-        return store.collections()
-                .failView(lease, view.id(), Failures.explain(failure))
-                .onErrorComplete()
-                .then(Mono.error(failure));
-    }
-
-    private boolean canStart(Frontiers frontiers) {
-        return frontiers
-                .collection(view.id())
-                .filter(own -> !own.finished())
-                .filter(own -> own.started() || readableThrough(frontiers) >= own.createdAt())
-                .isPresent();
-    }
-
-    /** The last time before the view's end at which every input is complete. */
-    private long readableThrough(Frontiers frontiers) {
-        long end = frontiers.collection(view.id()).map(CollectionFrontier::end).orElse(0L);
-        long complete = view.inputs().stream()
-                .mapToLong(id ->
-                        frontiers.collection(id).map(CollectionFrontier::upper).orElse(0L) - 1)
-                .min()
-                .orElse(frontiers.clock());
-        return Math.min(complete, end - 1);
     }
 
     private Mono<Computation> start(Frontiers frontiers) {
         CollectionFrontier own = frontiers.collection(view.id()).orElseThrow();
-        long time = own.started() ? own.upper() - 1 : readableThrough(frontiers);
+        long time = own.started() ? own.upper() - 1 : frontiers.readableThrough(view);
         upper = time + 1;
         return Computation.prepare(store, replicas, workers, memory.newAccount(), meters, view, frontiers, time)
                 .flatMap(computation ->
@@ -194,7 +133,7 @@ final class ViewOwner {
 
     private Mono<Append> advance(Computation computation, Frontiers frontiers) {
         CollectionFrontier own = frontiers.collections().get(view.id());
-        long through = readableThrough(frontiers);
+        long through = frontiers.readableThrough(view);
         if (own == null || through < upper) {
             return Mono.empty();
         }

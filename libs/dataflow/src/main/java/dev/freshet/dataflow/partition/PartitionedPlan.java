@@ -1,5 +1,6 @@
 package dev.freshet.dataflow.partition;
 
+import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.dataflow.operator.Circuit;
 import dev.freshet.dataflow.plan.Plan;
 import java.io.Serializable;
@@ -16,12 +17,12 @@ public record PartitionedPlan(int parallelism, List<Fragment> fragments, List<Ch
     }
 
     /**
-     * Cuts a view's plan, whose answer is sorted by {@code key}.
+     * Cuts a view's plan, whose answer is to be sorted as {@code order} says.
      *
      * @throws FreshetException if it is recursive
      */
-    public static PartitionedPlan of(Plan plan, List<Integer> key, int parallelism) {
-        return new Partitioner().partition(plan, key, parallelism);
+    public static PartitionedPlan of(Plan plan, RowOrder order, int parallelism) {
+        return new Partitioner().partition(plan, order, parallelism);
     }
 
     /** The number of the {@link Gathering}, after every stage. */

@@ -3,6 +3,7 @@ package dev.freshet.dataflow.partition;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.columns.error.RowError;
+import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.type.Type;
 import dev.freshet.dataflow.join.Joins;
 import dev.freshet.dataflow.operator.Circuit;
@@ -42,8 +43,8 @@ final class Partitioner {
     /** Their stages are known only at the end. */
     private final List<Channel> channels = new ArrayList<>();
 
-    PartitionedPlan partition(Plan plan, List<Integer> key, int parallelism) {
-        open(plan.types(), key);
+    PartitionedPlan partition(Plan plan, RowOrder order, int parallelism) {
+        open(order.types(), order.key());
         open(RowError.TYPES, List.of());
         open(List.of(Type.BIGINT), List.of());
         cut(spread(plan, Map.of()))

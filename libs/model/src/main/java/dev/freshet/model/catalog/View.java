@@ -20,7 +20,8 @@ public record View(
         List<Field> columns,
         List<Integer> key,
         List<Binding> bindings,
-        Retention retain)
+        Retention retain,
+        ViewRunner runner)
         implements Relation {
     /**
      * What a name stands for. There is one for each name in the query, and for each member that an alias leads to.
@@ -60,7 +61,7 @@ public record View(
             List<Field> columns,
             List<Integer> key,
             List<Binding> bindings) {
-        this(id, name, columnNames, query, columns, key, bindings, Retention.DEFAULT);
+        this(id, name, columnNames, query, columns, key, bindings, Retention.DEFAULT, ViewRunner.LOCAL);
     }
 
     /** The relations that it reads, each once. */
@@ -78,12 +79,12 @@ public record View(
 
     @Override
     public View renamed(QualifiedName to) {
-        return new View(id, to, columnNames, query, columns, key, bindings, retain);
+        return new View(id, to, columnNames, query, columns, key, bindings, retain, runner);
     }
 
     @Override
     public View retaining(Retention next) {
-        return new View(id, name, columnNames, query, columns, key, bindings, next);
+        return new View(id, name, columnNames, query, columns, key, bindings, next, runner);
     }
 
     @Override
@@ -96,6 +97,7 @@ public record View(
                 Field.retyped(columns, scalar),
                 key,
                 bindings.stream().map(binding -> binding.retyped(scalar)).toList(),
-                retain);
+                retain,
+                runner);
     }
 }

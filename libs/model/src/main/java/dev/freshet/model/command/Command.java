@@ -7,6 +7,7 @@ import dev.freshet.model.catalog.SourceKind;
 import dev.freshet.model.catalog.SourceOptions;
 import dev.freshet.model.catalog.SubsourceOptions;
 import dev.freshet.model.catalog.Target;
+import dev.freshet.model.catalog.ViewRunner;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -136,6 +137,7 @@ public sealed interface Command {
             String query,
             int queryOffset,
             @Nullable Retention retain,
+            ViewRunner runner,
             IfTaken ifTaken)
             implements Command {
         public CreateView {

@@ -1,5 +1,6 @@
 package dev.freshet.service.run;
 
+import dev.freshet.service.settings.FlinkSettings;
 import dev.freshet.service.settings.S3Settings;
 import dev.freshet.service.settings.Settings;
 import dev.freshet.store.Store;
@@ -23,6 +24,11 @@ class StoreConfiguration {
     @Bean
     BlobSettings blobSettings(Environment environment) {
         return S3Settings.bind(Binder.get(environment));
+    }
+
+    @Bean
+    FlinkSettings flinkSettings(Environment environment) {
+        return FlinkSettings.bind(Binder.get(environment));
     }
 
     /** Every service needs this bean, so none starts before a clone is made. */

@@ -97,7 +97,7 @@ public record Settings(
         return "settings for " + host + ":" + port;
     }
 
-    private static void checkUrl(String name, @Nullable URI url) {
+    static void checkUrl(String name, @Nullable URI url) {
         if (url != null
                 && (!("http".equals(url.getScheme()) || "https".equals(url.getScheme()))
                         || url.getHost() == null

@@ -6,6 +6,7 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.Retention;
 import dev.freshet.model.catalog.SourceKind;
 import dev.freshet.model.catalog.SourceOptions;
+import dev.freshet.model.catalog.ViewRunner;
 import dev.freshet.model.command.Durations;
 import dev.freshet.sql.parse.SqlParser.OptionContext;
 import dev.freshet.sql.parse.SqlParser.OptionListContext;
@@ -104,6 +105,17 @@ final class Options {
         return find("retain")
                 .map(option ->
                         Retention.parse(text(option)).orElseThrow(() -> invalid(option, "must be " + Retention.FORMS)));
+    }
+
+    /** The options {@code runner} and {@code parallelism}. */
+    ViewRunner runner() {
+        ViewRunner.Kind kind = choice("runner", ViewRunner.Kind.class).orElse(ViewRunner.Kind.LOCAL);
+        Optional<OptionContext> parallelism = find("parallelism");
+        if (kind != ViewRunner.Kind.FLINK && parallelism.isPresent()) {
+            throw invalid(parallelism.get(), "applies only with runner = 'flink'");
+        }
+        return new ViewRunner(
+                kind, integer("parallelism", 1, ViewRunner.MAX_PARALLELISM).orElse(1));
     }
 
     /** One of an enum's constants, written as a string in any case. */

@@ -208,7 +208,7 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
 
     @Override
     public Statement visitCreateView(CreateViewContext tree) {
-        Options options = Options.of(tree.optionList(), "retain");
+        Options options = Options.of(tree.optionList(), "retain", "runner", "parallelism");
         if (tree.noData() != null) {
             throw Refusals.unsupported("WITH NO DATA", tree.noData());
         }
@@ -222,6 +222,7 @@ final class StatementReader extends SqlParserBaseVisitor<Statement> {
                         query,
                         start,
                         options.retention().orElse(null),
+                        options.runner(),
                         ifTaken(tree.orReplace(), tree.ifNotExists())));
     }
 

@@ -6,6 +6,7 @@ import dev.freshet.model.catalog.OnError;
 import dev.freshet.model.catalog.QualifiedName;
 import dev.freshet.model.catalog.Retention;
 import dev.freshet.model.catalog.SubsourceOptions;
+import dev.freshet.model.catalog.ViewRunner;
 import dev.freshet.model.command.ColumnExport;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
@@ -72,7 +73,7 @@ public final class CommandText {
         if (command instanceof Command.CreateView view) {
             return create("MATERIALIZED VIEW", view.ifTaken()) + Quoting.name(view.name())
                     + (view.columnNames().isEmpty() ? "" : " " + identifiers(view.columnNames()))
-                    + options(" WITH", retain(view.retain())) + " AS " + view.query();
+                    + options(" WITH", runner(view.runner()), retain(view.retain())) + " AS " + view.query();
         }
         if (command instanceof Command.CreateIndex index) {
             return create("INDEX", index.ifTaken()) + (index.name() == null ? "" : identifier(index.name()) + " ")
@@ -143,6 +144,10 @@ public final class CommandText {
 
     private static String retain(@Nullable Retention retain) {
         return retain == null ? "" : "retain = " + Quoting.literal(retain.toString());
+    }
+
+    private static String runner(ViewRunner runner) {
+        return runner.onFlink() ? choice("runner", runner.kind()) + ", parallelism = " + runner.parallelism() : "";
     }
 
     private static String choice(String option, @Nullable Enum<?> choice) {

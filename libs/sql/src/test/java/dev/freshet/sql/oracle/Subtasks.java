@@ -39,7 +39,7 @@ final class Subtasks {
     private final Gathering gathering;
 
     Subtasks(PlannedQuery query, int parallelism) {
-        plan = copy(PartitionedPlan.of(query.plan(), query.key(), parallelism));
+        plan = copy(PartitionedPlan.of(query.plan(), RowOrder.of(query.plan().types(), query.key()), parallelism));
         gathering = new Gathering(plan);
         for (int subtask = 0; subtask < parallelism; subtask++) {
             scans.add(new Scans(plan, subtask, Supervisor.NONE, outletOf(0)));

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.model.catalog.QualifiedName;
+import dev.freshet.model.catalog.ViewRunner;
 import dev.freshet.model.command.Command;
 import dev.freshet.model.command.IfTaken;
 import dev.freshet.model.command.ObjectKind;
@@ -165,7 +166,13 @@ class StatementsTest {
         Statement statement = Statements.parse("/*😀*/ CREATE MATERIALIZED VIEW v (a) AS Select /* one */ 1 -- end")
                 .get(0);
         Command view = new Command.CreateView(
-                new QualifiedName("public", "v"), List.of("a"), "Select /* one */ 1", 40, null, IfTaken.FAIL);
+                new QualifiedName("public", "v"),
+                List.of("a"),
+                "Select /* one */ 1",
+                40,
+                null,
+                ViewRunner.LOCAL,
+                IfTaken.FAIL);
         assertThat(statement).isEqualTo(new Statement.Change(view, 7));
     }
 

@@ -14,6 +14,7 @@ import dev.freshet.store.database.Fields;
 import dev.freshet.store.format.Frame;
 import dev.freshet.store.payload.Payload;
 import dev.freshet.store.payload.Payloads;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -106,6 +107,38 @@ final class BatchReader {
                 .map(sum -> sum.total().errors());
     }
 
+    Mono<List<StoredFrame>> framesOfChanges(long after, long through) {
+        return read(attempt -> attempt.frames(after, through, after).collectList(), null)
+                .doOnNext(Collections::reverse);
+    }
+
+    Mono<List<StoredFrame>> framesOfContents(long time) {
+        return read(
+                        attempt -> database.rows(
+                                        CHECKPOINT, row -> listed("the checkpoint", row), collection.id(), time)
+                                .flatMap(found -> Flux.fromIterable(found)
+                                        .filter(checkpoint -> checkpoint.updateCount() > 0)
+                                        .concatMapIterable(checkpoint -> frames(checkpoint, 0, time))
+                                        .concatWith(attempt.frames(
+                                                found.isEmpty()
+                                                        ? 0
+                                                        : found.get(0).lastTime(),
+                                                time,
+                                                time))
+                                        .collectList()),
+                        null)
+                .doOnNext(Collections::reverse);
+    }
+
+    private List<StoredFrame> frames(Listed batch, long after, long through) {
+        Payload payload = batch.payload();
+        return payload.inline() != null
+                ? List.of(new StoredFrame(collection.id(), batch.lastTime(), after, through, null, payload.inline()))
+                : payload.blobs().stream()
+                        .map(blob -> new StoredFrame(collection.id(), batch.lastTime(), after, through, blob, null))
+                        .toList();
+    }
+
     private Mono<RunningSum> sum(Flux<TimedDelta> deltas) {
         return deltas.collect(() -> new RunningSum(order), RunningSum::add);
     }
@@ -131,12 +164,22 @@ final class BatchReader {
 
         /** The time {@code exactAt} must not have been folded into a later one. */
         Flux<TimedDelta> deltas(long after, long through, long exactAt) {
+            return pages(after, through, exactAt)
+                    .concatMap(page ->
+                            Flux.fromIterable(page.batches()).concatMap(batch -> deltas(batch, page.after(), through)));
+        }
+
+        Flux<StoredFrame> frames(long after, long through, long exactAt) {
+            return pages(after, through, exactAt)
+                    .concatMap(page -> Flux.fromIterable(page.batches())
+                            .concatMapIterable(batch -> BatchReader.this.frames(batch, page.after(), through)));
+        }
+
+        private Flux<Page> pages(long after, long through, long exactAt) {
             return page(after, through, exactAt)
                     .expand(page -> page.isFull(pageBatches) && page.end() < through
                             ? page(page.end(), through, exactAt)
-                            : Mono.empty())
-                    .concatMap(page ->
-                            Flux.fromIterable(page.batches()).concatMap(batch -> deltas(batch, page.after(), through)));
+                            : Mono.empty());
         }
 
         Flux<TimedDelta> deltas(Listed batch, long after, long through) {

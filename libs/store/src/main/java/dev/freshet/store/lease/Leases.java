@@ -70,6 +70,11 @@ public final class Leases {
                 due::remove);
     }
 
+    /** Fails with {@link LeaseLostException} if a lease has ended. Any process may ask. */
+    public Mono<Void> check(Lease lease) {
+        return database.run("SELECT hold_lease($1)", lease.epoch());
+    }
+
     /** Ends a lease, if it has not ended. No write under it lands afterwards. */
     public Mono<Void> release(Lease lease) {
         return database.run("DELETE FROM lease WHERE epoch = $1", lease.epoch());

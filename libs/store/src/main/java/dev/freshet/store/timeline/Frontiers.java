@@ -1,5 +1,6 @@
 package dev.freshet.store.timeline;
 
+import dev.freshet.model.catalog.View;
 import java.util.Map;
 import java.util.Optional;
 
@@ -29,6 +30,29 @@ public record Frontiers(
 
     public Optional<CollectionFrontier> collection(long id) {
         return Optional.ofNullable(collections.get(id));
+    }
+
+    /** Whether a view has been dropped, or has retired and reached its end. */
+    public boolean isOver(long viewId) {
+        return collection(viewId).map(CollectionFrontier::finished).orElse(true);
+    }
+
+    /** Whether a view's owner has a time at which to build its state. */
+    public boolean canStart(View view) {
+        return collection(view.id())
+                .filter(own -> !own.finished())
+                .filter(own -> own.started() || readableThrough(view) >= own.createdAt())
+                .isPresent();
+    }
+
+    /** The last time before a view's end at which every input is complete. */
+    public long readableThrough(View view) {
+        long end = collection(view.id()).map(CollectionFrontier::end).orElse(0L);
+        long complete = view.inputs().stream()
+                .mapToLong(id -> collection(id).map(CollectionFrontier::upper).orElse(0L) - 1)
+                .min()
+                .orElse(clock);
+        return Math.min(complete, end - 1);
     }
 
     public Optional<SourceFrontier> source(long id) {

@@ -81,6 +81,9 @@ CREATE TABLE collection (
     batch_count    bigint NOT NULL DEFAULT 0,
     byte_count     bigint NOT NULL DEFAULT 0,
     drifted_at     bigint, -- when a mirror's names were last seen to be out of date
+    job_id         text, -- of a view on Flink: its latest job, and what its owner last saw of that
+    job_state      text,
+    job_loaded     boolean NOT NULL DEFAULT false, -- whether the job has built its operators' state
     failed_at      bigint, -- when a view failed, or a mirror went stale
     failure_code   text,
     failure_detail text,
@@ -607,6 +610,25 @@ BEGIN
         failed_at = least(next_input_change(inputs, view_upper), wake_at, (SELECT time FROM clock)),
         failure_code = p_code, failure_detail = p_detail, failure_hint = p_hint
     WHERE id = p_view;
+    NOTIFY freshet;
+END $$;
+
+-- A null job is the one that was reported last.
+CREATE FUNCTION report_job(p_epoch bigint, p_view bigint, p_job text, p_state text) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM hold_lease(p_epoch);
+    UPDATE collection SET job_id = coalesce(p_job, job_id), job_state = p_state, job_loaded = job_loaded AND p_job IS NULL
+    WHERE id = p_view;
+END $$;
+
+-- A job that has loaded is past any earlier failure, unless it has changes to make: then its next commit says so.
+CREATE FUNCTION report_job_loaded(p_epoch bigint, p_view bigint, p_loaded boolean) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM hold_lease(p_epoch);
+    UPDATE collection SET job_loaded = p_loaded WHERE id = p_view;
+    UPDATE collection SET failed_at = NULL, failure_code = NULL, failure_detail = NULL, failure_hint = NULL
+    WHERE id = p_view AND p_loaded AND failure_code IS NOT NULL
+      AND least(next_input_change(inputs, view_upper), wake_at) > (SELECT time FROM clock);
     NOTIFY freshet;
 END $$;
 

@@ -1,13 +1,10 @@
-package dev.freshet.service.health;
+package dev.freshet.model.catalog;
 
 import dev.freshet.columns.error.RowError;
 import dev.freshet.columns.sort.Delta;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.sort.RunBuilder;
 import dev.freshet.columns.vector.Batch;
-import dev.freshet.model.catalog.OnError;
-import dev.freshet.model.catalog.Relation;
-import dev.freshet.model.catalog.Subsource;
 import java.util.stream.IntStream;
 
 /** {@code on_error = 'skip'}: a relation's deltas as its readers and its views see them. */
