@@ -37,9 +37,12 @@ import tools.jackson.databind.json.JsonMapper;
 class FlinkTest {
     private static final boolean FULL = Boolean.getBoolean("flink.full");
     private static final Map<String, String> FRESH = Map.of("consistency", "upstream");
-    private static final int CASES_IN_A_VIEW = 40;
+    private static final int CASES_IN_A_VIEW = 20;
     private static final int JOBS_AT_ONCE = 8;
     private static final double MOST_IMBALANCE = 1.1;
+
+    /** Java 17 caches the last record class whose equals, hashCode or toString it has linked (JDK-8078641). */
+    private static final int JOBS_THAT_JAVA_KEEPS = 3;
 
     @AutoClose
     private static Workspace workspace;
@@ -77,45 +80,46 @@ class FlinkTest {
     }
 
     @AfterAll
-    static void stop() {
-        System.out.print(flink.logs());
-        flink.close();
+    static void endedJobsLeaveNoClassesBehind() {
+        try {
+            await().atMost(Duration.ofMinutes(1))
+                    .untilAsserted(() -> assertThat(List.of(flink.loadedJobs(0), flink.loadedJobs(1)))
+                            .allMatch(jobs -> jobs <= JOBS_THAT_JAVA_KEEPS));
+        } finally {
+            System.out.print(flink.logs());
+            flink.close();
+        }
     }
 
     @Test
     void theViewCasesEqualPostgres() throws IOException {
-        upstream.execute(Cases.SHOP);
         List<String> history = Cases.statements("shop/histories/trading.sql");
-        upstream.execute(history.get(0));
+        Runnable load = () -> upstream.execute(Cases.SHOP + ";" + history.get(0));
         List<String> all = Cases.shopQueries();
         assertThat(all).hasSizeGreaterThan(250);
-        int views = (all.size() + CASES_IN_A_VIEW - 1) / CASES_IN_A_VIEW;
-        List<String> queries = IntStream.range(0, FULL ? views : 1)
-                .mapToObj(view -> Cases.together(everyNth(all, views, view), upstream))
+        load.run();
+        List<String> views = deal(all, CASES_IN_A_VIEW).stream()
+                .limit(FULL ? all.size() : 1)
+                .map(cases -> Cases.together(cases, upstream))
                 .toList();
 
-        compareThrough(queries, 3, history.subList(1, history.size()));
-        System.out.println("Flink: " + queries.size() + " of " + views + " views of " + all.size() + " cases");
+        compareInWaves(views, 3, load, history.subList(1, history.size()));
+        System.out.println("Flink: " + views.size() + " views, from " + all.size() + " cases");
     }
 
     @Test
     void theTpchViewsEqualPostgres() throws IOException {
         List<String> all = Cases.statements("tpch/queries.sql");
         assertThat(all).hasSize(22);
-        int waves = (all.size() + JOBS_AT_ONCE - 1) / JOBS_AT_ONCE;
-        for (int wave = 0; wave < (FULL ? waves : 1); wave++) {
-            dropSources();
-            upstream.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
-            Cases.loadTpch(upstream);
-            compareThrough(
-                    FULL ? everyNth(all, waves, wave) : List.of(all.get(2), all.get(21)),
-                    2,
-                    Cases.statements("tpch/changes.sql"));
-        }
+        compareInWaves(
+                FULL ? all : List.of(all.get(2), all.get(21)),
+                2,
+                () -> Cases.loadTpch(upstream),
+                Cases.statements("tpch/changes.sql"));
     }
 
     @Test
-    void errorsTheClockAliasesAndNewLabelsWorkAsTheyDoLocally() {
+    void errorsTheClockAliasesAndNewLabelsWorkAsTheyDoLocally() throws IOException {
         upstream.execute("""
                 CREATE TYPE size AS ENUM ('small');
                 CREATE TABLE visit (id int PRIMARY KEY, at timestamptz, n int, size size);
@@ -146,6 +150,7 @@ class FlinkTest {
 
         upstream.execute("ALTER TYPE size ADD VALUE 'large'; INSERT INTO visit VALUES (3, now(), 6, 'large')");
         api.assertSame(upstream, "TABLE recent", query.formatted("visit"));
+        assertThat(flink.loadedJobs(0) + flink.loadedJobs(1)).isPositive();
     }
 
     @Test
@@ -253,6 +258,15 @@ class FlinkTest {
         }
     }
 
+    private void compareInWaves(List<String> queries, int parallelism, Runnable load, List<String> changes) {
+        for (List<String> wave : deal(queries, JOBS_AT_ONCE)) {
+            dropSources();
+            upstream.execute("DROP SCHEMA IF EXISTS public, sales CASCADE; CREATE SCHEMA public");
+            load.run();
+            compareThrough(wave, parallelism, changes);
+        }
+    }
+
     private void compareThrough(List<String> queries, int parallelism, List<String> changes) {
         api.follow("source", upstream);
         IntStream.range(0, queries.size()).forEach(view -> create("v" + view, parallelism, queries.get(view)));
@@ -330,9 +344,13 @@ class FlinkTest {
         return JsonMapper.shared().readTree(flink.call("GET", path));
     }
 
-    private static List<String> everyNth(List<String> all, int step, int first) {
-        return IntStream.iterate(first, index -> index < all.size(), index -> index + step)
-                .mapToObj(all::get)
+    /** Into as few hands as it takes, with neighbours in different ones. */
+    private static List<List<String>> deal(List<String> all, int mostInHand) {
+        int hands = (all.size() + mostInHand - 1) / mostInHand;
+        return IntStream.range(0, hands)
+                .mapToObj(hand -> IntStream.iterate(hand, index -> index < all.size(), index -> index + hands)
+                        .mapToObj(all::get)
+                        .toList())
                 .toList();
     }
 }

@@ -1,26 +1,32 @@
 package dev.freshet.flink.cluster;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.JarURLConnection;
 import java.net.URI;
 import java.net.URL;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.time.LocalDateTime;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +66,11 @@ final class JobJar {
     /** Netty does without these, and a native library would outlive the job. */
     private static final Pattern LEFT_OUT = Pattern.compile("netty-.*(linux|osx|macos|windows|quic|http3|tcnative).*");
 
-    private static final LocalDateTime ANY_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
+    /** What describes one library's jar, and would be wrong of the whole. */
+    private static final Pattern OF_ONE_JAR =
+            Pattern.compile("(.*/)?module-info\\.class|META-INF/(MANIFEST\\.MF|INDEX\\.LIST|[^/]+\\.(SF|RSA|DSA|EC))");
+
+    private static final String SERVICES = "META-INF/services/";
 
     private @Nullable String name;
 
@@ -68,58 +78,93 @@ final class JobJar {
     synchronized String name() throws IOException, NoSuchAlgorithmException {
         if (name == null) {
             MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            write(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+            for (Path root : roots()) {
+                for (Path file : filesIn(root)) {
+                    Files.copy(file, new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+                }
+            }
             name = "freshet-" + HexFormat.of().formatHex(digest.digest(), 0, 8) + ".jar";
         }
         return name;
     }
 
-    /** The same bytes each time. Flink puts the jars under {@code lib/} on a job's class path. It closes the stream. */
+    /** One flat jar, since Flink would pass on nested ones singly, and take seconds for that. It closes the stream. */
     void write(OutputStream target) throws IOException {
         try (ZipOutputStream jar = new ZipOutputStream(target)) {
-            jar.setLevel(Deflater.NO_COMPRESSION);
-            begin(jar, "META-INF/MANIFEST.MF");
-            jar.write(("Manifest-Version: 1.0\nMain-Class: " + MAIN_CLASS + "\n").getBytes(StandardCharsets.UTF_8));
-            for (Map.Entry<String, Path> file : files().entrySet()) {
-                begin(jar, file.getKey());
-                Files.copy(file.getValue(), jar);
+            jar.setLevel(Deflater.BEST_SPEED);
+            jar.putNextEntry(new ZipEntry("META-INF/MANIFEST.MF"));
+            jar.write(("Manifest-Version: 1.0\nMulti-Release: true\nMain-Class: " + MAIN_CLASS + "\n")
+                    .getBytes(StandardCharsets.UTF_8));
+            Set<String> written = new HashSet<>();
+            Map<String, ByteArrayOutputStream> providers = new TreeMap<>();
+            for (Path root : roots()) {
+                visit(root, (entry, content) -> {
+                    if (entry.startsWith(SERVICES)) {
+                        ByteArrayOutputStream all =
+                                providers.computeIfAbsent(entry, absent -> new ByteArrayOutputStream());
+                        content.transferTo(all);
+                        all.write('\n');
+                    } else if (!OF_ONE_JAR.matcher(entry).matches() && written.add(entry)) {
+                        jar.putNextEntry(new ZipEntry(entry));
+                        content.transferTo(jar);
+                    }
+                });
+            }
+            for (Map.Entry<String, ByteArrayOutputStream> service : providers.entrySet()) {
+                jar.putNextEntry(new ZipEntry(service.getKey()));
+                service.getValue().writeTo(jar);
             }
         }
     }
 
-    /** By their names in the jar. */
-    private static Map<String, Path> files() throws IOException {
-        Map<String, Path> files = new TreeMap<>();
-        for (String folder : PACKAGES) {
-            for (URL found : Collections.list(JobJar.class.getClassLoader().getResources(folder))) {
-                if (found.openConnection() instanceof JarURLConnection inJar) {
-                    Path library = Path.of(URI.create(inJar.getJarFileURL().toString()));
-                    if (!LEFT_OUT.matcher(library.getFileName().toString()).matches()) {
-                        files.put("lib/" + library.getFileName(), library);
-                    }
-                } else {
-                    Path here = Path.of(URI.create(found.toString()));
-                    addClasses(
-                            here.resolve("../".repeat(Path.of(folder).getNameCount()))
-                                    .normalize(),
-                            files);
+    private interface Visitor {
+        void take(String entry, InputStream content) throws IOException;
+    }
+
+    private static void visit(Path root, Visitor visitor) throws IOException {
+        if (Files.isDirectory(root)) {
+            for (Path file : filesIn(root)) {
+                try (InputStream content = Files.newInputStream(file)) {
+                    visitor.take(root.relativize(file).toString(), content);
+                }
+            }
+            return;
+        }
+        try (ZipFile library = new ZipFile(root.toFile())) {
+            for (ZipEntry entry :
+                    library.stream().filter(each -> !each.isDirectory()).toList()) {
+                try (InputStream content = library.getInputStream(entry)) {
+                    visitor.take(entry.getName(), content);
                 }
             }
         }
-        return files;
     }
 
-    /** For a build whose modules are not packed. */
-    private static void addClasses(Path root, Map<String, Path> files) throws IOException {
-        try (Stream<Path> all = Files.walk(root.resolve("dev"))) {
-            all.filter(Files::isRegularFile)
-                    .forEach(file -> files.put(root.relativize(file).toString(), file));
+    /** Jars, and in a build whose modules are not packed, folders. */
+    private static Set<Path> roots() throws IOException {
+        Set<Path> roots = new LinkedHashSet<>();
+        for (String folder : PACKAGES) {
+            for (URL found : Collections.list(JobJar.class.getClassLoader().getResources(folder))) {
+                roots.add(
+                        found.openConnection() instanceof JarURLConnection inJar
+                                ? pathOf(inJar.getJarFileURL())
+                                : pathOf(found)
+                                        .resolve("../".repeat(Path.of(folder).getNameCount()))
+                                        .normalize());
+            }
+        }
+        roots.removeIf(root -> LEFT_OUT.matcher(root.getFileName().toString()).matches());
+        return roots;
+    }
+
+    /** Of a jar, that is the jar. */
+    private static List<Path> filesIn(Path root) throws IOException {
+        try (Stream<Path> all = Files.walk(root, FileVisitOption.FOLLOW_LINKS)) {
+            return all.filter(Files::isRegularFile).sorted().toList();
         }
     }
 
-    private static void begin(ZipOutputStream jar, String entryName) throws IOException {
-        ZipEntry entry = new ZipEntry(entryName);
-        entry.setTimeLocal(ANY_TIME);
-        jar.putNextEntry(entry);
+    private static Path pathOf(URL file) {
+        return Path.of(URI.create(file.toString()));
     }
 }

@@ -29,6 +29,8 @@ final class StoreUse implements AutoCloseable {
     private static final Queue<Scheduler> SCHEDULERS = new ConcurrentLinkedQueue<>();
 
     static {
+        // Netty would leave a listener with the flight recorder. Flink's own copy of it reads another property.
+        System.setProperty("io.netty.jfr.enabled", "false");
         Schedulers.setFactory(new Schedulers.Factory() {
             @Override
             public Scheduler newBoundedElastic(int threads, int queued, ThreadFactory factory, int idleSeconds) {

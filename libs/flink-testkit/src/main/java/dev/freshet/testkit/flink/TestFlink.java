@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.freshet.embedded.Folders;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -143,6 +144,25 @@ public final class TestFlink implements AutoCloseable {
         kill(taskManager(number));
     }
 
+    /** How many jobs' classes a TaskManager still has after a full collection. */
+    public long loadedJobs(int taskManager) throws IOException {
+        long process = requireNonNull(processes.get(taskManager(taskManager))).pid();
+        diagnose(process, "GC.run");
+        return diagnose(process, "VM.classloader_stats")
+                .lines()
+                .filter(line -> line.contains("ChildFirstClassLoader"))
+                .count();
+    }
+
+    private static String diagnose(long process, String command) throws IOException {
+        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        try (InputStream output = new ProcessBuilder(jcmd, Long.toString(process), command)
+                .start()
+                .getInputStream()) {
+            return new String(output.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+
     /** All that its processes have printed. */
     public String logs() {
         StringBuilder all = new StringBuilder();
@@ -180,6 +200,7 @@ public final class TestFlink implements AutoCloseable {
                                             .toString(),
                                     "-Xmx1g",
                                     "-XX:+UseSerialGC",
+                                    "-XX:SoftRefLRUPolicyMSPerMB=0",
                                     "-XX:TieredStopAtLevel=1",
                                     "--add-opens=java.base/java.lang=ALL-UNNAMED",
                                     "--add-opens=java.base/java.nio=ALL-UNNAMED",
