@@ -1,6 +1,7 @@
 package dev.freshet.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.freshet.launcher.harness.Api;
 import dev.freshet.launcher.harness.Workspace;
@@ -36,6 +37,8 @@ class BeyondMemoryTest {
                 CREATE TABLE orders AS
                 SELECT id::bigint, id * 131 % 5000 AS customer_id, id % 997 AS total, repeat(md5(id::text), 40) AS body
                 FROM generate_series(1, 200000) id;
+                CREATE TABLE unread (id int PRIMARY KEY);
+                INSERT INTO unread VALUES (1);
                 ALTER TABLE customers ADD PRIMARY KEY (id);
                 ALTER TABLE orders ADD PRIMARY KEY (id)""");
         Service server = workspace
@@ -68,5 +71,10 @@ class BeyondMemoryTest {
         api.assertSame(upstream, "TABLE by_region", BY_REGION);
         api.assertSame(upstream, DIGEST);
         api.assertSame(upstream, "SELECT * FROM orders WHERE id IN (1, 7, 50, 150000)");
+        await().untilAsserted(
+                        () -> assertThat(api.get("/actuator/prometheus").body().lines())
+                                .filteredOn(line -> line.startsWith("freshet_query_replica_memory_bytes"))
+                                .anyMatch(line -> line.contains("orders"))
+                                .noneMatch(line -> line.contains("unread")));
     }
 }

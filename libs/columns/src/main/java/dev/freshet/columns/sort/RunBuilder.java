@@ -62,7 +62,11 @@ public final class RunBuilder {
         if (!pending.isEmpty()) {
             endPiece();
         }
-        return Run.merge(order, runs);
+        Run all = Run.merge(order, runs);
+        // A step goes on weighing its builders, which must not keep the pieces as well.
+        runs.clear();
+        runs.add(all);
+        return all;
     }
 
     private void endPiece() {
