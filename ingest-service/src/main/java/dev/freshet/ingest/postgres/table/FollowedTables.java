@@ -25,7 +25,10 @@ import org.jspecify.annotations.Nullable;
  * that reads the catalog; any thread may read {@link #current()}.
  */
 public final class FollowedTables {
-    private static final Duration VISIBILITY_POLL = Duration.ofMillis(5);
+    /** A commit is streamed just before it shows, so the wait is short unless a standby has to answer. */
+    private static final Duration FIRST_POLL = Duration.ofNanos(250_000);
+
+    private static final Duration LONGEST_POLL = Duration.ofMillis(5);
 
     /** If commits wait for this very stream, we must not wait for them. */
     private static final String IS_SYNCHRONOUS = """
@@ -151,13 +154,13 @@ public final class FollowedTables {
                         table.shape().tree().stream().map(RelationShape::oid),
                         table.pin().spellings().keySet().stream()))
                 .toList();
-        while (true) {
+        for (long pause = FIRST_POLL.toNanos(); ; pause = Math.min(2 * pause, LONGEST_POLL.toNanos())) {
             ShapeReader.Digest digest = ShapeReader.digest(sql, relations, publication);
             if (Commits.areVisible(delivered, digest.snapshot())
                     || sql.test(IS_SYNCHRONOUS, Address.applicationName("stream"))) {
                 return digest.value();
             }
-            LockSupport.parkNanos(VISIBILITY_POLL.toNanos());
+            LockSupport.parkNanos(pause);
         }
     }
 
