@@ -6,6 +6,7 @@ import dev.freshet.benchmarks.history.Churn;
 import dev.freshet.benchmarks.memory.BeyondMemory;
 import dev.freshet.benchmarks.pipeline.Backlog;
 import dev.freshet.benchmarks.pipeline.ChangeCost;
+import dev.freshet.benchmarks.pipeline.ClockRow;
 import dev.freshet.benchmarks.pipeline.FirstSnapshot;
 import dev.freshet.benchmarks.pipeline.Growth;
 import dev.freshet.benchmarks.pipeline.MysqlBacklog;
@@ -39,7 +40,8 @@ public final class Main {
             new AliasCost(),
             new FanOut(),
             new Churn(),
-            new BeyondMemory());
+            new BeyondMemory(),
+            new ClockRow());
 
     private Main() {}
 

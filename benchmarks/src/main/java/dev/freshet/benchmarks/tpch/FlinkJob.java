@@ -54,9 +54,10 @@ final class FlinkJob {
         }
     }
 
-    void finish(Map<? extends RowData, Integer> counts) {
+    /** Each of the sink's tasks calls this once. */
+    synchronized void finish(Map<? extends RowData, Integer> counts) {
         finishedAt = System.nanoTime();
-        results.putAll(counts);
+        counts.forEach((row, count) -> results.merge(row, count, Integer::sum));
     }
 
     long finishedAt() {

@@ -113,7 +113,9 @@ public final class FlinkTables implements DynamicTableSourceFactory, DynamicTabl
         @Override
         public DataStreamSink<?> consumeDataStream(ProviderContext context, DataStream<RowData> changes) {
             return changes.flatMap(new Tally(new RowDataSerializer(type)), InternalTypeInfo.of(type))
-                    .sinkTo(new DiscardingSink<>());
+                    .setParallelism(changes.getParallelism())
+                    .sinkTo(new DiscardingSink<>())
+                    .setParallelism(changes.getParallelism());
         }
 
         @Override

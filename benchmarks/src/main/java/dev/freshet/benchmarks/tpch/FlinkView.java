@@ -2,14 +2,12 @@ package dev.freshet.benchmarks.tpch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.freshet.benchmarks.rig.Samples;
 import dev.freshet.benchmarks.tpch.Warehouse.Step;
 import dev.freshet.columns.text.TextForm;
 import dev.freshet.columns.type.Type;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.sql.bind.Table;
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -34,7 +32,6 @@ import org.apache.flink.types.RowKind;
 /** Flink SQL in this process, with state on the heap, objects reused, and no checkpoints. The start of a job is not timed. */
 final class FlinkView implements Contender {
     private static final Map<String, String> SETTINGS = Map.of(
-            "parallelism.default", System.getProperty("flink.parallelism", "1"),
             "pipeline.object-reuse", "true",
             "state.backend.type", "hashmap",
             "rest.bind-address", "127.0.0.1",
@@ -52,14 +49,21 @@ final class FlinkView implements Contender {
     private final Map<Table, List<RowData>> streams;
     private final Query query;
     private final boolean miniBatch;
+    private final int parallelism;
     private List<DataType> resultTypes = List.of();
 
-    FlinkView(Map<Table, List<RowData>> streams, Query query, boolean miniBatch) {
+    FlinkView(Map<Table, List<RowData>> streams, Query query, boolean miniBatch, int parallelism) {
         this.streams = streams.entrySet().stream()
                 .filter(stream -> query.reads(stream.getKey().name().name()))
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
         this.query = query;
         this.miniBatch = miniBatch;
+        this.parallelism = parallelism;
+    }
+
+    @Override
+    public String toString() {
+        return "Flink at parallelism " + parallelism + (miniBatch ? " with mini-batches" : "");
     }
 
     static Map<Table, List<RowData>> convert(List<Step> steps) {
@@ -105,25 +109,13 @@ final class FlinkView implements Contender {
     public long retainedBytes() throws Exception {
         FlinkJob job = newJob();
         TableResult running = submit();
-        long before = settledHeap();
+        long before = Contender.settledHeap();
         job.start.complete(true);
-        awaitQuiet();
+        Contender.awaitQuiet();
         long retained = Contender.liveHeap() - before;
         job.end.complete(true);
         running.await();
         return retained;
-    }
-
-    /** The last job's cluster lets go of its state a little after the job ends. */
-    private static long settledHeap() {
-        long heap = Contender.liveHeap();
-        long before;
-        do {
-            before = heap;
-            Samples.rest(Duration.ofSeconds(1));
-            heap = Contender.liveHeap();
-        } while (before - heap > 100_000);
-        return heap;
     }
 
     private FlinkJob newJob() {
@@ -135,6 +127,7 @@ final class FlinkView implements Contender {
     /** Returns once the job waits for its first row. */
     private TableResult submit() {
         Map<String, String> settings = new HashMap<>(SETTINGS);
+        settings.put("parallelism.default", Integer.toString(parallelism));
         settings.putAll(miniBatch ? MINI_BATCH : Map.of());
         TableEnvironment flink = TableEnvironment.create(EnvironmentSettings.newInstance()
                 .inStreamingMode()
@@ -152,21 +145,8 @@ final class FlinkView implements Contender {
         resultTypes = view.getResolvedSchema().getColumnDataTypes();
         TableResult running = view.executeInsert(
                 TableDescriptor.forConnector(FlinkTables.NAME).build());
-        awaitQuiet();
+        Contender.awaitQuiet();
         return running;
-    }
-
-    /** Until the process uses under a fifth of a core. */
-    private static void awaitQuiet() {
-        Duration before;
-        do {
-            before = cpu();
-            Samples.rest(Duration.ofMillis(300));
-        } while (cpu().minus(before).toMillis() >= 60);
-    }
-
-    private static Duration cpu() {
-        return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
     }
 
     private static Object internal(Type type, String text) {

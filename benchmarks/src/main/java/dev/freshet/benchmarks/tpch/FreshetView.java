@@ -55,6 +55,11 @@ final class FreshetView implements Contender {
     }
 
     @Override
+    public String toString() {
+        return "Freshet";
+    }
+
+    @Override
     public Lap run() {
         View view = new View();
         double seconds = Samples.seconds(() -> steps.forEach(step -> view.step(step.table(), step.rows())));
@@ -65,7 +70,7 @@ final class FreshetView implements Contender {
 
     @Override
     public long retainedBytes() {
-        long before = Contender.liveHeap();
+        long before = Contender.settledHeap();
         View view = new View();
         // Copies, or columns that the state shares with the stream would not count.
         steps.forEach(step ->
