@@ -17,20 +17,17 @@ import io.r2dbc.postgresql.replication.ReplicationStream;
 import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import org.reactivestreams.Subscription;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
-import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxSink;
 import reactor.core.publisher.Mono;
-import reactor.netty.resources.LoopResources;
 
 /**
  * Reads a slot for one subscriber. It goes on decoding while the subscriber is busy, until the decoder is full; then it
- * stops asking for messages, and the socket holds the server back.
+ * stops reading, and the socket holds the server back.
  */
 public final class ChangeStream {
     public static final String PURPOSE = "stream";
@@ -89,19 +86,18 @@ public final class ChangeStream {
         }
     }
 
-    /** Confined to the connection's event loop: the driver hands messages over on whichever thread asks for them. */
-    private final class Reader extends BaseSubscriber<Boolean> {
+    /** Confined to the connection's event loop. */
+    private final class Reader {
         private final FluxSink<Changes> sink;
         private final PgOutputDecoder decoder = new PgOutputDecoder(tables, stored);
-        private final LoopResources loops = LoopResources.create("upstream-stream", 1, true);
-        private final EventLoop loop =
-                loops.onClient(LoopResources.DEFAULT_NATIVE).next();
+        private final StreamLoop loops = new StreamLoop();
+        private final EventLoop loop = loops.loop();
+        private final StreamTap tap = new StreamTap(this::hasRoom, this::decode);
         private final Disposable.Swap opening = Disposables.swap();
         private final Disposable.Swap reports = Disposables.swap();
         private @Nullable PostgresqlReplicationConnection connection;
         private Disposable gathering = Disposables.disposed();
         private boolean gathered;
-        private boolean mayRequest;
         private boolean closed;
 
         Reader(FluxSink<Changes> sink) {
@@ -110,7 +106,7 @@ public final class ChangeStream {
 
         void start() {
             loop.execute(this::connect);
-            sink.onRequest(count -> loop.execute(this::drain));
+            sink.onRequest(count -> loop.execute(this::goOn));
             sink.onDispose(() -> loop.execute(this::close));
         }
 
@@ -120,34 +116,38 @@ public final class ChangeStream {
                                     .build())
                             .replication())
                     .timeout(Duration.ofSeconds(30))
-                    .subscribe(connected -> loop.execute(() -> startReplication(connected)), this::hookOnError));
+                    .subscribe(connected -> loop.execute(() -> startReplication(connected)), this::fail));
         }
 
         private void startReplication(PostgresqlReplicationConnection connected) {
             connection = connected;
             if (!closed) {
                 // This Mono's subscription carries the whole stream, so no operator may cancel it after its value.
-                connected
-                        .startReplication(request)
-                        .flux()
+                Mono.fromRunnable(() -> tap.install(loops.channel()))
+                        .thenMany(Flux.defer(
+                                () -> connected.startReplication(request).flux()))
                         .doOnDiscard(ReferenceCounted.class, ChangeStream::release)
-                        .subscribe(this::read, this::hookOnError);
+                        .subscribe(this::read, this::fail);
             }
         }
 
         private void read(ReplicationStream started) {
             stream = started;
             reports.update(StatusReports.start(started, loop));
-            started.map(this::decode)
+            // The tap has taken the changes, so this tells only how the stream ends.
+            started.map(message -> true)
                     .doOnDiscard(ReferenceCounted.class, ChangeStream::release)
-                    .subscribe(this);
+                    .subscribe(null, this::fail, () -> fail(new IOException("the server ended the stream")));
             if (closed) {
                 close();
             }
         }
 
-        /** The driver releases the buffer afterwards. */
-        private Boolean decode(ByteBuf message) {
+        private boolean hasRoom() {
+            return closed || !decoder.isFull();
+        }
+
+        private void decode(ByteBuf message) {
             if (!closed) {
                 try {
                     decoder.decode(message);
@@ -155,29 +155,16 @@ public final class ChangeStream {
                     closed = true;
                     sink.error(e);
                 }
+                drain();
             }
-            return true;
         }
 
-        @Override
-        protected void hookOnSubscribe(Subscription subscription) {
-            mayRequest = true;
+        private void goOn() {
             drain();
+            tap.resume();
         }
 
-        @Override
-        protected void hookOnNext(Boolean decoded) {
-            mayRequest = true;
-            drain();
-        }
-
-        @Override
-        protected void hookOnComplete() {
-            hookOnError(new IOException("the server ended the stream"));
-        }
-
-        @Override
-        protected void hookOnError(Throwable failure) {
+        private void fail(Throwable failure) {
             loop.execute(() -> {
                 if (!closed) {
                     closed = true;
@@ -187,18 +174,11 @@ public final class ChangeStream {
         }
 
         private void drain() {
-            if (closed) {
-                return;
-            }
-            if (decoder.isReady() && sink.requestedFromDownstream() > 0 && !gathers()) {
+            if (!closed && decoder.isReady() && sink.requestedFromDownstream() > 0 && !gathers()) {
                 gathering.dispose();
                 gathering = Disposables.disposed();
                 gathered = false;
                 sink.next(decoder.take());
-            }
-            if (mayRequest && !decoder.isFull()) {
-                mayRequest = false;
-                request(1);
             }
         }
 
@@ -211,18 +191,18 @@ public final class ChangeStream {
                 gathering = Mono.delay(LONGEST_GATHERING)
                         .subscribe(elapsed -> loop.execute(() -> {
                             gathered = true;
-                            drain();
+                            goOn();
                         }));
             }
             return true;
         }
 
-        /** Cancelling would strand the buffers in the driver's queues, so they are read off and ignored instead. */
+        /** What is still on its way is read off and ignored, since cancelling would strand buffers in the driver's queues. */
         private void close() {
             closed = true;
             reports.dispose();
             gathering.dispose();
-            requestUnbounded();
+            tap.resume();
             ReplicationStream open = stream;
             if (open != null) {
                 // The call itself ends the copy. Its Mono would only wait for the server.
