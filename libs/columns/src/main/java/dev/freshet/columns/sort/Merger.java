@@ -15,7 +15,7 @@ public final class Merger {
     private static final int SHARED_CHUNK_WORK = 16;
 
     private final RowOrder order;
-    /** A binary heap, by current row. */
+    /** A binary heap, by current row, while it has more than two. */
     private final RunCursor[] heap;
 
     private final Splicer splicer;
@@ -75,12 +75,49 @@ public final class Merger {
         int work;
         if (heapSize == 1) {
             work = copy(least, least.chunk().size());
+            restoreHeap();
+        } else if (heapSize == 2) {
+            work = stepOfTwo();
         } else {
-            RunCursor second = heapSize > 2 && heap[2].compareRows(heap[1]) < 0 ? heap[2] : heap[1];
-            work = least.compareRows(second) < 0 ? copy(least, least.endOfRowsBefore(second)) : consolidate();
+            RunCursor second = heap[2].compareRows(heap[1]) < 0 ? heap[2] : heap[1];
+            if (least.compareRows(second) < 0) {
+                work = copy(least, least.endOfRowsBefore(second));
+                restoreHeap();
+            } else {
+                work = consolidate();
+            }
         }
         if (splicer.isFull() || heapSize == 0) {
             flush();
+        }
+        return work;
+    }
+
+    /** Most merges are of two runs. Those are not kept in order, which spares most of the comparisons. */
+    private int stepOfTwo() {
+        RunCursor one = heap[0];
+        RunCursor other = heap[1];
+        int comparison = one.compareRows(other);
+        int work;
+        if (comparison < 0) {
+            work = copy(one, one.endOfRowsBefore(other));
+        } else if (comparison > 0) {
+            work = copy(other, other.endOfRowsBefore(one));
+        } else {
+            long diff = Math.addExact(one.diff(), other.diff());
+            if (diff != 0) {
+                splicer.add(one.batch(), one.row(), diff);
+            }
+            one.next();
+            other.next();
+            work = 2;
+        }
+        if (other.isDone()) {
+            heapSize--;
+        }
+        if (one.isDone()) {
+            heap[0] = other;
+            heapSize--;
         }
         return work;
     }
@@ -98,7 +135,6 @@ public final class Merger {
             least.moveTo(reached);
             work = reached - start;
         }
-        restoreHeap();
         return work;
     }
 

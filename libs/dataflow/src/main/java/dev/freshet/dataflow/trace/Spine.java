@@ -20,6 +20,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Spine {
     private static final int SIZE_RATIO = 4;
+
+    /** Large runs cost most to merge and add few runs to a lookup, so they wait for a larger neighbour. */
+    private static final int LARGE_SIZE_RATIO = 2;
+
+    private static final int LARGE_ROWS = 1 << 17;
     private static final int WORK_PER_ADDED_ROW = 8;
     private static final int WORK_PER_CALL = 32;
 
@@ -97,10 +102,13 @@ public final class Spine {
     }
 
     private static boolean shouldMerge(Layer older, Layer newer) {
-        return older.merger() == null
-                && newer.merger() == null
-                && older.runs().get(0).size()
-                        <= SIZE_RATIO * newer.runs().get(0).size();
+        if (older.merger() != null || newer.merger() != null) {
+            return false;
+        }
+        long rows = older.runs().get(0).size();
+        return rows
+                <= (rows < LARGE_ROWS ? SIZE_RATIO : LARGE_SIZE_RATIO)
+                        * newer.runs().get(0).size();
     }
 
     private void startMerge(int from, int to) {
