@@ -38,6 +38,14 @@ exec_freshet() {
                     flags="$flags -XX:CompileCommand=CompileThresholdScaling,$code*::*,0.2"
                 done
                 flags="$flags -XX:MaxInlineLevel=9 -XX:InlineSmallCode=1000 -XX:FreqInlineSize=200"
+                # The compilers give way to changes and reads, and no thread is put ahead. That takes no privilege, so
+                # the JVM's warning that it may is turned off.
+                if [ "$(uname)" = Linux ]; then
+                    flags="$flags -XX:ThreadPriorityPolicy=1 -XX:CompilerThreadPriority=10 -XX:-PrintWarnings"
+                    for priority in 1 2 3 4 6 7 8 9 10; do
+                        flags="$flags -XX:JavaPriority${priority}_To_OSPriority=0"
+                    done
+                fi
             fi
             ;;
         *) flags='-XX:TieredStopAtLevel=1 -XX:-UsePerfData' ;;

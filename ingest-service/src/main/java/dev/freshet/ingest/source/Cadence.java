@@ -3,6 +3,7 @@ package dev.freshet.ingest.source;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.ingest.upstream.Changes;
 import java.time.Duration;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
@@ -10,14 +11,25 @@ import reactor.core.publisher.Mono;
  * the store answers would fill the cores and make every change wait for one. A few in a row go at once.
  */
 final class Cadence {
-    private static final long INTERVAL_NANOS = Duration.ofMillis(15).toNanos();
+    /** The later stages take about four times what an append does, and it slows down with them when the cores are busy. */
+    private static final int INTERVAL_IN_APPENDS = 5;
+
+    private static final long LONGEST_INTERVAL_NANOS = Duration.ofMillis(30).toNanos();
     private static final int BURST = 4;
     private static final long LARGE_BYTES = 1 << 20;
 
-    private long dueNanos = System.nanoTime() - BURST * INTERVAL_NANOS;
+    private long intervalNanos;
+    private long dueNanos = System.nanoTime() - BURST * LONGEST_INTERVAL_NANOS;
 
-    /** Completes when the append after this one may begin. One is subscribed to at a time. */
-    Mono<Void> rest(Changes appended) {
+    /** Gives what an append does, and completes when the next may begin. One is subscribed to at a time. */
+    <T> Flux<T> pace(Changes changes, Mono<T> append) {
+        return Flux.defer(() -> {
+            long began = System.nanoTime();
+            return append.concatWith(Mono.defer(() -> rest(changes, began)).then(Mono.empty()));
+        });
+    }
+
+    private Mono<Long> rest(Changes appended, long began) {
         long bytes = appended.operations().values().stream()
                 .mapToLong(Batch::retainedBytes)
                 .sum();
@@ -25,11 +37,10 @@ final class Cadence {
         if (bytes >= LARGE_BYTES) {
             return Mono.empty();
         }
-        return Mono.defer(() -> {
-            long now = System.nanoTime();
-            long wait = Math.max(dueNanos - now, -BURST * INTERVAL_NANOS) + INTERVAL_NANOS;
-            dueNanos = now + wait;
-            return wait > 0 ? Mono.delay(Duration.ofNanos(wait)).then() : Mono.empty();
-        });
+        long now = System.nanoTime();
+        intervalNanos += (Math.min(INTERVAL_IN_APPENDS * (now - began), LONGEST_INTERVAL_NANOS) - intervalNanos) / 4;
+        long wait = Math.max(dueNanos - now, -BURST * intervalNanos) + intervalNanos;
+        dueNanos = now + wait;
+        return wait > 0 ? Mono.delay(Duration.ofNanos(wait)) : Mono.empty();
     }
 }

@@ -73,9 +73,10 @@ final class Capture {
         // With no prefetch, all that arrives during one append goes into the next.
         return session.changes()
                 .concatMap(
-                        changes -> session.verify()
-                                .flatMap(verdict -> marks.store(verdict).then(append(log, changes, verdict)))
-                                .concatWith(cadence.rest(changes).then(Mono.empty())),
+                        changes -> cadence.pace(
+                                changes,
+                                session.verify()
+                                        .flatMap(verdict -> marks.store(verdict).then(append(log, changes, verdict)))),
                         0);
     }
 

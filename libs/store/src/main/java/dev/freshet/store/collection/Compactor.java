@@ -43,6 +43,16 @@ public final class Compactor {
      * after a change to the catalog, which may be a {@code COMPACT}. */
     private static final int IDLE_PASSES = 5;
 
+    /** A collection that keeps changing is left until it has enough for a full join, or for this long. */
+    private static final long LONGEST_GATHERING_MICROS = 30_000_000;
+
+    /**
+     * The last pass over a collection.
+     *
+     * @param finishedAt its last change, if no later pass will find work until it changes; otherwise 0
+     */
+    private record Visit(long clock, long changeCount, long finishedAt) {}
+
     private final Database database;
     private final Payloads payloads;
     private final Timeline timeline;
@@ -65,21 +75,21 @@ public final class Compactor {
      */
     public Mono<Void> run(Lease lease, long ownerId) {
         AtomicLong passes = new AtomicLong();
-        Map<Long, Long> finished = new ConcurrentHashMap<>();
+        Map<Long, Visit> visits = new ConcurrentHashMap<>();
         AtomicLong catalogTime = new AtomicLong();
         return Beat.next(PASS_INTERVAL)
                 .then(timeline.recent())
                 .flatMap(frontiers -> {
                     boolean redefined = catalogTime.getAndSet(frontiers.catalogTime()) != frontiers.catalogTime();
                     if (redefined) {
-                        finished.clear();
+                        visits.clear();
                     }
                     return pass(
                             lease,
                             ownerId,
                             frontiers,
                             passes.getAndIncrement() % IDLE_PASSES == 0 || redefined,
-                            finished);
+                            visits);
                 })
                 .onErrorResume(Compactor::survive)
                 .repeat()
@@ -188,9 +198,8 @@ public final class Compactor {
                 .collectList();
     }
 
-    /** @param finished the last change of each collection at the pass that found it finished */
     private Mono<Void> pass(
-            Lease lease, long ownerId, Frontiers frontiers, boolean includeIdle, Map<Long, Long> finished) {
+            Lease lease, long ownerId, Frontiers frontiers, boolean includeIdle, Map<Long, Visit> visits) {
         if (!includeIdle && frontiers.isQuiet()) {
             return Mono.empty();
         }
@@ -199,22 +208,27 @@ public final class Compactor {
                 .filter(collection -> collection instanceof View
                         ? collection.id() == ownerId
                         : collection.dependencies().contains(ownerId))
-                .concatMap(collection -> visit(lease, collection, frontiers, includeIdle, finished))
+                .concatMap(collection -> visit(lease, collection, frontiers, includeIdle, visits))
                 .then();
     }
 
     private Mono<Void> visit(
-            Lease lease, Stored collection, Frontiers frontiers, boolean includeIdle, Map<Long, Long> finished) {
+            Lease lease, Stored collection, Frontiers frontiers, boolean includeIdle, Map<Long, Visit> visits) {
         CollectionFrontier frontier = frontiers.collection(collection.id()).orElseThrow();
         boolean idle = frontier.lastChange() <= frontiers.clock() - IDLE_MICROS;
-        if (!frontier.started()
-                || (idle && !includeIdle)
-                || finished.getOrDefault(collection.id(), 0L) == frontier.lastChange()) {
+        Visit last = visits.getOrDefault(collection.id(), new Visit(0, 0, 0));
+        if (!frontier.started() || (idle && !includeIdle) || last.finishedAt() == frontier.lastChange()) {
             return Mono.empty();
         }
-        return compact(lease, collection, frontiers.clock() - SETTLED_MICROS, idle)
-                .filter(isFinished -> isFinished)
-                .doOnNext(isFinished -> finished.put(collection.id(), frontier.lastChange()))
+        boolean due = idle || frontiers.clock() - last.clock() >= LONGEST_GATHERING_MICROS;
+        return database.row(
+                        "SELECT change_count FROM collection WHERE id = $1",
+                        row -> row.number("change_count"),
+                        collection.id())
+                .filter(changes -> due || changes - last.changeCount() >= CompactionPlan.MAX_JOINED_UPDATES)
+                .flatMap(changes -> compact(lease, collection, frontiers.clock() - SETTLED_MICROS, idle)
+                        .map(finished -> new Visit(frontiers.clock(), changes, finished ? frontier.lastChange() : 0)))
+                .doOnNext(visit -> visits.put(collection.id(), visit))
                 .then()
                 .onErrorResume(Compactor::survive);
     }

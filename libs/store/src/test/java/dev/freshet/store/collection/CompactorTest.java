@@ -232,6 +232,25 @@ class CompactorTest {
         running.dispose();
     }
 
+    @Test
+    void comesBackToAChangingCollectionOnceItHasGatheredEnough() {
+        shop.start(ORDERS, delta(1));
+        Disposable running = shop.store.compactor().run(shop.lease, SOURCE.id()).subscribe();
+        for (int round = 0; round < 2; round++) {
+            long batches = shop.statistics(ORDERS).batchCount();
+            shop.change(delta(2));
+            shop.change(delta(3));
+            // Too little for it to count as idle.
+            shop.database.execute("UPDATE freshet.clock SET time = time + 2000000");
+            shop.store.timeline().fresh().block();
+            shop.change(delta(
+                    LongStream.rangeClosed(1, CompactionPlan.MAX_JOINED_UPDATES).toArray()));
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> shop.statistics(ORDERS).batchCount() == batches + 2);
+        }
+        running.dispose();
+    }
+
     private void compact(Stored collection, boolean idle) {
         if (shop.frontier(collection).started()) {
             shop.store
