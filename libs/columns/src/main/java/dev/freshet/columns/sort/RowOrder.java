@@ -130,10 +130,11 @@ public final class RowOrder {
             Batch right,
             long @Nullable [] rightLeads,
             int rightRow) {
-        if (leftLeads != null && rightLeads != null && leftLeads[leftRow] != rightLeads[rightRow]) {
-            return leftLeads[leftRow] < rightLeads[rightRow] ? -1 : 1;
+        if (leftLeads == null || rightLeads == null) {
+            return compare(left, leftRow, right, rightRow);
         }
-        return compare(left, leftRow, right, rightRow);
+        int order = Long.compare(leftLeads[leftRow], rightLeads[rightRow]);
+        return order != 0 ? order : compareTerms(1, terms.length, left, leftRow, right, rightRow);
     }
 
     int compareTerms(int fromTerm, int toTerm, Batch left, int leftRow, Batch right, int rightRow) {

@@ -1,6 +1,7 @@
 package dev.freshet.columns.sort;
 
 import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.columns.vector.Column;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -105,7 +106,7 @@ public final class RunBuilder {
     static Run consolidate(RowOrder order, Batch arena, int[] sorted, Function<int[], List<Column>> gather) {
         int[] rows = new int[Math.min(sorted.length, Batch.TARGET_ROWS)];
         long[] diffs = new long[rows.length];
-        boolean mayBeWide = Chunk.varyingBytes(arena, 0, arena.size()) > Chunk.TARGET_BYTES;
+        long[] widths = Chunk.varyingBytes(arena, 0, arena.size()) > Chunk.TARGET_BYTES ? widths(arena) : null;
         long[] leads = order.leads(arena);
         List<Chunk> chunks = new ArrayList<>();
         int count = 0;
@@ -119,7 +120,7 @@ public final class RunBuilder {
             if (diff != 0) {
                 rows[count] = row;
                 diffs[count++] = diff;
-                bytes += mayBeWide ? Chunk.varyingBytes(arena, row, row + 1) : 0;
+                bytes += widths == null ? 0 : widths[row];
             }
             if (count == rows.length || bytes >= Chunk.TARGET_BYTES || (index == sorted.length && count > 0)) {
                 chunks.add(Chunk.of(
@@ -130,5 +131,19 @@ public final class RunBuilder {
             }
         }
         return new Run(order, chunks);
+    }
+
+    /** Each row's {@link Chunk#varyingBytes}, which cost far less a column at a time. */
+    private static long[] widths(Batch rows) {
+        long[] widths = new long[rows.size()];
+        for (Column column : rows.columns()) {
+            if (column instanceof BytesColumn values) {
+                int[] offsets = values.offsets();
+                for (int row = 0; row < widths.length; row++) {
+                    widths[row] += offsets[row + 1] - offsets[row];
+                }
+            }
+        }
+        return widths;
     }
 }

@@ -36,7 +36,7 @@ final class Sorter {
         Sorter sorter = new Sorter(
                 order, termCount, batch, IntStream.range(0, batch.size()).toArray());
         int size = batch.size();
-        if (!sorter.isSorted(0, size, 0)) {
+        if (!sorter.isSorted()) {
             sorter.sortStretch(0, size, 0);
         }
         return sorter.rows;
@@ -255,9 +255,12 @@ final class Sorter {
         }
     }
 
-    private boolean isSorted(int from, int to, int termIndex) {
-        for (int index = from + 1; index < to; index++) {
-            if (compare(termIndex, rows[index - 1], rows[index]) > 0) {
+    /** Of the rows as they came. */
+    private boolean isSorted() {
+        long[] leads = termCount == 0 ? null : order.leads(batch);
+        for (int row = 1; row < rows.length; row++) {
+            int byLead = leads == null ? 0 : Long.compare(leads[row - 1], leads[row]);
+            if (byLead > 0 || (byLead == 0 && compare(leads == null ? 0 : 1, row - 1, row) > 0)) {
                 return false;
             }
         }
