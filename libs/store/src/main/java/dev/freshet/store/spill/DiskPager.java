@@ -72,7 +72,7 @@ public final class DiskPager implements Pager {
         } catch (FreshetException full) {
             // What was read can be read again, and what has been dropped may not have been noticed yet.
             cache.invalidateAll();
-            reclaimer.reclaim();
+            reclaimer.awaitReclaim();
             makeRoom(chunk.retainedBytes());
         }
         residents.add(chunk);
@@ -107,7 +107,7 @@ public final class DiskPager implements Pager {
     /** Whether so little disk is left that it should be kept for relations, and not spent on one computation. */
     public boolean isNearlyFull() {
         if (isPastMark()) {
-            reclaimer.reclaim();
+            reclaimer.reclaimIfDue();
         }
         return isPastMark();
     }
@@ -156,7 +156,8 @@ public final class DiskPager implements Pager {
     }
 
     private Slot place(byte[] frame) {
-        String hint = "Free some space, raise --spill-limit, or name another folder with --spill-dir.";
+        String hint =
+                "Free some space, raise --spill-limit or --memory-budget, or name another folder with --spill-dir.";
         try {
             Slot slot = file.write(frame);
             if (slot == null) {

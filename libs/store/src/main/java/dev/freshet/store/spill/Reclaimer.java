@@ -1,6 +1,8 @@
 package dev.freshet.store.spill;
 
 import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 
@@ -13,12 +15,27 @@ final class Reclaimer {
 
     private final LongSupplier usedBytes;
     private long notBeforeNanos = System.nanoTime();
+    private long collections;
 
     Reclaimer(LongSupplier usedBytes) {
         this.usedBytes = usedBytes;
     }
 
-    synchronized void reclaim() {
+    /** Returns after a collection that began after the call, and so may have to wait for its turn. */
+    synchronized void awaitReclaim() {
+        long seen = collections;
+        try {
+            while (collections == seen) {
+                TimeUnit.NANOSECONDS.timedWait(this, notBeforeNanos - System.nanoTime());
+                reclaimIfDue();
+            }
+        } catch (InterruptedException cancelled) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        }
+    }
+
+    synchronized void reclaimIfDue() {
         long start = System.nanoTime();
         if (start - notBeforeNanos < 0) {
             return;
@@ -31,5 +48,7 @@ final class Reclaimer {
             LockSupport.parkNanos(SETTLING_NANOS);
         } while (usedBytes.getAsLong() < before);
         notBeforeNanos = start + 10 * (System.nanoTime() - start);
+        collections++;
+        notifyAll();
     }
 }

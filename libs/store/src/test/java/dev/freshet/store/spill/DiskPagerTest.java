@@ -89,6 +89,14 @@ class DiskPagerTest {
     }
 
     @Test
+    void rowsThatWereDroppedNeverCauseARefusal() {
+        install(folder, 0);
+        for (int round = 0; round < 4; round++) {
+            assertWhole(megabytes(1));
+        }
+    }
+
+    @Test
     void aFolderThatCannotBeMadeIsNamed() throws IOException {
         Path blocked = Files.createFile(folder.resolve("file")).resolve("spill");
         install(blocked, Long.MAX_VALUE);
