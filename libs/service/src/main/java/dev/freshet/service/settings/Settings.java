@@ -101,7 +101,10 @@ public record Settings(
         if (url != null
                 && (!("http".equals(url.getScheme()) || "https".equals(url.getScheme()))
                         || url.getHost() == null
-                        || url.getUserInfo() != null)) {
+                        || url.getPort() > HIGHEST_PORT
+                        || url.getUserInfo() != null
+                        || url.getQuery() != null
+                        || url.getFragment() != null)) {
             throw invalid(name + " must have the form http://host:port");
         }
     }
