@@ -24,6 +24,7 @@ class ServeFailuresTest {
             --role=boss           | one of [all, gateway
             --freshet.retain=soon | freshet.retain
             --blobs=bucket/prefix | s3://bucket/prefix
+            --memory-budget=2G    | such as 2GB
             """)
     void aBadSettingIsRefusedBeforeAnyFileIsMade(String option, String complaint) {
         assertFails(workspace.run(Map.of(), "serve", option), complaint);

@@ -4,6 +4,7 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.service.run.LogFormat;
 import dev.freshet.service.security.SecuritySettings;
+import dev.freshet.service.settings.BadValue;
 import dev.freshet.service.settings.FlinkSettings;
 import dev.freshet.service.settings.MemorySettings;
 import dev.freshet.service.settings.Role;
@@ -73,11 +74,9 @@ record Launch(Role role, Settings settings, SecuritySettings security, LogFormat
         if (cause instanceof FreshetException explained) {
             return explained;
         }
-        // A value may hold a password, so the message that quotes it is not passed on.
-        return new FreshetException(
-                ErrorCode.INVALID_PARAMETER,
-                failure instanceof BindException binding
-                        ? "the value of " + binding.getName() + " is not valid"
-                        : "cannot read the settings: " + failure.getMessage());
+        return failure instanceof BindException binding
+                ? BadValue.explain(binding)
+                : new FreshetException(
+                        ErrorCode.INVALID_PARAMETER, "cannot read the settings: " + failure.getMessage());
     }
 }

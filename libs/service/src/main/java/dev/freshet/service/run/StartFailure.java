@@ -2,6 +2,7 @@ package dev.freshet.service.run;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.service.settings.BadValue;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.web.server.PortInUseException;
 import org.springframework.core.NestedExceptionUtils;
@@ -22,9 +23,7 @@ final class StartFailure {
             }
         }
         if (failure instanceof BindException binding) {
-            // The value may hold a password, so neither it nor the cause that quotes it is passed on.
-            return new FreshetException(
-                    ErrorCode.INVALID_PARAMETER, "the value of " + binding.getName() + " is not valid");
+            return BadValue.explain(binding);
         }
         return new FreshetException(
                 ErrorCode.INTERNAL, "could not start: " + NestedExceptionUtils.getMostSpecificCause(failure), failure);
