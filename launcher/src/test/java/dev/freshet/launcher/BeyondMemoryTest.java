@@ -4,11 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.freshet.launcher.harness.Api;
+import dev.freshet.launcher.harness.FreshetProcess;
 import dev.freshet.launcher.harness.Workspace;
 import dev.freshet.launcher.harness.Workspace.Service;
 import dev.freshet.testkit.TestDatabase;
 import dev.freshet.testkit.TestPostgres;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -29,6 +34,39 @@ class BeyondMemoryTest {
 
     @AutoClose
     private final TestDatabase store = TestPostgres.shared().newDatabase();
+
+    @Test
+    void aSourceWhoseTableHasNoRoomShowsWhyUntilItIsDropped() {
+        upstream.execute("""
+                CREATE TABLE wide (id int PRIMARY KEY, body text);
+                INSERT INTO wide SELECT id, repeat(md5(id::text), 40) FROM generate_series(1, 30000) id""");
+        Api api = workspace
+                .serve(
+                        Workspace.freePort(),
+                        Map.of("FRESHET_STORE", store.url()),
+                        "--memory-budget",
+                        "32MB",
+                        "--spill-limit",
+                        "0")
+                .awaitReady()
+                .api();
+        api.sql("CREATE SOURCE shop FROM POSTGRES '" + upstream.url() + "' FOR ALL TABLES");
+        Supplier<List<String>> status =
+                () -> api.rows("SELECT status, error, last_error_at FROM freshet.sources", Map.of())
+                        .get(0);
+        await().atMost(FreshetProcess.PATIENCE).until(() -> status.get().get(0).equals("failing"));
+
+        Set<String> attempts = new HashSet<>();
+        while (attempts.size() < 4) {
+            List<String> now = status.get();
+            assertThat(now.get(0)).isEqualTo("failing");
+            assertThat(now.get(1)).contains("memory");
+            attempts.add(now.get(2));
+        }
+
+        api.sql("DROP SUBSOURCE wide");
+        await().atMost(FreshetProcess.PATIENCE).until(() -> status.get().get(0).equals("running"));
+    }
 
     @Test
     void aTableLargerThanTheHeapIsFollowedJoinedUpdatedAndRestarted() {

@@ -4,7 +4,6 @@ import dev.freshet.service.work.Workers;
 import dev.freshet.store.Store;
 import dev.freshet.store.collection.SourceCommit;
 import dev.freshet.store.lease.Lease;
-import dev.freshet.store.source.SourceStatus;
 import dev.freshet.store.timeline.Cursor;
 import dev.freshet.store.timeline.Frontiers;
 import dev.freshet.store.timeline.SourceFrontier;
@@ -26,9 +25,7 @@ final class SourceOwner {
     private final Background background;
     private final PluginRunner plugins;
     private final SourceMeters meters;
-
-    /** Clears an earlier owner's failure, the first time that it is subscribed to. */
-    private final Mono<Void> reportRunning;
+    private final Recovery recovery;
 
     private long compactedAt;
 
@@ -47,9 +44,7 @@ final class SourceOwner {
         this.background = background;
         this.plugins = plugins;
         this.meters = meters;
-        reportRunning = store.statuses()
-                .report(lease, sourceId, SourceStatus.Stage.TRANSFORM, SourceStatus.State.RUNNING)
-                .cache();
+        recovery = new Recovery(store, lease, sourceId);
     }
 
     /** Completes only if the source has been dropped already. */
@@ -69,7 +64,7 @@ final class SourceOwner {
         // With a backlog, only a commit shows that whatever stopped the last owner is over.
         boolean caughtUp = log.loggedSequence() == log.applied().sequence();
         return roster.restore(first)
-                .then(caughtUp ? reportRunning : Mono.empty())
+                .then(caughtUp ? recovery.progressed() : Mono.empty())
                 .thenMany(wakeUps())
                 .concatMap(
                         frontiers -> roster.align(frontiers)
@@ -121,6 +116,6 @@ final class SourceOwner {
                     cursor.set(moved);
                     step.stored().tryEmitEmpty();
                 })
-                .then(reportRunning);
+                .then(recovery.progressed());
     }
 }
