@@ -1,5 +1,7 @@
 package dev.freshet.columns.sort;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 
@@ -32,7 +34,7 @@ public final class Paging {
     }
 
     static Pager pager() {
-        return PAGER.get();
+        return requireNonNull(PAGER.get());
     }
 
     static void noteSpilled(long bytes) {
