@@ -42,7 +42,7 @@ final class KeyHash {
         }
         int[] subtasks = new int[sums.length];
         for (int row = 0; row < sums.length; row++) {
-            subtasks[row] = (int) ((mix(sums[row]) >>> Integer.SIZE) * parallelism >>> Integer.SIZE);
+            subtasks[row] = (int) (((mix(sums[row]) >>> Integer.SIZE) * parallelism) >>> Integer.SIZE);
         }
         return subtasks;
     }
