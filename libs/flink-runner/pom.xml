@@ -22,6 +22,12 @@
       <groupId>dev.freshet</groupId>
       <artifactId>freshet-store</artifactId>
     </dependency>
+    <!-- javac warns unless it can read the annotations on pgjdbc's packages. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <!-- The cluster has it, and no service gets it. -->
     <dependency>
       <groupId>org.apache.flink</groupId>

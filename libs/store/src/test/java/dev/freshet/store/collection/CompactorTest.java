@@ -235,20 +235,24 @@ class CompactorTest {
     @Test
     void comesBackToAChangingCollectionOnceItHasGatheredEnough() {
         shop.start(ORDERS, delta(1));
+        addTwoSmallBatchesAndALargeOne();
         Disposable running = shop.store.compactor().run(shop.lease, SOURCE.id()).subscribe();
-        for (int round = 0; round < 2; round++) {
-            long batches = shop.statistics(ORDERS).batchCount();
-            shop.change(delta(2));
-            shop.change(delta(3));
-            // Too little for it to count as idle.
-            shop.database.execute("UPDATE freshet.clock SET time = time + 2000000");
-            shop.store.timeline().fresh().block();
-            shop.change(delta(
-                    LongStream.rangeClosed(1, CompactionPlan.MAX_JOINED_UPDATES).toArray()));
-            await().atMost(Duration.ofMinutes(1))
-                    .until(() -> shop.statistics(ORDERS).batchCount() == batches + 2);
-        }
+        await().until(() -> shop.statistics(ORDERS).batchCount() == 3);
+
+        addTwoSmallBatchesAndALargeOne();
+
+        await().until(() -> shop.statistics(ORDERS).batchCount() == 5);
         running.dispose();
+    }
+
+    private void addTwoSmallBatchesAndALargeOne() {
+        shop.change(delta(2));
+        shop.change(delta(3));
+        // Enough for them to settle, and too little for the collection to count as idle.
+        shop.database.execute("UPDATE freshet.clock SET time = time + 2000000");
+        shop.store.timeline().fresh().block();
+        shop.change(delta(
+                LongStream.rangeClosed(1, CompactionPlan.MAX_JOINED_UPDATES).toArray()));
     }
 
     private void compact(Stored collection, boolean idle) {
