@@ -143,7 +143,9 @@ class CatalogApplicationTest {
                 failure("CREATE SOURCE x FROM POSTGRES 'postgresql://app:a/hunter2@db/x'"),
                 failure("CREATE SOURCE x FROM POSTGRES 'postgresql://db/x' WITH (password = 'hunter2')"),
                 failure("CREATE SOURCE x FROM POSTGRES 'postgresql://app:hunter2@db/x' FOR TABLES (gone)"));
-        String stored = database.value("SELECT schema_to_xml('freshet', true, false, '')");
+        String stored = database.value("""
+                SELECT xmlagg(query_to_xml(format('SELECT t::text FROM freshet.%I t', tablename), true, false, ''))
+                FROM pg_tables WHERE schemaname = 'freshet'""");
 
         assertThat(answers.toString()).contains("a_password").doesNotContain("hunter2");
         assertThat(failures.toString()).doesNotContain("hunter2");

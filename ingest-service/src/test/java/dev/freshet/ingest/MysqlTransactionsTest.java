@@ -2,6 +2,7 @@ package dev.freshet.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.ingest.upstream.OperationBuffer;
 import dev.freshet.model.catalog.Mirror;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -91,7 +92,12 @@ class MysqlTransactionsTest extends OnMysql {
                 .map(entry -> entry.boundary() != null)
                 .collectList()
                 .block();
-        assertThat(endOnBoundaries).containsExactly(false, false, false, true);
+        int fullPieces = (int) (256 * 50_000 / OperationBuffer.PIECE_BYTES);
+        assertThat(endOnBoundaries)
+                .hasSize(fullPieces + 1)
+                .startsWith(false)
+                .containsOnlyOnce(true)
+                .endsWith(true);
     }
 
     @Test

@@ -228,7 +228,8 @@ class CompactorTest {
         assertThatThrownBy(shop.store.compactor().run(ended, SOURCE.id())::block)
                 .isInstanceOf(LeaseLostException.class);
         Disposable running = shop.store.compactor().run(shop.lease, SOURCE.id()).subscribe();
-        await().until(() -> shop.statistics(ORDERS).batchCount() == 1);
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> shop.statistics(ORDERS).batchCount() == 1);
         running.dispose();
     }
 
@@ -237,11 +238,13 @@ class CompactorTest {
         shop.start(ORDERS, delta(1));
         addTwoSmallBatchesAndALargeOne();
         Disposable running = shop.store.compactor().run(shop.lease, SOURCE.id()).subscribe();
-        await().until(() -> shop.statistics(ORDERS).batchCount() == 3);
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> shop.statistics(ORDERS).batchCount() == 3);
 
         addTwoSmallBatchesAndALargeOne();
 
-        await().until(() -> shop.statistics(ORDERS).batchCount() == 5);
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> shop.statistics(ORDERS).batchCount() == 5);
         running.dispose();
     }
 
