@@ -9,6 +9,7 @@ import dev.freshet.launcher.harness.Workspace;
 import dev.freshet.launcher.harness.Workspace.Service;
 import dev.freshet.testkit.TestDatabase;
 import dev.freshet.testkit.TestPostgres;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -57,12 +58,15 @@ class BeyondMemoryTest {
         await().atMost(FreshetProcess.PATIENCE).until(() -> status.get().get(0).equals("failing"));
 
         Set<String> attempts = new HashSet<>();
-        while (attempts.size() < 4) {
-            List<String> now = status.get();
-            assertThat(now.get(0)).isEqualTo("failing");
-            assertThat(now.get(1)).contains("memory");
-            attempts.add(now.get(2));
-        }
+        await().atMost(FreshetProcess.PATIENCE)
+                .pollInterval(Duration.ofMillis(5))
+                .until(() -> {
+                    List<String> now = status.get();
+                    assertThat(now.get(0)).isEqualTo("failing");
+                    assertThat(now.get(1)).contains("memory");
+                    attempts.add(now.get(2));
+                    return attempts.size() >= 4;
+                });
 
         api.sql("DROP SUBSOURCE wide");
         await().atMost(FreshetProcess.PATIENCE).until(() -> status.get().get(0).equals("running"));

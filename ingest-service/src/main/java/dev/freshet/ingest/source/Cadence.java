@@ -11,7 +11,7 @@ import reactor.core.publisher.Mono;
  * the store answers would fill the cores and make every change wait for one. A few in a row go at once.
  */
 final class Cadence {
-    /** The later stages take about four times what an append does, and it slows down with them when the cores are busy. */
+    /** Leaves room for the later stages. An append slows down with them when the cores are busy. */
     private static final int INTERVAL_IN_APPENDS = 5;
 
     private static final long LONGEST_INTERVAL_NANOS = Duration.ofMillis(30).toNanos();
