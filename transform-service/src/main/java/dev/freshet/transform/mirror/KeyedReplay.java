@@ -142,11 +142,11 @@ final class KeyedReplay {
                 emitReplacement(slot, rows, version);
             }
             if (output.isFull()) {
-                emitted.add(output.take());
+                emitted.addSorted(output.take());
             }
         }
         if (!output.isEmpty()) {
-            emitted.add(output.take());
+            emitted.addSorted(output.take());
         }
         return emitted.finish();
     }

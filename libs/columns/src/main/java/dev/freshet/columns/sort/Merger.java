@@ -14,6 +14,8 @@ public final class Merger {
     /** What sharing a chunk counts for, in rows. */
     private static final int SHARED_CHUNK_WORK = 16;
 
+    private static final int UNKNOWN = Integer.MIN_VALUE;
+
     private final RowOrder order;
     /** A binary heap, by current row, while it has more than two. */
     private final RunCursor[] heap;
@@ -21,6 +23,9 @@ public final class Merger {
     private final Splicer splicer;
     private final ArrayDeque<Chunk> merged = new ArrayDeque<>(2);
     private int heapSize;
+
+    /** Of the last two runs' current rows, if finding the end of a stretch has shown it. */
+    private int nextComparison = UNKNOWN;
 
     /** Whether the result is being taken as it is made, so that the pager need not hear of it. */
     private boolean streaming;
@@ -97,12 +102,16 @@ public final class Merger {
     private int stepOfTwo() {
         RunCursor one = heap[0];
         RunCursor other = heap[1];
-        int comparison = one.compareRows(other);
+        int comparison = nextComparison == UNKNOWN ? one.compareRows(other) : nextComparison;
+        nextComparison = UNKNOWN;
         int work;
-        if (comparison < 0) {
-            work = copy(one, one.endOfRowsBefore(other));
-        } else if (comparison > 0) {
-            work = copy(other, other.endOfRowsBefore(one));
+        if (comparison != 0) {
+            RunCursor least = comparison < 0 ? one : other;
+            int end = least.endOfRowsBefore(comparison < 0 ? other : one);
+            work = copy(least, end);
+            if (least.comparisonAtEnd() >= 0 && least.row() == end) {
+                nextComparison = Integer.signum(least.comparisonAtEnd()) * -Integer.signum(comparison);
+            }
         } else {
             long diff = Math.addExact(one.diff(), other.diff());
             if (diff != 0) {

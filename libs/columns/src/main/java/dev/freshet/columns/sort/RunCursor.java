@@ -20,6 +20,7 @@ public final class RunCursor {
 
     private long @Nullable [] leads;
     private int row;
+    private int comparisonAtEnd;
 
     /** A cursor on the first row of a run that is not empty. */
     public RunCursor(Run run) {
@@ -171,15 +172,17 @@ public final class RunCursor {
 
     /** Where, in the current batch, the rows before another cursor's row end. The current row is one of them. */
     int endOfRowsBefore(RunCursor other) {
+        comparisonAtEnd = -1;
         if ((batch == null || other.batch == null) && compareKnown(keys(), keys().size() - 1, other) < 0) {
             return chunkSize;
         }
         int size = batch().size();
         int low = row;
         int high = low + 1;
-        for (int step = 2; high < size && isBefore(high, other); step *= 2) {
+        // Where runs interleave most stretches are short, so the first steps are of one row.
+        while (high < size && isBefore(high, other)) {
             low = high;
-            high = Math.min(size, high + step);
+            high = Math.min(size, high + Math.max(1, high - row - 1));
         }
         while (high - low > 1) {
             int middle = (low + high) >>> 1;
@@ -192,8 +195,17 @@ public final class RunCursor {
         return high;
     }
 
+    /** How the row at the last {@link #endOfRowsBefore} compares with the other cursor's. Negative if the batch ended there. */
+    int comparisonAtEnd() {
+        return comparisonAtEnd;
+    }
+
     private boolean isBefore(int position, RunCursor other) {
-        return order.compare(batch(), leads, position, other.batch(), other.leads, other.row) < 0;
+        int comparison = order.compare(batch(), leads, position, other.batch(), other.leads, other.row);
+        if (comparison >= 0) {
+            comparisonAtEnd = comparison;
+        }
+        return comparison < 0;
     }
 
     int chunkIndex() {

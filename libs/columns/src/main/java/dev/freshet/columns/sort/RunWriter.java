@@ -32,6 +32,12 @@ public final class RunWriter {
         }
     }
 
+    /** As {@link #add}, for a caller that has just put the rows in order itself. Only tests check them again. */
+    public void addSorted(Batch batch) {
+        assert Run.continues(order, null, batch);
+        addChecked(batch);
+    }
+
     public Run finish() {
         flush();
         return new Run(order, chunks);

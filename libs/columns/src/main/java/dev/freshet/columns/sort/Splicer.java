@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a batch of rows from several others. It only notes which rows are wanted, and then copies them a column at a
@@ -170,18 +171,13 @@ public final class Splicer {
         if (first instanceof LongColumn) {
             return copyLongs(column);
         }
-        if (first instanceof NumericColumn && hasOneScale(column)) {
+        if (first instanceof BytesColumn) {
+            return copyBytes(column);
+        }
+        if (hasOneScale(column)) {
             return copyFixedPoint(column);
         }
         ColumnBuilder builder = first.newBuilder(rangeRows);
-        if (builder instanceof BytesColumn.Builder bytes) {
-            long total = 0;
-            for (int range = 0; range < rangeCount; range++) {
-                BytesColumn source = (BytesColumn) sources[range].column(column);
-                total += source.start(ends[range]) - source.start(starts[range]);
-            }
-            bytes.reserveBytes(total);
-        }
         for (int range = 0; range < rangeCount; range++) {
             if (ends[range] - starts[range] == 1) {
                 builder.append(sources[range].column(column), starts[range]);
@@ -223,22 +219,61 @@ public final class Splicer {
         return at + count;
     }
 
+    private Column copyBytes(int column) {
+        long total = BytesColumn.SPARE_BYTES;
+        for (int range = 0; range < rangeCount; range++) {
+            BytesColumn source = (BytesColumn) sources[range].column(column);
+            total += source.start(ends[range]) - source.start(starts[range]);
+        }
+        byte[] bytes = new byte[Math.toIntExact(total)];
+        int[] offsets = new int[rangeRows + 1];
+        boolean[] nulls = null;
+        for (int range = 0, next = 0, at = 0; range < rangeCount; range++) {
+            BytesColumn source = (BytesColumn) sources[range].column(column);
+            int start = starts[range];
+            int count = ends[range] - start;
+            if (source.nulls() != null) {
+                nulls = copyNulls(range, source, nulls, next);
+            }
+            if (count > 1) {
+                copyOffsets(source, start, count, offsets, next);
+            }
+            at = source.copyBytes(start, start + count, bytes, at);
+            next += count;
+            offsets[next] = at;
+        }
+        return new BytesColumn(bytes, offsets, nulls, rangeRows);
+    }
+
+    /** All but the end of the last value. */
+    private static void copyOffsets(BytesColumn source, int start, int count, int[] offsets, int next) {
+        int shift = offsets[next] - source.start(start);
+        for (int index = 1; index < count; index++) {
+            offsets[next + index] = source.start(start + index) + shift;
+        }
+    }
+
+    /** Returns the mask, which is made at the first NULL. */
+    private boolean @Nullable [] copyNulls(int range, Column source, boolean @Nullable [] mask, int at) {
+        boolean[] nulls = mask;
+        for (int row = starts[range]; row < ends[range]; row++) {
+            if (source.isNull(row)) {
+                nulls = nulls == null ? new boolean[rangeRows] : nulls;
+                nulls[at + row - starts[range]] = true;
+            }
+        }
+        return nulls;
+    }
+
     private Column copyLongs(int column) {
         long[] values = new long[rangeRows];
         boolean[] nulls = null;
-        int next = 0;
-        for (int range = 0; range < rangeCount; range++) {
+        for (int range = 0, next = 0; range < rangeCount; range++) {
             LongColumn source = (LongColumn) sources[range].column(column);
-            int count = ends[range] - starts[range];
-            copyRange(range, source.values(), values, next);
-            boolean[] sourceNulls = source.nulls();
-            for (int offset = 0; sourceNulls != null && offset < count; offset++) {
-                if (sourceNulls[starts[range] + offset]) {
-                    nulls = nulls == null ? new boolean[rangeRows] : nulls;
-                    nulls[next + offset] = true;
-                }
+            if (source.nulls() != null) {
+                nulls = copyNulls(range, source, nulls, next);
             }
-            next += count;
+            next = copyRange(range, source.values(), values, next);
         }
         return new LongColumn(values, nulls, rangeRows);
     }

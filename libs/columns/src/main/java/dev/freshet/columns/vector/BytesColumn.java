@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Values of any length, end to end in one array: value {@code i} is {@code bytes[offsets[i]..offsets[i + 1])}. */
 public final class BytesColumn extends Column {
+    /** The room that {@link #copyBytes} may overwrite after what it copies. */
+    public static final int SPARE_BYTES = 2 * Long.BYTES;
+
     private final byte[] bytes;
     private final int[] offsets;
 
@@ -53,6 +56,13 @@ public final class BytesColumn extends Column {
 
     public String copyString(int row) {
         return new String(bytes, start(row), length(row), UTF_8);
+    }
+
+    /** Copies the values of some rows, end to end, and returns where they end in the target. */
+    public int copyBytes(int fromRow, int toRow, byte[] target, int at) {
+        int length = offsets[toRow] - offsets[fromRow];
+        Words.copyAhead(bytes, offsets[fromRow], target, at, length);
+        return at + length;
     }
 
     @Override
@@ -187,7 +197,7 @@ public final class BytesColumn extends Column {
             for (int index = from; index < to; index++) {
                 total += rows[index] < 0 ? 0 : column.length(rows[index]);
             }
-            reserveBytes(total + 2 * Long.BYTES);
+            reserveBytes(total + SPARE_BYTES);
             int end = byteCount;
             int next = size;
             for (int index = from; index < to; index++) {
@@ -208,7 +218,7 @@ public final class BytesColumn extends Column {
         @Override
         public BytesColumn build() {
             trim();
-            boolean wasteful = bytes.length - byteCount > byteCount / 8 + 2 * Long.BYTES;
+            boolean wasteful = bytes.length - byteCount > byteCount / 8 + SPARE_BYTES;
             return new BytesColumn(wasteful ? Arrays.copyOf(bytes, byteCount) : bytes, offsets, nulls, size);
         }
 

@@ -25,6 +25,13 @@ public final class Spine {
     private static final int LARGE_SIZE_RATIO = 2;
 
     private static final int LARGE_ROWS = 1 << 17;
+
+    /**
+     * Changes this large are a backlog, which should not wait while the oldest run is rewritten. That merge is left for
+     * afterwards, unless the changes grow as large as the run.
+     */
+    private static final int BACKLOG_ROWS = 1 << 15;
+
     private static final int WORK_PER_ADDED_ROW = 8;
     private static final int WORK_PER_CALL = 32;
 
@@ -51,7 +58,7 @@ public final class Spine {
         order.check(change);
         if (!change.isEmpty()) {
             layers.add(new Layer(List.of(change), null));
-            mergeNeighbours(WORK_PER_CALL + WORK_PER_ADDED_ROW * change.size());
+            mergeNeighbours(change.size());
             publish();
         }
         // Lookups that wade through cancelled rows buy as much merging, so that they do not do so for long.
@@ -89,10 +96,12 @@ public final class Spine {
     }
 
     /** From the newest layer to the oldest, so that the result of one merge can go straight into the next. */
-    private void mergeNeighbours(long budgetRows) {
+    private void mergeNeighbours(long addedRows) {
+        long budgetRows = WORK_PER_CALL + WORK_PER_ADDED_ROW * addedRows;
         int index = layers.size() - 1;
         while (index >= 0) {
-            if (index > 0 && shouldMerge(layers.get(index - 1), layers.get(index))) {
+            int largeRatio = index == 1 && addedRows >= BACKLOG_ROWS ? 1 : LARGE_SIZE_RATIO;
+            if (index > 0 && shouldMerge(layers.get(index - 1), layers.get(index), largeRatio)) {
                 index--;
                 startMerge(index, index + 2);
             }
@@ -101,13 +110,13 @@ public final class Spine {
         }
     }
 
-    private static boolean shouldMerge(Layer older, Layer newer) {
+    private static boolean shouldMerge(Layer older, Layer newer, int largeRatio) {
         if (older.merger() != null || newer.merger() != null) {
             return false;
         }
         long rows = older.runs().get(0).size();
         return rows
-                <= (rows < LARGE_ROWS ? SIZE_RATIO : LARGE_SIZE_RATIO)
+                <= (rows < LARGE_ROWS ? SIZE_RATIO : largeRatio)
                         * newer.runs().get(0).size();
     }
 

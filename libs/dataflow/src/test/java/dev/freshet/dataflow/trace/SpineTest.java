@@ -11,6 +11,7 @@ import dev.freshet.dataflow.reference.Bag;
 import dev.freshet.dataflow.reference.RandomValues;
 import dev.freshet.dataflow.reference.Table;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -56,6 +57,34 @@ class SpineTest {
         }
         assertThat(spine.compact(Long.MAX_VALUE)).isFalse();
         assertThat(spine.trace().size()).isEqualTo(live);
+    }
+
+    @Example
+    void aBacklogLeavesTheOldestRunForAfterwardsButKeepsItsRowsBounded() {
+        int live = 200_000;
+        int piece = 20_000;
+        Run oldest = Run.of(PAIRS, versions(0, live, 0));
+        Spine spine = new Spine(Trace.of(oldest));
+        for (int step = 0; step < 40; step++) {
+            int from = step * piece % live;
+            long version = step * piece / live;
+            spine.add(Run.merge(
+                    PAIRS,
+                    List.of(
+                            Run.of(PAIRS, versions(from, piece, version).negate()),
+                            Run.of(PAIRS, versions(from, piece, version + 1)))));
+            if (step < 4) {
+                assertThat(spine.trace().runs().get(0)).isSameAs(oldest);
+            }
+            assertThat(spine.trace().size()).isLessThan(3L * live);
+        }
+    }
+
+    private static Batch versions(int from, int count, long version) {
+        long[] versions = new long[count];
+        Arrays.fill(versions, version);
+        return Batch.inserting(
+                List.of(LongColumn.of(LongStream.range(from, from + count).toArray()), LongColumn.of(versions)), count);
     }
 
     private static void check(RandomValues values, int steps, List<Integer> sizes) {
