@@ -87,12 +87,12 @@ public final class ChangeStream {
     }
 
     /** Confined to the connection's event loop. */
-    private final class Reader {
+    private final class Reader implements StreamTap.Reader {
         private final FluxSink<Changes> sink;
         private final PgOutputDecoder decoder = new PgOutputDecoder(tables, stored);
         private final StreamLoop loops = new StreamLoop();
         private final EventLoop loop = loops.loop();
-        private final StreamTap tap = new StreamTap(this::hasRoom, this::decode);
+        private final StreamTap tap = new StreamTap(this);
         private final Disposable.Swap opening = Disposables.swap();
         private final Disposable.Swap reports = Disposables.swap();
         private @Nullable PostgresqlReplicationConnection connection;
@@ -127,11 +127,11 @@ public final class ChangeStream {
                         .thenMany(Flux.defer(
                                 () -> connected.startReplication(request).flux()))
                         .doOnDiscard(ReferenceCounted.class, ChangeStream::release)
-                        .subscribe(this::read, this::fail);
+                        .subscribe(this::follow, this::fail);
             }
         }
 
-        private void read(ReplicationStream started) {
+        private void follow(ReplicationStream started) {
             stream = started;
             reports.update(StatusReports.start(started, loop));
             // The tap has taken the changes, so this tells only how the stream ends.
@@ -143,11 +143,26 @@ public final class ChangeStream {
             }
         }
 
-        private boolean hasRoom() {
+        @Override
+        public boolean isBehind() {
+            return !closed && decoder.isInBacklog();
+        }
+
+        @Override
+        public void idle() {
+            if (!gathering.isDisposed()) {
+                gathered = true;
+                drain();
+            }
+        }
+
+        @Override
+        public boolean hasRoom() {
             return closed || !decoder.isFull();
         }
 
-        private void decode(ByteBuf message) {
+        @Override
+        public void read(ByteBuf message) {
             if (!closed) {
                 try {
                     decoder.decode(message);

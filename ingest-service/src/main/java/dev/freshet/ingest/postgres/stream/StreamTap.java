@@ -7,10 +7,12 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOption;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import java.net.InetSocketAddress;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,19 +26,36 @@ final class StreamTap extends ChannelDuplexHandler {
     /** Then the letter w, two positions and a time. */
     private static final int DATA_HEADER = FRAME_HEADER + 25;
 
-    private final BooleanSupplier hasRoom;
-    private final Consumer<ByteBuf> reader;
+    /** Then the letter k, a position and a time; and then whether it wants an answer. */
+    private static final int KEEPALIVE_HEADER = FRAME_HEADER + 17;
+
+    private static final int FULL_READ_BYTES = 64 << 10;
+    private static final long REST_MILLIS = 10;
+
+    /** Who the messages are for. */
+    interface Reader {
+        /** Without room the socket is not read, until {@link #resume}. */
+        boolean hasRoom();
+
+        /** Whether what comes next is too old for a few milliseconds to matter. */
+        boolean isBehind();
+
+        /** Must not keep the buffer. */
+        void read(ByteBuf message);
+
+        /** The server has nothing to send for now. */
+        void idle();
+    }
+
+    private final Reader reader;
     private @Nullable ChannelHandlerContext context;
     private ByteBuf unread = Unpooled.EMPTY_BUFFER;
+    private boolean local;
+    private long readBytes;
     private boolean paused;
+    private boolean resting;
 
-    /**
-     * Without room it stops reading the socket, until {@link #resume}.
-     *
-     * @param reader must not keep the buffer
-     */
-    StreamTap(BooleanSupplier hasRoom, Consumer<ByteBuf> reader) {
-        this.hasRoom = hasRoom;
+    StreamTap(Reader reader) {
         this.reader = reader;
     }
 
@@ -45,6 +64,11 @@ final class StreamTap extends ChannelDuplexHandler {
         ChannelHandlerContext framing = requireNonNull(
                 channel.pipeline().context(LengthFieldBasedFrameDecoder.class), "the connection has been closed");
         channel.pipeline().addBefore(framing.name(), null, this);
+        local = channel.remoteAddress() instanceof InetSocketAddress server
+                && server.getAddress().isLoopbackAddress();
+        if (local) {
+            channel.config().setOption(ChannelOption.SO_RCVBUF, FULL_READ_BYTES);
+        }
     }
 
     /** Goes on if there is room again. */
@@ -52,7 +76,7 @@ final class StreamTap extends ChannelDuplexHandler {
         if (paused && context != null) {
             paused = false;
             readFrames(context, true);
-            context.channel().config().setAutoRead(!paused);
+            context.channel().config().setAutoRead(!paused && !resting);
         }
     }
 
@@ -63,6 +87,7 @@ final class StreamTap extends ChannelDuplexHandler {
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object bytes) {
+        readBytes += ((ByteBuf) bytes).readableBytes();
         unread = ByteToMessageDecoder.MERGE_CUMULATOR.cumulate(context.alloc(), unread, (ByteBuf) bytes);
         if (!paused) {
             readFrames(context, true);
@@ -72,9 +97,25 @@ final class StreamTap extends ChannelDuplexHandler {
         }
     }
 
+    /**
+     * The server sends each change by itself, and on this machine each is then a packet and a wake-up, at half the cost of
+     * decoding it. While a small receive buffer is full, the server's kernel joins them instead. Over a network, that
+     * buffer and these rests would limit the rate.
+     */
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        if (local && readBytes < FULL_READ_BYTES && !paused && !resting && reader.isBehind()) {
+            resting = true;
+            context.channel().config().setAutoRead(false);
+            Future<?> unused = context.executor().schedule(() -> endRest(context), REST_MILLIS, TimeUnit.MILLISECONDS);
+        }
+        readBytes = 0;
+        context.fireChannelReadComplete();
+    }
+
     @Override
     public void read(ChannelHandlerContext context) {
-        if (!paused) {
+        if (!paused && !resting) {
             context.read();
         }
     }
@@ -93,9 +134,14 @@ final class StreamTap extends ChannelDuplexHandler {
         forget();
     }
 
+    private void endRest(ChannelHandlerContext context) {
+        resting = false;
+        context.channel().config().setAutoRead(!paused);
+    }
+
     private void readFrames(ChannelHandlerContext context, boolean withChanges) {
         while (unread.readableBytes() >= FRAME_HEADER) {
-            if (withChanges && !hasRoom.getAsBoolean()) {
+            if (withChanges && !reader.hasRoom()) {
                 paused = true;
                 break;
             }
@@ -104,13 +150,17 @@ final class StreamTap extends ChannelDuplexHandler {
             if (unread.readableBytes() < size) {
                 break;
             }
-            if (unread.getByte(start) != 'd' || unread.getByte(start + FRAME_HEADER) != 'w') {
-                context.fireChannelRead(unread.readBytes(size));
-            } else {
+            int kind = unread.getByte(start) == 'd' ? unread.getByte(start + FRAME_HEADER) : 0;
+            if (kind == 'w') {
                 unread.skipBytes(size);
                 if (withChanges) {
-                    reader.accept(unread.slice(start + DATA_HEADER, size - DATA_HEADER));
+                    reader.read(unread.slice(start + DATA_HEADER, size - DATA_HEADER));
                 }
+            } else if (kind == 'k' && unread.getByte(start + KEEPALIVE_HEADER) == 0) {
+                unread.skipBytes(size);
+                reader.idle();
+            } else {
+                context.fireChannelRead(unread.readBytes(size));
             }
         }
         if (unread.isReadable()) {

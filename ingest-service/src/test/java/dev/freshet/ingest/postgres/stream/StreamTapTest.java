@@ -9,44 +9,91 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import org.junit.jupiter.api.BeforeEach;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StreamTapTest {
     private final List<String> seen = new ArrayList<>();
     private int room;
 
-    private final StreamTap tap = new StreamTap(() -> room > 0, message -> {
-        room--;
-        seen.add("change " + message.toString(UTF_8));
-    });
-    private final EmbeddedChannel channel = new EmbeddedChannel(
-            new LengthFieldBasedFrameDecoder(Integer.MAX_VALUE, 1, 4, -4, 0),
-            new SimpleChannelInboundHandler<ByteBuf>() {
-                @Override
-                protected void channelRead0(ChannelHandlerContext context, ByteBuf frame) {
-                    seen.add("driver " + frame.skipBytes(5).toString(UTF_8));
-                }
-            });
+    private boolean behind;
+    private InetAddress server = InetAddress.getLoopbackAddress();
+    private final StreamTap tap = new StreamTap(new StreamTap.Reader() {
+        @Override
+        public boolean hasRoom() {
+            return room > 0;
+        }
 
-    @BeforeEach
-    void install() {
+        @Override
+        public boolean isBehind() {
+            return behind;
+        }
+
+        @Override
+        public void read(ByteBuf message) {
+            room--;
+            seen.add("change " + message.toString(UTF_8));
+        }
+
+        @Override
+        public void idle() {
+            seen.add("idle");
+        }
+    });
+    private final EmbeddedChannel channel =
+            new EmbeddedChannel(
+                    new LengthFieldBasedFrameDecoder(Integer.MAX_VALUE, 1, 4, -4, 0),
+                    new SimpleChannelInboundHandler<ByteBuf>() {
+                        @Override
+                        protected void channelRead0(ChannelHandlerContext context, ByteBuf frame) {
+                            seen.add("driver " + frame.skipBytes(5).toString(UTF_8));
+                        }
+                    }) {
+                @Override
+                protected SocketAddress remoteAddress0() {
+                    return new InetSocketAddress(server, 5432);
+                }
+            };
+
+    @ParameterizedTest
+    @CsvSource({"127.0.0.1, true, true", "127.0.0.1, false, false", "192.0.2.1, true, false"})
+    void onlyALocalServersBacklogIsLeftToGather(String address, boolean backlog, boolean rests)
+            throws UnknownHostException {
+        server = InetAddress.getByName(address);
+        behind = backlog;
+        room = 10;
+        channel.freezeTime();
         tap.install(channel);
+
+        channel.writeInbound(change("old"));
+        assertThat(channel.config().isAutoRead()).isEqualTo(!rests);
+
+        channel.advanceTimeBy(1, TimeUnit.SECONDS);
+        channel.runScheduledPendingTasks();
+        assertThat(channel.config().isAutoRead()).isTrue();
     }
 
     @Test
     void messagesKeepTheirOrderHoweverTheBytesAreCutAndTheReaderPauses() {
+        tap.install(channel);
         Random random = new Random(1);
         ByteBuf all = Unpooled.buffer();
         List<String> sent = new ArrayList<>();
         for (int number = 0; number < 2000; number++) {
             String text = number + "w".repeat(random.nextInt(200));
-            boolean isChange = random.nextInt(5) > 0;
-            all.writeBytes(isChange ? change(text) : frame('d', "k" + text));
-            sent.add((isChange ? "change " : "driver k") + text);
+            int kind = random.nextInt(10);
+            String keepalive = "k" + "0".repeat(16) + (char) kind;
+            all.writeBytes(kind > 1 ? change(text) : frame('d', keepalive));
+            sent.add(kind > 1 ? "change " + text : kind == 1 ? "driver " + keepalive : "idle");
         }
 
         while (all.isReadable() || !channel.config().isAutoRead()) {
@@ -64,6 +111,7 @@ class StreamTapTest {
 
     @Test
     void theServersLastWordsReachTheDriverPastChangesThatHaveNoRoom() {
+        tap.install(channel);
         room = 1;
         ByteBuf bytes = Unpooled.copiedBuffer(change("first"), change("second"), frame('E', "shutting down"));
         channel.writeInbound(bytes);
