@@ -38,14 +38,8 @@ exec_freshet() {
                     flags="$flags -XX:CompileCommand=CompileThresholdScaling,$code*::*,0.2"
                 done
                 flags="$flags -XX:MaxInlineLevel=9 -XX:InlineSmallCode=1000 -XX:FreqInlineSize=200"
-                # The compilers give way to changes and reads, and no thread is put ahead. That takes no privilege, so
-                # the JVM's warning that it may is turned off. The priorities are absolute, and would undo a nice.
-                if [ "$(uname)" = Linux ] && [ "$(nice 2>/dev/null)" = 0 ]; then
-                    flags="$flags -XX:ThreadPriorityPolicy=1 -XX:CompilerThreadPriority=10 -XX:-PrintWarnings"
-                    for priority in 1 2 3 4 6 7 8 9 10; do
-                        flags="$flags -XX:JavaPriority${priority}_To_OSPriority=0"
-                    done
-                fi
+                # What runs once for each commit would stay interpreted for the first several seconds of a load.
+                flags="$flags -XX:Tier3InvocationThreshold=60 -XX:Tier3MinInvocationThreshold=30 -XX:Tier0InvokeNotifyFreqLog=5"
             fi
             ;;
         *) flags='-XX:TieredStopAtLevel=1 -XX:-UsePerfData' ;;
