@@ -47,7 +47,7 @@ public final class Repairs {
     /** Runs until it is cancelled. Each source is repaired on its own, so an upstream that is away delays no other. */
     Mono<Void> run() {
         return store.timeline()
-                .updates()
+                .updatesTo(Frontiers::catalogTime)
                 .concatMap(frontiers -> damageAt(frontiers).onErrorComplete(), 0)
                 .doOnNext(all -> lastAsked
                         .keySet()

@@ -31,9 +31,9 @@ import reactor.core.publisher.Mono;
  *
  * <p><b>Times</b> are microseconds since 1970. A collection can be read at {@code t} iff {@code since <= t < upper}.
  *
- * <p><b>Threads.</b> Nothing but {@link #open} and {@link #close} blocks or works on the caller's thread. Encoding and
- * decoding run on the store's own workers, which also deliver every result; they are never event loops. Hand long
- * computations to your own scheduler.
+ * <p><b>Threads.</b> Nothing but {@link #open} and {@link #close} blocks. Encoding and decoding run on the store's own
+ * workers, which also deliver every result; they are never event loops. Only a small commit is encoded on the caller's
+ * thread, unless that is one. Hand long computations to your own scheduler.
  *
  * <p><b>Failures</b> differ by type:
  *
@@ -63,22 +63,22 @@ public final class Store implements AutoCloseable {
     private final SourceStatuses statuses;
     private final Marks marks;
 
-    private Store(UUID identity, Database database, PlacedBlobs blobs, Session session) {
+    private Store(UUID identity, Database database, PlacedBlobs blobs, Session session, boolean alone) {
         this.identity = identity;
         this.database = database;
         this.blobs = blobs;
         this.session = session;
-        timeline = new Timeline(database, session.wakeUps());
+        timeline = new Timeline(database, session.wakeUps(), alone);
         catalog = new CatalogStore(database, timeline);
         payloads = new Payloads(database, blobs);
-        collections = new CollectionStore(database, payloads);
+        collections = new CollectionStore(database, payloads, timeline);
         compactor = new Compactor(database, payloads, timeline, catalog);
         leases = new Leases(database, session.key());
         readerHolds = new ReaderHolds(database, session.key());
-        log = new ChangeLog(database);
+        log = new ChangeLog(database, timeline);
         snapshots = new Snapshots(database, payloads);
         statuses = new SourceStatuses(database);
-        marks = new Marks(database);
+        marks = new Marks(database, timeline);
     }
 
     /** Opens a store that keeps nothing in S3. */
@@ -93,13 +93,22 @@ public final class Store implements AutoCloseable {
      * @throws FreshetException if the store or its blobs cannot be reached or used, or a newer version wrote it
      */
     public static Store open(String url, BlobSettings blobSettings) {
+        return open(url, blobSettings, false);
+    }
+
+    /** Opens a store that no other process uses meanwhile. Commits then wake nobody else, and reads need no round trip. */
+    public static Store openAlone(String url, BlobSettings blobSettings) {
+        return open(url, blobSettings, true);
+    }
+
+    private static Store open(String url, BlobSettings blobSettings, boolean alone) {
         PostgresUrl parsed = PostgresUrl.parse(url);
         UUID identity = Migration.run(parsed);
         Database database = new Database(parsed);
         PlacedBlobs blobs = null;
         try {
             blobs = PlacedBlobs.open(database, identity, blobSettings);
-            return new Store(identity, database, blobs, Session.open(database));
+            return new Store(identity, database, blobs, Session.open(database), alone);
         } catch (RuntimeException failure) {
             if (blobs != null) {
                 blobs.close();

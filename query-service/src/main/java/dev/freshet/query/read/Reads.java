@@ -137,7 +137,7 @@ public final class Reads {
             Mono<T> later = Mono.defer(
                     () -> store.timeline().updates().concatMap(this::attempt).next());
             return discretion.screen(progress.limit(
-                    store.timeline().freshInTurn().flatMap(this::attempt).switchIfEmpty(later),
+                    store.timeline().forRead().flatMap(this::attempt).switchIfEmpty(later),
                     Flux.defer(() -> troubles.flatMapIterable(notices -> notices))));
         }
 

@@ -79,7 +79,7 @@ public final class Replicas {
     /** Follows the store for as long as it is subscribed to. */
     public Mono<Void> keepCurrent() {
         return store.timeline()
-                .updates()
+                .updatesTo(Frontiers::collections)
                 .concatMap(frontiers -> store.catalog()
                         .at(frontiers.catalogTime())
                         .onErrorComplete()

@@ -77,15 +77,21 @@ final class SourceOwner {
                 .then();
     }
 
-    /** The latest frontiers, whenever they move or a job ends. Those that come during a round make one more round. */
+    /** The latest frontiers, whenever the log grows or a job ends. Those that come during a round make one more round. */
     private Flux<Frontiers> wakeUps() {
-        return Flux.combineLatest(store.timeline().updates(), background.ends(), (frontiers, ended) -> frontiers)
+        return Flux.combineLatest(
+                        store.timeline().updatesTo(this::loggedSequence),
+                        background.ends(),
+                        (frontiers, ended) -> frontiers)
                 .onBackpressureLatest();
     }
 
+    private long loggedSequence(Frontiers frontiers) {
+        return frontiers.source(sourceId).map(SourceFrontier::loggedSequence).orElse(0L);
+    }
+
     private Flux<Step> round(Tables tables, Draft draft, Roster roster, Frontiers frontiers) {
-        long logged =
-                frontiers.source(sourceId).map(SourceFrontier::loggedSequence).orElse(0L);
+        long logged = loggedSequence(frontiers);
         return store.log()
                 .read(sourceId, tables.sequence(), logged)
                 .concatMap(

@@ -33,14 +33,17 @@ class StoreConfiguration {
 
     /** Every service needs this bean, so none starts before a clone is made. */
     @Bean
-    Store store(Settings settings, BlobSettings blobs, Environment environment) {
+    Store store(Settings settings, BlobSettings blobs, FlinkSettings flink, Environment environment) {
         if (environment.getProperty("freshet.clone", Boolean.class, false)) {
             Cloning.run(PostgresUrl.parse(settings.requireStore()), environment.getProperty("freshet.store-place"));
         }
         if (environment.getProperty("freshet.move-blobs", Boolean.class, false)) {
             BlobMove.run(PostgresUrl.parse(settings.requireStore()), blobs);
         }
-        return Store.open(settings.requireStore(), blobs);
+        // Flink's jobs would be the only other users of an embedded store.
+        return environment.containsProperty("freshet.store-place") && flink.flinkUrl() == null
+                ? Store.openAlone(settings.requireStore(), blobs)
+                : Store.open(settings.requireStore(), blobs);
     }
 
     @Bean

@@ -54,7 +54,7 @@ public final class CatalogStore {
 
     /** The current catalog, then each later one; a slow subscriber skips to the latest. It never ends or fails. */
     public Flux<Catalog> updates() {
-        return timeline.updates()
+        return timeline.updatesTo(Frontiers::catalogTime)
                 .map(Frontiers::catalogTime)
                 .distinctUntilChanged()
                 .onBackpressureLatest()
@@ -124,7 +124,8 @@ public final class CatalogStore {
                                 Records.json(effects.held()),
                                 Records.json(effects.compacted()))
                         .map(difference::committedAt))
-                .doOnNext(this::remember);
+                .doOnNext(this::remember)
+                .as(timeline::ordering);
     }
 
     /** The history of every name, up to the catalog of some frontiers. */

@@ -14,6 +14,8 @@ import dev.freshet.store.payload.Payloads;
 import dev.freshet.store.source.Snapshot;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Cursor;
+import dev.freshet.store.timeline.OwnCommit;
+import dev.freshet.store.timeline.Timeline;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -38,9 +40,11 @@ public final class CollectionStore {
 
     private final Database database;
     private final Payloads payloads;
+    private final Timeline timeline;
     private final RecentCommits recent = new RecentCommits();
 
-    public CollectionStore(Database database, Payloads payloads) {
+    public CollectionStore(Database database, Payloads payloads, Timeline timeline) {
+        this.timeline = timeline;
         this.database = database;
         this.payloads = payloads;
     }
@@ -129,6 +133,7 @@ public final class CollectionStore {
      */
     public Mono<Cursor> commitSource(Lease lease, SourceCommit commit) {
         Compressor compressor = compressorFor(commit.deltas().values());
+        boolean plain = commit.starting().isEmpty() && commit.feeds().isEmpty();
         return Flux.fromIterable(commit.deltas().entrySet())
                 .filter(entry -> !entry.getValue().isEmpty())
                 .flatMap(
@@ -138,12 +143,12 @@ public final class CollectionStore {
                 .collectList()
                 .flatMap(batches -> database.row(
                         """
-                        SELECT applied_sequence, applied_position, applied_at
-                        FROM commit_source($1, $2, $3, $4, $5, $6, $7::jsonb, $8::jsonb, $9)""",
-                        row -> new Cursor(
-                                row.number("applied_sequence"),
-                                row.number("applied_position"),
-                                row.number("applied_at")),
+                        SELECT * FROM commit_source($1, $2, $3, $4, $5, $6, $7::jsonb, $8::jsonb, $9, $10)""",
+                        row -> new OwnCommit.Applied(
+                                commit.sourceId(),
+                                row.number("clock_before"),
+                                new Cursor(commit.sequence(), row.number("reached"), row.number("taken")),
+                                batches.stream().map(NewBatch::collectionId).toList()),
                         lease.epoch(),
                         UUID.randomUUID(),
                         commit.sourceId(),
@@ -152,8 +157,15 @@ public final class CollectionStore {
                         commit.starting().keySet().toArray(Long[]::new),
                         json(commit.feeds()),
                         NewBatch.json(batches),
-                        NewBatch.inlineBytes(batches)))
-                .doOnNext(cursor -> remember(commit, cursor.time()));
+                        NewBatch.inlineBytes(batches),
+                        !plain || timeline.isShared()))
+                .map(applied -> {
+                    remember(commit, applied.cursor().time());
+                    if (plain) {
+                        timeline.show(applied);
+                    }
+                    return applied.cursor();
+                });
     }
 
     /**
@@ -228,7 +240,7 @@ public final class CollectionStore {
                 .flux()
                 .collectList()
                 .flatMap(batches -> database.run(
-                        "SELECT commit_view($1, $2, $3, $4, $5, $6, $7, $8::jsonb, $9)",
+                        "SELECT commit_view($1, $2, $3, $4, $5, $6, $7, $8::jsonb, $9, $10)",
                         lease.epoch(),
                         UUID.randomUUID(),
                         viewId,
@@ -237,12 +249,21 @@ public final class CollectionStore {
                         upper,
                         wakeTime,
                         NewBatch.json(batches),
-                        NewBatch.inlineBytes(batches)))
+                        NewBatch.inlineBytes(batches),
+                        starts || timeline.isShared()))
                 .doOnSuccess(stored -> {
                     if (!starts) {
                         recent.changed(viewId, lower - 1, upper - 1, deltas);
+                        timeline.show(new OwnCommit.Stepped(viewId, lower, upper, wakeTime, changeTimes(deltas)));
                     }
                 });
+    }
+
+    private static List<Long> changeTimes(List<TimedDelta> deltas) {
+        return deltas.stream()
+                .filter(timed -> !timed.delta().isEmpty())
+                .map(TimedDelta::time)
+                .toList();
     }
 
     /** Finding the columns that siblings share takes all their rows on the heap, so a large commit goes without. */
@@ -282,7 +303,9 @@ public final class CollectionStore {
     }
 
     private Mono<NewBatch> write(long collectionId, List<TimedDelta> deltas, Compressor compressor) {
-        return Mono.defer(() -> NewBatch.write(payloads, collectionId, deltas, compressor))
-                .subscribeOn(database.workers());
+        long bytes = deltas.stream()
+                .mapToLong(timed -> RecentCommits.retainedBytes(timed.delta()))
+                .sum();
+        return database.computeOn(bytes, () -> NewBatch.write(payloads, collectionId, deltas, compressor));
     }
 }

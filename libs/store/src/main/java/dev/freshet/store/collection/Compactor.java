@@ -46,12 +46,15 @@ public final class Compactor {
     /** A collection that keeps changing is left until it has enough for a full join, or for this long. */
     private static final long LONGEST_GATHERING_MICROS = 30_000_000;
 
+    /** Or until it has this many new batches. Joining a thousand at once would hold up commits for as long as a change takes. */
+    private static final long MOST_GATHERED_BATCHES = 64;
+
     /**
      * The last pass over a collection.
      *
      * @param finishedAt its last change, if no later pass will find work until it changes; otherwise 0
      */
-    private record Visit(long clock, long changeCount, long finishedAt) {}
+    private record Visit(long clock, long lastChange, long finishedAt) {}
 
     private final Database database;
     private final Payloads payloads;
@@ -221,13 +224,20 @@ public final class Compactor {
             return Mono.empty();
         }
         boolean due = idle || frontiers.clock() - last.clock() >= LONGEST_GATHERING_MICROS;
-        return database.row(
-                        "SELECT change_count FROM collection WHERE id = $1",
-                        row -> row.number("change_count"),
-                        collection.id())
-                .filter(changes -> due || changes - last.changeCount() >= CompactionPlan.MAX_JOINED_UPDATES)
-                .flatMap(changes -> compact(lease, collection, frontiers.clock() - SETTLED_MICROS, idle)
-                        .map(finished -> new Visit(frontiers.clock(), changes, finished ? frontier.lastChange() : 0)))
+        Mono<Boolean> gathered = database.row(
+                """
+                SELECT count(*) >= $3 OR coalesce(sum(update_count), 0) >= $4 AS enough
+                FROM (SELECT update_count FROM batch WHERE collection_id = $1 AND last_time > $2 LIMIT $3) b""",
+                row -> row.get("enough", Boolean.class),
+                collection.id(),
+                last.lastChange(),
+                MOST_GATHERED_BATCHES,
+                CompactionPlan.MAX_JOINED_UPDATES);
+        return (due ? Mono.just(true) : gathered)
+                .filter(enough -> enough)
+                .flatMap(enough -> compact(lease, collection, frontiers.clock() - SETTLED_MICROS, idle))
+                .map(finished ->
+                        new Visit(frontiers.clock(), frontier.lastChange(), finished ? frontier.lastChange() : 0))
                 .doOnNext(visit -> visits.put(collection.id(), visit))
                 .then()
                 .onErrorResume(Compactor::survive);

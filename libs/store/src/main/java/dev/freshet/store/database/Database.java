@@ -1,7 +1,5 @@
 package dev.freshet.store.database;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import io.r2dbc.pool.ConnectionPool;
@@ -15,8 +13,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -31,6 +30,7 @@ import reactor.util.retry.Retry;
 public final class Database implements AutoCloseable {
     private static final int MAX_CONNECTIONS = 8;
     private static final int MAX_WORKERS = 64;
+    private static final long FEW_BYTES = 64 << 10;
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(60);
     private static final Duration RETRY_WINDOW = Duration.ofSeconds(5);
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
@@ -113,6 +113,13 @@ public final class Database implements AutoCloseable {
         return Mono.fromCallable(work).subscribeOn(workers);
     }
 
+    /** Begins work on so many bytes: on a worker, unless they are so few that handing them over would cost as much. */
+    public <T> Mono<T> computeOn(long bytes, Supplier<Mono<T>> work) {
+        return Mono.defer(() -> bytes <= FEW_BYTES && !Schedulers.isInNonBlockingThread()
+                ? work.get()
+                : Mono.defer(work).subscribeOn(workers));
+    }
+
     public Scheduler workers() {
         return workers;
     }
@@ -122,18 +129,17 @@ public final class Database implements AutoCloseable {
         return factory.create();
     }
 
+    /** Nothing is set up for the repeats until an attempt fails, which few do. */
     <T> Mono<T> retrying(Mono<T> attempt) {
-        return Mono.defer(() -> {
-            AtomicReference<@Nullable Long> firstFailure = new AtomicReference<>();
-            return attempt.retryWhen(Retry.backoff(Long.MAX_VALUE, Duration.ofMillis(20))
+        return attempt.onErrorResume(first -> {
+            long deadline = System.nanoTime() + RETRY_WINDOW.toNanos();
+            AtomicBoolean repeats = new AtomicBoolean();
+            return Mono.defer(() -> repeats.getAndSet(true) ? attempt : Mono.error(first))
+                    .retryWhen(Retry.backoff(Long.MAX_VALUE, Duration.ofMillis(20))
                             .maxBackoff(Duration.ofSeconds(1))
-                            .filter(failure -> {
-                                firstFailure.compareAndSet(null, System.nanoTime());
-                                return Failures.isTransient(failure)
-                                        && !pool.isDisposed()
-                                        && System.nanoTime() - requireNonNull(firstFailure.get())
-                                                < RETRY_WINDOW.toNanos();
-                            }))
+                            .filter(failure -> Failures.isTransient(failure)
+                                    && !pool.isDisposed()
+                                    && System.nanoTime() - deadline < 0))
                     .onErrorMap(failure -> pool.isDisposed()
                             ? new FreshetException(ErrorCode.STORE_UNAVAILABLE, "the store has been closed", failure)
                             : Failures.translate(url, failure));

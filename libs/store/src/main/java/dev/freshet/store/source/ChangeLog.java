@@ -9,6 +9,7 @@ import dev.freshet.store.format.Frame;
 import dev.freshet.store.format.Section;
 import dev.freshet.store.lease.Lease;
 import dev.freshet.store.timeline.SourceFrontier;
+import dev.freshet.store.timeline.Timeline;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -43,6 +44,7 @@ public final class ChangeLog {
     private record Place(long sourceId, long sequence) {}
 
     private final Database database;
+    private final Timeline timeline;
 
     /** Only entries that end on a boundary, since a later writer may put others in the place of pieces. */
     private final Handoff<Place, LogEntry> written = new Handoff<>(
@@ -51,7 +53,8 @@ public final class ChangeLog {
                     .mapToLong(Batch::retainedBytes)
                     .sum());
 
-    public ChangeLog(Database database) {
+    public ChangeLog(Database database, Timeline timeline) {
+        this.timeline = timeline;
         this.database = database;
     }
 
@@ -66,6 +69,7 @@ public final class ChangeLog {
                         "SELECT * FROM open_log($1, $2, $3)",
                         row -> new LogWriter(
                                 database,
+                                timeline,
                                 lease,
                                 sourceId,
                                 token,
@@ -73,7 +77,9 @@ public final class ChangeLog {
                                 entry -> written.offer(new Place(sourceId, entry.sequence()), entry)),
                         lease.epoch(),
                         sourceId,
-                        token));
+                        token))
+                // An earlier writer may have marked mirrors.
+                .as(timeline::ordering);
     }
 
     /** The last boundary of a log, if it has had one, without its history. */

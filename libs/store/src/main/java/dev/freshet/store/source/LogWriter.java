@@ -5,6 +5,8 @@ import dev.freshet.store.database.Database;
 import dev.freshet.store.format.Frame;
 import dev.freshet.store.format.Section;
 import dev.freshet.store.lease.Lease;
+import dev.freshet.store.timeline.OwnCommit;
+import dev.freshet.store.timeline.Timeline;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +36,7 @@ public final class LogWriter {
     }
 
     private final Database database;
+    private final Timeline timeline;
     private final Lease lease;
     private final long sourceId;
     private final UUID token;
@@ -44,6 +47,7 @@ public final class LogWriter {
 
     LogWriter(
             Database database,
+            Timeline timeline,
             Lease lease,
             long sourceId,
             UUID token,
@@ -51,6 +55,7 @@ public final class LogWriter {
             Consumer<LogEntry> onBoundary) {
         this.onBoundary = onBoundary;
         this.database = database;
+        this.timeline = timeline;
         this.lease = lease;
         this.sourceId = sourceId;
         this.token = token;
@@ -89,15 +94,17 @@ public final class LogWriter {
         List<Section> sections = operations.entrySet().stream()
                 .map(entry -> new Section(entry.getKey(), List.of(entry.getValue())))
                 .toList();
+        long bytes =
+                operations.values().stream().mapToLong(Batch::retainedBytes).sum();
         return Mono.defer(() -> {
             if (busy.getAndSet(true)) {
                 throw new IllegalStateException("the append before this one has not succeeded");
             }
             long sequence = head.incrementAndGet();
             Resume last = resume;
-            return database.compute(() -> Frame.encode(sections))
+            return database.computeOn(bytes, () -> Mono.just(Frame.encode(sections)))
                     .flatMap(frame -> database.run(
-                            "SELECT append_log($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
+                            "SELECT append_log($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
                             lease.epoch(),
                             sourceId,
                             token,
@@ -108,11 +115,13 @@ public final class LogWriter {
                             last != null && last.state().equals(state) ? null : state,
                             last != null && last.history().equals(history) ? null : history,
                             (long) Frame.plainBytes(frame),
-                            frame))
+                            frame,
+                            timeline.isShared()))
                     .then(Mono.fromSupplier(() -> {
                         if (boundary != null) {
                             resume = new Resume(sequence, boundary, state, history);
                             onBoundary.accept(new LogEntry(sequence, operations, boundary));
+                            timeline.show(new OwnCommit.Logged(sourceId, sequence, boundary.position()));
                         }
                         busy.set(false);
                         return sequence;

@@ -4,13 +4,16 @@ import dev.freshet.columns.error.FreshetException;
 import dev.freshet.store.database.Database;
 import dev.freshet.store.lease.Lease;
 import dev.freshet.store.timeline.CollectionFrontier;
+import dev.freshet.store.timeline.Timeline;
 import reactor.core.publisher.Mono;
 
 /** Marks on mirrors that ask the catalog for a repair. They show in the frontiers. Marking what is gone does nothing. */
 public final class Marks {
     private final Database database;
+    private final Timeline timeline;
 
-    public Marks(Database database) {
+    public Marks(Database database, Timeline timeline) {
+        this.timeline = timeline;
         this.database = database;
     }
 
@@ -32,7 +35,7 @@ public final class Marks {
 
     /** Records that a mirror's rows are right but its names are not, as {@link CollectionFrontier#driftedAt()}. */
     public Mono<Void> markDrifted(Lease lease, long mirrorId) {
-        return database.run("SELECT mark_drifted($1, $2)", lease.epoch(), mirrorId);
+        return timeline.ordering(database.run("SELECT mark_drifted($1, $2)", lease.epoch(), mirrorId));
     }
 
     /** Clears the drift that was seen before the names were read again. One that has been marked since then stays. */
@@ -41,12 +44,12 @@ public final class Marks {
     }
 
     private Mono<Void> mark(Lease lease, long id, FreshetException reason) {
-        return database.run(
+        return timeline.ordering(database.run(
                 "SELECT mark_stale($1, $2, $3, $4, $5)",
                 lease.epoch(),
                 id,
                 reason.code().wireName(),
                 reason.detail(),
-                reason.hint());
+                reason.hint()));
     }
 }

@@ -1,6 +1,7 @@
 package dev.freshet.store.timeline;
 
 import dev.freshet.columns.error.FreshetException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,14 @@ public record CollectionFrontier(
 
     public boolean started() {
         return upper > 0;
+    }
+
+    boolean differsOnlyInTimes(CollectionFrontier other) {
+        return started() == other.started()
+                && snapshotFinished == other.snapshotFinished
+                && fedBy == other.fedBy
+                && driftedAt == other.driftedAt
+                && Objects.equals(failure, other.failure);
     }
 
     /** Whether this mirror no longer equals its table. That is for good: a successor takes its place. */

@@ -28,6 +28,20 @@ public record Frontiers(
         return changed <= clock - QUIET_MICROS;
     }
 
+    /** Whether the two have the same catalog, and nothing has started, failed, been marked or changed its feed between them. */
+    boolean differsOnlyInTimes(Frontiers other) {
+        if (catalogTime != other.catalogTime) {
+            return false;
+        }
+        for (Map.Entry<Long, CollectionFrontier> entry : collections.entrySet()) {
+            CollectionFrontier theirs = other.collections.get(entry.getKey());
+            if (theirs == null || !entry.getValue().differsOnlyInTimes(theirs)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     public Optional<CollectionFrontier> collection(long id) {
         return Optional.ofNullable(collections.get(id));
     }

@@ -2,97 +2,31 @@ package dev.freshet.store.timeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.columns.error.FreshetException;
-import dev.freshet.store.database.Database;
-import dev.freshet.store.database.Fields;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import reactor.core.publisher.Mono;
 
-/** One consistent reading of the clock, the collections and the logs, and what follows from it. */
+/**
+ * One consistent reading of the clock, the collections and the logs, and what follows from it. This process's own commits
+ * move it on as they moved the store. One thread uses it at a time.
+ */
 final class Reading {
-    /**
-     * One row has all the numbers, as arrays in their binary form, since the driver spends more on each field than the
-     * store does. Another row follows for each failure.
-     */
-    private static final String SQL = """
-            SELECT time, catalog_time,
-                (SELECT string_agg(array_send(ARRAY[id, created_at, since, view_upper, ends_at, last_change,
-                    EXISTS (SELECT FROM snapshot WHERE mirror_id = c.id AND upstream_position IS NOT NULL)::int,
-                    fed_by, drifted_at, least(next_input_change(inputs, view_upper), wake_at)] || inputs), '')
-                    FROM collection c) AS collections,
-                (SELECT string_agg(array_send(ARRAY[
-                    source_id, logged_sequence, logged_position, applied_sequence, applied_position, applied_at]), '')
-                    FROM log JOIN log_cursor USING (source_id)) AS sources,
-                NULL::bigint AS failed, NULL AS failure_code, NULL AS failure_detail, NULL AS failure_hint
-            FROM clock
-            UNION ALL
-            SELECT failed_at, NULL, NULL, NULL, id, failure_code, failure_detail, failure_hint
-            FROM collection WHERE failure_code IS NOT NULL""";
-
-    private sealed interface Line {}
-
-    private record Numbers(long clock, long catalogTime, BinaryArrays collections, BinaryArrays sources)
-            implements Line {}
-
-    private record Failed(long id, CollectionFrontier.Failure failure) implements Line {}
-
-    /** A collection's row. The frontier's upper is the stored one, which only a view has. */
-    private record State(long id, List<Long> inputs, long nextChange, CollectionFrontier stored) {}
-
-    private final long clock;
     private final long catalogTime;
-    private final Map<Long, State> states = new HashMap<>();
+    private final Map<Long, CollectionRow> rows;
+    private final Map<Long, SourceFrontier> sources;
     private final Map<Long, Long> uppers = new HashMap<>();
-    private final Map<Long, SourceFrontier> sources = new HashMap<>();
+    private long clock;
 
-    private Reading(List<Line> lines) {
-        Numbers found = null;
-        Map<Long, CollectionFrontier.Failure> failures = new HashMap<>();
-        for (Line line : lines) {
-            if (line instanceof Failed failed) {
-                failures.put(failed.id(), failed.failure());
-            } else {
-                found = (Numbers) line;
-            }
-        }
-        Numbers numbers = requireNonNull(found, "the store has no clock");
-        clock = numbers.clock();
-        catalogTime = numbers.catalogTime();
-        while (numbers.collections().nextArray()) {
-            State state = state(numbers.collections(), failures);
-            states.put(state.id(), state);
-        }
-        while (numbers.sources().nextArray()) {
-            sources.put(numbers.sources().next(0), source(numbers.sources()));
-        }
-    }
-
-    static Mono<Reading> take(Database database) {
-        return database.rows(SQL, Reading::line).map(Reading::new);
+    Reading(long clock, long catalogTime, Map<Long, CollectionRow> rows, Map<Long, SourceFrontier> sources) {
+        this.clock = clock;
+        this.catalogTime = catalogTime;
+        this.rows = rows;
+        this.sources = sources;
     }
 
     Frontiers frontiers() {
         Map<Long, CollectionFrontier> collections = new HashMap<>();
-        for (State state : states.values()) {
-            collections.put(state.id(), frontier(state));
-        }
+        rows.forEach((id, row) -> collections.put(id, row.frontier(upper(id))));
         return new Frontiers(clock, catalogTime, collections, sources);
-    }
-
-    private CollectionFrontier frontier(State state) {
-        CollectionFrontier stored = state.stored();
-        return new CollectionFrontier(
-                stored.createdAt(),
-                stored.since(),
-                upper(state.id()),
-                stored.end(),
-                stored.lastChange(),
-                stored.snapshotFinished(),
-                stored.fedBy(),
-                stored.driftedAt(),
-                stored.failure());
     }
 
     /**
@@ -101,15 +35,91 @@ final class Reading {
      */
     Map<Long, Long> sinceLimits() {
         Map<Long, Long> limits = new HashMap<>();
-        for (State state : states.values()) {
-            CollectionFrontier frontier = frontier(state);
-            limits.merge(state.id(), frontier.upper() - 1, Math::min);
-            state.inputs().forEach(input -> limits.merge(input, frontier.readsFrom(), Math::min));
-        }
+        rows.forEach((id, row) -> {
+            CollectionFrontier frontier = row.frontier(upper(id));
+            limits.merge(id, frontier.upper() - 1, Math::min);
+            row.inputs().forEach(input -> limits.merge(input, frontier.readsFrom(), Math::min));
+        });
         limits.entrySet()
                 .removeIf(limit ->
-                        limit.getValue() <= state(limit.getKey()).stored().since());
+                        limit.getValue() <= row(limit.getKey()).stored().since());
         return limits;
+    }
+
+    /** Takes in a commit, unless it has it already. False, with nothing changed, if it lacks what came before that. */
+    boolean include(OwnCommit commit) {
+        if (commit instanceof OwnCommit.Logged logged) {
+            return include(logged);
+        }
+        return commit instanceof OwnCommit.Applied applied ? include(applied) : include((OwnCommit.Stepped) commit);
+    }
+
+    private boolean include(OwnCommit.Logged entry) {
+        SourceFrontier log = sources.get(entry.sourceId());
+        if (log != null && log.loggedSequence() < entry.sequence()) {
+            sources.put(entry.sourceId(), new SourceFrontier(entry.sequence(), entry.position(), log.applied()));
+        }
+        return log != null;
+    }
+
+    private boolean include(OwnCommit.Applied step) {
+        long time = step.cursor().time();
+        if (clock >= time) {
+            return true;
+        }
+        SourceFrontier log = sources.get(step.sourceId());
+        // At a time in between, anything may have changed.
+        if (clock != step.clockBefore()
+                || log == null
+                || log.loggedSequence() < step.cursor().sequence()) {
+            return false;
+        }
+        clock = time;
+        sources.put(step.sourceId(), new SourceFrontier(log.loggedSequence(), log.loggedPosition(), step.cursor()));
+        step.changed().forEach(id -> change(id, time, time));
+        uppers.clear();
+        return true;
+    }
+
+    private boolean include(OwnCommit.Stepped step) {
+        CollectionRow view = rows.get(step.viewId());
+        if (view == null || view.stored().since() == 0) {
+            return false;
+        }
+        if (view.stored().upper() > step.upper()) {
+            return true;
+        }
+        long upper = upper(step.viewId());
+        boolean follows = step.lower() <= upper && step.upper() <= clock + 1;
+        long nextChange = step.wakeTime();
+        for (long input : view.inputs()) {
+            follows &= step.upper() <= upper(input);
+            // Only the store knows when the first such change was, and the view's next commit is due in any case.
+            if (row(input).stored().lastChange() >= step.upper()) {
+                nextChange = Math.min(nextChange, step.upper());
+            }
+        }
+        if (!follows || upper >= step.upper()) {
+            return view.stored().upper() == step.upper() && view.stored().failure() == null;
+        }
+        rows.put(step.viewId(), view.steppedTo(step.upper(), nextChange));
+        if (!step.changeTimes().isEmpty()) {
+            change(
+                    step.viewId(),
+                    step.changeTimes().get(0),
+                    step.changeTimes().get(step.changeTimes().size() - 1));
+        }
+        uppers.clear();
+        return true;
+    }
+
+    /** The store leaves out the batch of a collection that has been dropped, or has ended before it. */
+    private void change(long id, long firstTime, long lastTime) {
+        CollectionRow changed = rows.get(id);
+        if (changed != null && firstTime < changed.stored().end()) {
+            rows.put(id, changed.changedAt(lastTime));
+            rows.replaceAll((other, row) -> row.inputs().contains(id) ? row.inputChangedAt(firstTime) : row);
+        }
     }
 
     private long upper(long id) {
@@ -117,51 +127,20 @@ final class Reading {
         if (known != null) {
             return known;
         }
-        State state = state(id);
+        CollectionRow row = row(id);
         long upper = 0;
-        if (state.stored().since() > 0) {
-            upper = Math.min(Math.min(clock + 1, state.stored().end()), state.nextChange());
-            for (long input : state.inputs()) {
+        if (row.stored().since() > 0) {
+            upper = Math.min(Math.min(clock + 1, row.stored().end()), row.nextChange());
+            for (long input : row.inputs()) {
                 upper = Math.min(upper, upper(input));
             }
-            upper = Math.max(upper, state.stored().upper());
+            upper = Math.max(upper, row.stored().upper());
         }
         uppers.put(id, upper);
         return upper;
     }
 
-    private State state(long id) {
-        return requireNonNull(states.get(id), "a view's input has no collection");
-    }
-
-    private static Line line(Fields row) {
-        FreshetException failure = row.failure();
-        return failure == null
-                ? new Numbers(
-                        row.number("time"),
-                        row.number("catalog_time"),
-                        new BinaryArrays(row.optional("collections", byte[].class)),
-                        new BinaryArrays(row.optional("sources", byte[].class)))
-                : new Failed(row.number("failed"), new CollectionFrontier.Failure(row.number("time"), failure));
-    }
-
-    private static State state(BinaryArrays row, Map<Long, CollectionFrontier.Failure> failures) {
-        long id = row.next(0);
-        CollectionFrontier stored = new CollectionFrontier(
-                /* createdAt= */ row.next(0),
-                /* since= */ row.next(0),
-                /* upper= */ row.next(0),
-                /* end= */ row.next(Long.MAX_VALUE),
-                /* lastChange= */ row.next(0),
-                /* snapshotFinished= */ row.next(0) == 1,
-                /* fedBy= */ row.next(0),
-                /* driftedAt= */ row.next(0),
-                failures.get(id));
-        long nextChange = row.next(Long.MAX_VALUE);
-        return new State(id, row.rest(), nextChange, stored);
-    }
-
-    private static SourceFrontier source(BinaryArrays row) {
-        return new SourceFrontier(row.next(0), row.next(0), new Cursor(row.next(0), row.next(0), row.next(0)));
+    private CollectionRow row(long id) {
+        return requireNonNull(rows.get(id), "a view's input has no collection");
     }
 }

@@ -4,14 +4,13 @@ import dev.freshet.store.database.Database;
 import dev.freshet.store.database.SharedCall;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.Sinks;
 
 /** Reads the store's frontiers, and moves the clock and {@code since} when nothing else does. */
 public final class Timeline {
@@ -21,51 +20,67 @@ public final class Timeline {
     /** Frontiers that stay the same are told again after this, by a poll if nothing else reads them. */
     private static final Duration REPEAT_AFTER = POLL_INTERVAL.minusMillis(500);
 
-    /** Frontiers as those who follow them hear of them, once. */
-    private record News(Frontiers frontiers, long toldAtNanos) {}
-
-    /** A reading, and how many had begun once it had. */
-    private record Numbered(long number, long beganAtNanos, News news) {}
-
     private final Database database;
-    private final Sinks.Many<Numbered> readings = Sinks.many().replay().latest();
-    private final AtomicLong begun = new AtomicLong();
+    private final boolean alone;
+    private final KnownFrontiers known = new KnownFrontiers(REPEAT_AFTER, this::readUnlessWoken);
     private final Flux<Frontiers> following;
+    private final SharedCall<Frontiers> readings;
+    private final SharedCall<Frontiers> forReads;
 
-    private final SharedCall<Frontiers> reads;
-    private volatile @Nullable Numbered latest;
-
-    public Timeline(Database database, Flux<Boolean> wakeUps) {
+    /** @param alone whether no other process uses the store */
+    public Timeline(Database database, Flux<Boolean> wakeUps, boolean alone) {
         this.database = database;
-        reads = new SharedCall<>(this::read, database.workers());
+        this.alone = alone;
+        readings = new SharedCall<>(this::read, database.workers());
+        forReads =
+                alone ? new SharedCall<>(() -> recent().publishOn(database.workers()), database.workers()) : readings;
         Flux<Boolean> polls = Mono.delay(POLL_INTERVAL)
-                .filter(tick -> isPollDue())
+                .filter(tick -> !known.isLively())
                 .map(tick -> true)
                 .repeat();
         following = Flux.merge(wakeUps, polls)
-                .doOnNext(signal -> reads.request())
+                .doOnNext(signal -> readings.request())
                 .thenMany(Flux.<Frontiers>empty())
                 .share();
     }
 
     /** Frontiers read after this is subscribed to, in one round trip that all who wait share. */
     public Mono<Frontiers> fresh() {
-        return freshInTurn().publishOn(database.workers());
+        return readings.result().publishOn(database.workers());
     }
 
-    /** As {@link #fresh}, but on a worker for which others wait, so whatever follows there must be brief. */
-    public Mono<Frontiers> freshInTurn() {
-        return reads.result();
+    /**
+     * Frontiers with every catalog transaction that has returned, and all that any read has seen. That takes a round trip
+     * unless this process is alone. They come on a worker for which others wait, so whatever follows there must be brief.
+     */
+    public Mono<Frontiers> forRead() {
+        return forReads.result();
     }
 
-    /** Frontiers that are at most 2 seconds old, for background work. They seldom cost a round trip. */
+    /** Frontiers from a reading that is at most 2 seconds old, and from this process's commits. They seldom cost a round trip. */
     public Mono<Frontiers> recent() {
         return Mono.defer(() -> {
-            Numbered known = latest;
-            return known == null || System.nanoTime() - known.beganAtNanos() > POLL_INTERVAL.toNanos()
-                    ? fresh()
-                    : Mono.just(known.news().frontiers());
+            KnownFrontiers.Known latest = known.within(POLL_INTERVAL);
+            return latest == null ? fresh() : Mono.just(latest.frontiers());
         });
+    }
+
+    /** Whether an {@link OwnCommit} must wake other processes. This one hears of it from {@link #show}. */
+    public boolean isShared() {
+        return !alone;
+    }
+
+    /** Moves the frontiers on by a durable commit, as a rule with no round trip. Call it on a worker. */
+    public void show(OwnCommit commit) {
+        known.include(commit);
+    }
+
+    /**
+     * Makes a write that a later read or {@link OwnCommit} must not be seen without. Whatever its outcome, the next reading
+     * comes before either.
+     */
+    public <T> Mono<T> ordering(Mono<T> write) {
+        return write.doOnTerminate(known::outdate);
     }
 
     /**
@@ -73,25 +88,20 @@ public final class Timeline {
      * fails: while the store is away it is silent.
      */
     public Flux<Frontiers> updates() {
-        return updates(frontiers -> true);
+        return follow(known::news);
     }
 
     /** Those of {@link #updates()} that pass a test. It must be quick, and spares the others a hand-over to a thread. */
     public Flux<Frontiers> updates(Predicate<Frontiers> wanted) {
-        return Flux.defer(() -> {
-                    // A reading under way may be older than what the subscriber has seen elsewhere.
-                    long stale = begun.get();
-                    Flux<Frontiers> later = readings.asFlux()
-                            .filter(read -> read.number() > stale)
-                            .map(Numbered::news)
-                            .distinctUntilChanged(News::toldAtNanos)
-                            .map(News::frontiers)
-                            .filter(wanted);
-                    return Flux.merge(later, following, Mono.<Frontiers>fromRunnable(reads::request));
-                })
-                .onBackpressureLatest()
-                .publishOn(database.workers(), 1)
-                .onBackpressureLatest();
+        return follow(() -> known.news().filter(wanted));
+    }
+
+    /**
+     * Those of {@link #updates()} in which an aspect has changed, or anything but times has: the catalog, a start, a feed, a
+     * mark or a failure. Of the others, up to two a second. A busy source then wakes only those whom its commits concern.
+     */
+    public Flux<Frontiers> updatesTo(Function<Frontiers, ?> aspect) {
+        return follow(() -> known.news(aspect));
     }
 
     /** Takes a time with no change. */
@@ -114,7 +124,7 @@ public final class Timeline {
      * @param retention for the relations that have none of their own
      */
     public Mono<Void> advanceSince(Duration retention) {
-        return Reading.take(database)
+        return ReadingQuery.run(database)
                 .map(Reading::sinceLimits)
                 .filter(limits -> !limits.isEmpty())
                 .flatMap(limits -> database.run(
@@ -124,35 +134,28 @@ public final class Timeline {
                         micros(retention)));
     }
 
+    private Flux<Frontiers> follow(Supplier<Flux<Frontiers>> news) {
+        return Flux.defer(() -> Flux.merge(news.get(), following, Mono.<Frontiers>fromRunnable(readings::request)))
+                .onBackpressureLatest()
+                .publishOn(database.workers(), 1)
+                .onBackpressureLatest();
+    }
+
     private Mono<Frontiers> read() {
-        long number = begun.incrementAndGet();
-        long beganAtNanos = System.nanoTime();
-        return Reading.take(database)
-                .map(Reading::frontiers)
-                .doOnNext(frontiers -> publish(new Numbered(number, beganAtNanos, news(frontiers))))
-                .doOnError(failure -> LOG.debug("Cannot read the frontiers", failure));
+        known.beginReading();
+        return ReadingQuery.run(database)
+                .doOnError(failure -> {
+                    known.failReading();
+                    LOG.debug("Cannot read the frontiers", failure);
+                })
+                .map(known::endReading);
     }
 
-    /** Reads ask for frontiers far more often than they move, and that must not wake all who follow them. */
-    private News news(Frontiers frontiers) {
-        Numbered known = latest;
-        long now = System.nanoTime();
-        return known != null
-                        && now - known.news().toldAtNanos() < REPEAT_AFTER.toNanos()
-                        && known.news().frontiers().equals(frontiers)
-                ? known.news()
-                : new News(frontiers, now);
-    }
-
-    /** News of a moment ago shows that the store is heard from without asking. */
-    private boolean isPollDue() {
-        Numbered known = latest;
-        return known == null || System.nanoTime() - known.news().toldAtNanos() >= REPEAT_AFTER.toNanos();
-    }
-
-    private void publish(Numbered reading) {
-        latest = reading;
-        readings.tryEmitNext(reading);
+    /** In a shared store, the commit's own notification brings a reading. */
+    private void readUnlessWoken() {
+        if (alone) {
+            readings.request();
+        }
     }
 
     private static long micros(Duration duration) {

@@ -292,13 +292,15 @@ END $$;
 -- The timeline -------------------------------------------------------------------------------------------------------
 
 -- The clock stays locked until the caller commits, so times become visible in order.
-CREATE FUNCTION take_time() RETURNS bigint LANGUAGE plpgsql AS $$
+CREATE FUNCTION take_time(p_notify boolean DEFAULT true) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     v_time bigint;
 BEGIN
     UPDATE clock SET time = greatest(time + 1, (extract(epoch FROM clock_timestamp()) * 1000000)::bigint)
     RETURNING time INTO v_time;
-    NOTIFY freshet;
+    IF p_notify THEN
+        NOTIFY freshet;
+    END IF;
     RETURN v_time;
 END $$;
 
@@ -313,6 +315,8 @@ CREATE FUNCTION advance_since(p_ids bigint[], p_limits bigint[], p_retain bigint
 DECLARE
     v_clock bigint;
 BEGIN
+    -- A crash that undoes this only keeps more history, so the clock is not held through a flush.
+    SET LOCAL synchronous_commit = off;
     SELECT time INTO v_clock FROM clock FOR UPDATE;
     WITH named AS MATERIALIZED (
         SELECT heir, min(time) AS time FROM named_hold GROUP BY heir
@@ -509,23 +513,49 @@ BEGIN
     PERFORM loosen_blobs(v_blobs);
 END $$;
 
+CREATE FUNCTION start_collections(p_ids bigint[], p_time bigint, p_sequence bigint, p_position bigint)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    v_start record;
+    v_copy  uuid;
+BEGIN
+    FOR v_start IN SELECT id, kind, since FROM collection WHERE id = ANY (p_ids) AND ends_at IS NULL LOOP
+        IF v_start.since IS NOT NULL THEN
+            PERFORM conflict(format('collection %s has started already', v_start.id));
+        END IF;
+        IF v_start.kind = 'mirror' THEN
+            -- The entry at after_sequence may be of an earlier epoch, whose positions say nothing of this one's.
+            DELETE FROM snapshot
+            WHERE mirror_id = v_start.id AND upstream_position <= p_position AND after_sequence < p_sequence
+            RETURNING id INTO v_copy;
+            IF NOT FOUND THEN
+                PERFORM conflict(format('mirror %s has no snapshot that the cursor has reached', v_start.id));
+            END IF;
+            PERFORM remove_pieces(v_copy);
+        END IF;
+        UPDATE collection SET since = p_time, exact_from = p_time, last_change = p_time
+        WHERE id = v_start.id;
+    END LOOP;
+END $$;
+
+-- Gives the time that it took, the one before that, and the position reached. A repeat does not know the one before.
 CREATE FUNCTION commit_source(
     p_epoch bigint, p_token uuid, p_source bigint, p_expected_time bigint, p_sequence bigint, p_starting bigint[],
-    p_feeds jsonb, p_batches jsonb, p_bytes bytea
-) RETURNS log_cursor LANGUAGE plpgsql AS $$
+    p_feeds jsonb, p_batches jsonb, p_bytes bytea, p_notify boolean, OUT taken bigint, OUT clock_before bigint, OUT reached bigint
+) LANGUAGE plpgsql AS $$
 DECLARE
     v         log_cursor;
-    v_start   record;
-    v_copy    uuid;
     v_trimmed bigint;
 BEGIN
     PERFORM hold_lease(p_epoch);
-    PERFORM FROM clock FOR UPDATE;
-    SELECT * INTO v FROM log_cursor WHERE source_id = p_source FOR UPDATE;
+    -- Whoever changes a cursor holds the clock.
+    SELECT time INTO clock_before FROM clock FOR UPDATE;
+    SELECT * INTO v FROM log_cursor WHERE source_id = p_source;
     IF NOT FOUND THEN
         PERFORM conflict(format('source %s has been dropped', p_source));
     ELSIF v.token = p_token THEN
-        RETURN v;
+        SELECT v.applied_at, 0, v.applied_position INTO taken, clock_before, reached;
+        RETURN;
     ELSIF v.applied_at <> p_expected_time THEN
         PERFORM conflict(format('the cursor of source %s has moved', p_source));
     END IF;
@@ -536,41 +566,29 @@ BEGIN
             RAISE EXCEPTION 'entry % of source % does not end a transaction', p_sequence, p_source;
         END IF;
     END IF;
-    v.applied_at := take_time();
+    taken := take_time(p_notify);
+    reached := v.applied_position;
 
-    FOR v_start IN SELECT id, kind, since FROM collection WHERE id = ANY (p_starting) AND ends_at IS NULL LOOP
-        IF v_start.since IS NOT NULL THEN
-            PERFORM conflict(format('collection %s has started already', v_start.id));
-        END IF;
-        IF v_start.kind = 'mirror' THEN
-            -- The entry at after_sequence may be of an earlier epoch, whose positions say nothing of this one's.
-            DELETE FROM snapshot
-            WHERE mirror_id = v_start.id AND upstream_position <= v.applied_position AND after_sequence < p_sequence
-            RETURNING id INTO v_copy;
-            IF NOT FOUND THEN
-                PERFORM conflict(format('mirror %s has no snapshot that the cursor has reached', v_start.id));
-            END IF;
-            PERFORM remove_pieces(v_copy);
-        END IF;
-        UPDATE collection SET since = v.applied_at, exact_from = v.applied_at, last_change = v.applied_at
-        WHERE id = v_start.id;
-    END LOOP;
-    UPDATE collection SET fed_by = nullif(feed.value::bigint, 0) FROM jsonb_each(p_feeds) feed WHERE id = feed.key::bigint;
-    PERFORM add_batches(p_batches, p_bytes, v.applied_at);
+    IF cardinality(p_starting) > 0 THEN
+        PERFORM start_collections(p_starting, taken, p_sequence, reached);
+    END IF;
+    IF p_feeds <> '{}' THEN
+        UPDATE collection SET fed_by = nullif(feed.value::bigint, 0) FROM jsonb_each(p_feeds) feed WHERE id = feed.key::bigint;
+    END IF;
+    PERFORM add_batches(p_batches, p_bytes, taken);
 
     SELECT least(p_sequence, min(after_sequence)) INTO v_trimmed FROM snapshot WHERE source_id = p_source;
     DELETE FROM log_entry WHERE source_id = p_source AND sequence > v.trimmed_sequence AND sequence <= v_trimmed;
     UPDATE log_cursor SET
-        applied_sequence = p_sequence, applied_position = v.applied_position, applied_at = v.applied_at,
+        applied_sequence = p_sequence, applied_position = reached, applied_at = taken,
         upstream_time = v.upstream_time, trimmed_sequence = v_trimmed, token = p_token
-    WHERE source_id = p_source RETURNING * INTO v;
-    RETURN v;
+    WHERE source_id = p_source;
 END $$;
 
 -- With p_starts, the view's contents are at p_lower, which becomes its since.
 CREATE FUNCTION commit_view(
     p_epoch bigint, p_token uuid, p_view bigint, p_starts boolean, p_lower bigint, p_upper bigint, p_wake_at bigint,
-    p_batches jsonb, p_bytes bytea
+    p_batches jsonb, p_bytes bytea, p_notify boolean
 ) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     v       collection;
@@ -598,7 +616,9 @@ BEGIN
         failed_at = NULL, failure_code = NULL, failure_detail = NULL, failure_hint = NULL
     WHERE id = p_view;
     PERFORM add_batches(p_batches, p_bytes, 0);
-    NOTIFY freshet;
+    IF p_notify THEN
+        NOTIFY freshet;
+    END IF;
 END $$;
 
 -- The times that the view has completed stay readable. Its next commit clears the failure.
@@ -808,7 +828,7 @@ END $$;
 -- A null p_resume_state or p_resume_history keeps the stored one.
 CREATE FUNCTION append_log(
     p_epoch bigint, p_source bigint, p_writer uuid, p_sequence bigint, p_boundary boolean, p_position bigint,
-    p_upstream_time bigint, p_resume_state text, p_resume_history text, p_plain_bytes bigint, p_data bytea
+    p_upstream_time bigint, p_resume_state text, p_resume_history text, p_plain_bytes bigint, p_data bytea, p_notify boolean
 ) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     v_head bigint;
@@ -827,7 +847,9 @@ BEGIN
             upstream_time = p_upstream_time, resume_state = coalesce(p_resume_state, resume_state),
             resume_history = coalesce(p_resume_history, resume_history)
         WHERE source_id = p_source;
-        NOTIFY freshet;
+        IF p_notify THEN
+            NOTIFY freshet;
+        END IF;
     ELSE
         INSERT INTO log_entry VALUES (p_source, p_sequence, NULL, NULL, p_plain_bytes, p_data);
         UPDATE log SET head_sequence = p_sequence WHERE source_id = p_source;

@@ -206,7 +206,7 @@ class CompactorTest {
                 }
             };
 
-            List<Delta> read = new CollectionStore(database, new Payloads(database, slow))
+            List<Delta> read = new CollectionStore(database, new Payloads(database, slow), shop.store.timeline())
                     .contents(ORDERS, time)
                     .block();
 
