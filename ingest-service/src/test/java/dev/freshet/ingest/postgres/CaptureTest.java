@@ -225,6 +225,21 @@ class CaptureTest {
     }
 
     @Test
+    void theServerHearsHowFarItsLogHasBeenReceived() {
+        database.execute("CREATE TABLE t (id int PRIMARY KEY)");
+        try (Capture capture = new Capture(database, "t").follow()) {
+            database.execute("INSERT INTO t VALUES (1)");
+            String written =
+                    database.rows("SELECT pg_current_wal_flush_lsn()").get(0).get(0);
+            capture.catchUp();
+
+            String heard = "SELECT FROM pg_stat_replication JOIN pg_replication_slots ON active_pid = pid"
+                    + " WHERE slot_name = '" + capture.name + "' AND write_lsn >= '" + written + "'";
+            await().until(() -> !database.rows(heard).isEmpty());
+        }
+    }
+
+    @Test
     void aSlowReaderHoldsTheServerBackAndGetsALargeTransactionInPieces() {
         database.execute("CREATE TABLE t (id int PRIMARY KEY, v text)");
         try (Capture capture = new Capture(database, "t").follow()) {

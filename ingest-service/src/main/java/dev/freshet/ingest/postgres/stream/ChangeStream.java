@@ -133,7 +133,7 @@ public final class ChangeStream {
 
         private void follow(ReplicationStream started) {
             stream = started;
-            reports.update(StatusReports.start(started, loop));
+            reports.update(StatusReports.start(started, tap::sentPosition, loop));
             // The tap has taken the changes, so this tells only how the stream ends.
             started.map(message -> true)
                     .doOnDiscard(ReferenceCounted.class, ChangeStream::release)

@@ -3,11 +3,16 @@ package dev.freshet.ingest.postgres.stream;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.channel.EventLoop;
+import io.r2dbc.postgresql.replication.LogSequenceNumber;
 import io.r2dbc.postgresql.replication.ReplicationStream;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.springframework.util.ReflectionUtils;
 import reactor.core.Disposable;
 
@@ -26,13 +31,30 @@ final class StatusReports {
 
     private StatusReports() {}
 
-    static Disposable start(ReplicationStream stream, EventLoop loop) {
+    /**
+     * The driver would take the position that it reports as received from messages that the tap keeps from it. A server
+     * whose synchronous standby this is holds back commits with {@code remote_write} until that position passes them.
+     */
+    static Disposable start(ReplicationStream stream, LongSupplier sentPosition, EventLoop loop) {
         Method send = requireNonNull(
                 ReflectionUtils.findMethod(stream.getClass(), "sendStatusUpdate"),
                 "this version of r2dbc-postgresql has no sendStatusUpdate");
+        Field received = requireNonNull(
+                ReflectionUtils.findField(stream.getClass(), "lastReceiveLSN"),
+                "this version of r2dbc-postgresql has no lastReceiveLSN");
         ReflectionUtils.makeAccessible(send);
+        ReflectionUtils.makeAccessible(received);
         Future<?> timer = loop.scheduleWithFixedDelay(
-                () -> ReflectionUtils.invokeMethod(send, stream),
+                () -> {
+                    ReflectionUtils.setField(
+                            received,
+                            stream,
+                            Collections.max(List.of(
+                                    LogSequenceNumber.valueOf(sentPosition.getAsLong()),
+                                    stream.getLastReceiveLSN(),
+                                    stream.getLastFlushedLSN())));
+                    ReflectionUtils.invokeMethod(send, stream);
+                },
                 INTERVAL_MILLIS,
                 INTERVAL_MILLIS,
                 TimeUnit.MILLISECONDS);

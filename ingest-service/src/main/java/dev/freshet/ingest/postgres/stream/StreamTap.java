@@ -52,6 +52,7 @@ final class StreamTap extends ChannelDuplexHandler {
     private ByteBuf unread = Unpooled.EMPTY_BUFFER;
     private boolean local;
     private long readBytes;
+    private long sentPosition;
     private boolean paused;
     private boolean resting;
 
@@ -69,6 +70,11 @@ final class StreamTap extends ChannelDuplexHandler {
         if (local) {
             channel.config().setOption(ChannelOption.SO_RCVBUF, FULL_READ_BYTES);
         }
+    }
+
+    /** How far the server has sent, by the last keepalive that was kept from the driver. */
+    long sentPosition() {
+        return sentPosition;
     }
 
     /** Goes on if there is room again. */
@@ -157,6 +163,7 @@ final class StreamTap extends ChannelDuplexHandler {
                     reader.read(unread.slice(start + DATA_HEADER, size - DATA_HEADER));
                 }
             } else if (kind == 'k' && unread.getByte(start + KEEPALIVE_HEADER) == 0) {
+                sentPosition = unread.getLong(start + FRAME_HEADER + 1);
                 unread.skipBytes(size);
                 reader.idle();
             } else {
