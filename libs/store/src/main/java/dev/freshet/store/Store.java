@@ -33,7 +33,7 @@ import reactor.core.publisher.Mono;
  *
  * <p><b>Threads.</b> Nothing but {@link #open} and {@link #close} blocks. Encoding and decoding run on the store's own
  * workers, which also deliver every result; they are never event loops. Only a small commit is encoded on the caller's
- * thread, unless that is one. Hand long computations to your own scheduler.
+ * thread, and never on an event loop. Hand long computations to your own scheduler.
  *
  * <p><b>Failures</b> differ by type:
  *
