@@ -67,7 +67,7 @@ class SpineTest {
         Spine spine = new Spine(Trace.of(oldest));
         for (int step = 0; step < 40; step++) {
             int from = step * piece % live;
-            long version = step * piece / live;
+            int version = step * piece / live;
             spine.add(Run.merge(
                     PAIRS,
                     List.of(
@@ -80,7 +80,7 @@ class SpineTest {
         }
     }
 
-    private static Batch versions(int from, int count, long version) {
+    private static Batch versions(int from, int count, int version) {
         long[] versions = new long[count];
         Arrays.fill(versions, version);
         return Batch.inserting(
