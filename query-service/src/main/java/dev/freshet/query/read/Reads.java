@@ -207,7 +207,8 @@ public final class Reads {
                             .then(store.timeline().fresh())
                             .flatMap(this::attempt);
                 }
-                boolean passed = barrier.isPassed(query.sources(), frontiers);
+                boolean passed = barrier.isPassed(
+                        query.sources(), options.asOf() == null ? query.inputs() : List.of(), frontiers);
                 Optional<Mono<Void>> healing = options.asOf() == null ? barrier.heal(query.inputs()) : Optional.empty();
                 if (healing.isPresent()) {
                     return healing.get().then(store.timeline().fresh()).flatMap(this::attempt);

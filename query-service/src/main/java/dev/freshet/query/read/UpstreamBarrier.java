@@ -53,8 +53,12 @@ final class UpstreamBarrier {
         return Flux.fromIterable(unasked).flatMap(this::ask).then();
     }
 
-    /** Whether all that was asked for has been applied. If so, it shows from {@link #time()} on. */
-    boolean isPassed(List<Source> sources, Frontiers frontiers) {
+    /**
+     * Whether all that was asked for has been applied. If so, it shows from {@link #time()} on.
+     *
+     * @param inputs whose resyncs must be over too. The log need not show one, if upstream has nothing new.
+     */
+    boolean isPassed(List<Source> sources, List<Lineage> inputs, Frontiers frontiers) {
         for (Source source : sources) {
             Cursor cursor =
                     frontiers.source(source.id()).map(SourceFrontier::applied).orElse(null);
@@ -65,6 +69,10 @@ final class UpstreamBarrier {
             if (missing > 0) {
                 progress.waitingFor(
                         "source \"" + source.name() + "\" to apply its change log, with " + missing + " entries to go");
+                return false;
+            }
+            if (inputs.stream().anyMatch(input -> input.isResyncing(source.id(), frontiers))) {
+                progress.waitingFor("source \"" + source.name() + "\" to resync");
                 return false;
             }
             // Noted once, or a view on a busy source would never catch up with it.

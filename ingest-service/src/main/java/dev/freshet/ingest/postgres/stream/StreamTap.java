@@ -143,6 +143,8 @@ final class StreamTap extends ChannelDuplexHandler {
     private void endRest(ChannelHandlerContext context) {
         resting = false;
         context.channel().config().setAutoRead(!paused);
+        // The driver may have asked for a read meanwhile.
+        read(context);
     }
 
     private void readFrames(ChannelHandlerContext context, boolean withChanges) {

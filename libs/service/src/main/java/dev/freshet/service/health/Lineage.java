@@ -111,6 +111,12 @@ public record Lineage(Relation relation, List<Relation> behind) {
                 .findFirst();
     }
 
+    public boolean isResyncing(long sourceId, Frontiers frontiers) {
+        return subsources()
+                .anyMatch(subsource -> subsource.sourceId() == sourceId
+                        && Resync.of(subsource, frontiers).isPresent());
+    }
+
     private static boolean isUnfed(Subsource subsource, Frontiers frontiers) {
         CollectionFrontier stored = frontiers.collections().get(subsource.id());
         return subsource.broken() == null && stored != null && stored.started() && stored.fedBy() == 0;
