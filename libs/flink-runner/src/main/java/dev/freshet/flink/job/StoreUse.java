@@ -117,7 +117,18 @@ final class StoreUse implements AutoCloseable {
         TcpResources.disposeLoopsAndConnectionsLater(Duration.ZERO, CLOSING_TIME)
                 .onErrorComplete()
                 .block();
-        Schedulers.shutdownNow();
+        // This ends Reactor's threads. An answer that comes late would otherwise start new ones for its timers.
+        Schedulers.setFactory(new Schedulers.Factory() {
+            @Override
+            public Scheduler newParallel(int threads, ThreadFactory factory) {
+                return Schedulers.immediate();
+            }
+
+            @Override
+            public Scheduler newBoundedElastic(int threads, int queued, ThreadFactory factory, int idleSeconds) {
+                return Schedulers.immediate();
+            }
+        });
         SCHEDULERS.forEach(Scheduler::dispose);
         try {
             Driver.deregister();
