@@ -82,9 +82,12 @@ class FlinkTest {
     @AfterAll
     static void endedJobsLeaveNoClassesBehind() {
         try {
-            await().atMost(Duration.ofMinutes(1))
-                    .untilAsserted(() -> assertThat(List.of(flink.loadedJobs(0), flink.loadedJobs(1)))
-                            .allMatch(jobs -> jobs <= JOBS_THAT_JAVA_KEEPS));
+            await().atMost(FreshetProcess.PATIENCE).untilAsserted(() -> {
+                for (int number = 0; number < TestFlink.TASK_MANAGERS; number++) {
+                    assertThat(flink.loadedJobs(number))
+                            .isLessThanOrEqualTo(JOBS_THAT_JAVA_KEEPS + flink.networkThreads(number));
+                }
+            });
         } finally {
             System.out.print(flink.logs());
             flink.close();
@@ -305,7 +308,7 @@ class FlinkTest {
                                 vertex.get("id").asString(),
                                 subtask,
                                 vertex.get("name").asString()))
-                .mapToLong(path -> await().atMost(Duration.ofMinutes(1))
+                .mapToLong(path -> await().atMost(FreshetProcess.PATIENCE)
                         .until(() -> json(path).at("/0/value").asLong(0), bytes -> bytes > 0))
                 .sum();
     }

@@ -43,7 +43,10 @@ public final class TestFlink implements AutoCloseable {
             </configuration>
             """;
 
-    /** Timings are short, so that a killed process is missed soon. */
+    /**
+     * Timings are short, so that a killed process is missed soon. A fetch of metrics that meets a killed TaskManager
+     * holds up all later ones for {@code web.timeout}.
+     */
     private static final String SETTINGS = """
             jobmanager.rpc.address: 127.0.0.1
             jobmanager.rpc.port: %d
@@ -57,6 +60,7 @@ public final class TestFlink implements AutoCloseable {
             heartbeat.interval: 1s
             heartbeat.timeout: 2min
             pekko.ask.timeout: 1min
+            web.timeout: 45s
             web.refresh-interval: 200ms
             metrics.fetcher.update-interval: 200ms
             cluster.registration.max-timeout: 1s
@@ -146,12 +150,24 @@ public final class TestFlink implements AutoCloseable {
 
     /** How many jobs' classes a TaskManager still has after a full collection. */
     public long loadedJobs(int taskManager) throws IOException {
-        long process = requireNonNull(processes.get(taskManager(taskManager))).pid();
+        long process = processId(taskManager);
         diagnose(process, "GC.run");
         return diagnose(process, "VM.classloader_stats")
                 .lines()
                 .filter(line -> line.contains("ChildFirstClassLoader"))
                 .count();
+    }
+
+    /** Flink starts these from a task as it needs them, up to one for each slot. Each keeps that task's class loader. */
+    public long networkThreads(int taskManager) throws IOException {
+        return diagnose(processId(taskManager), "Thread.print")
+                .lines()
+                .filter(line -> line.startsWith("\"Flink Netty Client"))
+                .count();
+    }
+
+    private long processId(int taskManager) {
+        return requireNonNull(processes.get(taskManager(taskManager))).pid();
     }
 
     private static String diagnose(long process, String command) throws IOException {
