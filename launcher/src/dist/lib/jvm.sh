@@ -31,12 +31,15 @@ exec_freshet() {
             # With no core to spare, optimizing the frameworks' long call chains takes minutes from the work itself.
             # A node limit that nothing meets leaves them to the quick compiler.
             if [ "$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)" -le 4 ]; then
-                flags="$flags -XX:CompileCommand=quiet"
-                for code in reactor. io.r2dbc. io.netty.channel. io.netty.handler. org.springframework. io.micrometer. \
-                    java.util.stream. org.postgresql.jdbc. dev.freshet.store.database. dev.freshet.store.timeline.; do
+                flags="$flags -XX:CompileCommand=quiet -XX:CompileCommand=MaxNodeLimit,org.springframework.*::*,1"
+                for code in reactor. io.r2dbc. io.netty.channel. io.netty.handler. org.springframework.web. org.springframework.http. \
+                    io.micrometer. java.util.stream. org.postgresql.jdbc. dev.freshet.store.database. dev.freshet.store.timeline.; do
                     flags="$flags -XX:CompileCommand=MaxNodeLimit,$code*::*,1"
-                    flags="$flags -XX:CompileCommand=CompileThresholdScaling,$code*::*,0.2"
+                    # Until the optimizer has had its turn, their code also keeps a profile, and is slow.
+                    flags="$flags -XX:CompileCommand=CompileThresholdScaling,$code*::*,0.07"
                 done
+                # The rest is optimized at three times the usual counts, which loops over many rows still reach at once.
+                flags="$flags -XX:Tier4InvocationThreshold=15000 -XX:Tier4MinInvocationThreshold=2000 -XX:Tier4CompileThreshold=45000"
                 flags="$flags -XX:MaxInlineLevel=9 -XX:InlineSmallCode=1000 -XX:FreqInlineSize=200"
                 # What runs once for each commit would stay interpreted for the first several seconds of a load.
                 flags="$flags -XX:Tier3InvocationThreshold=60 -XX:Tier3MinInvocationThreshold=30 -XX:Tier0InvokeNotifyFreqLog=5"
