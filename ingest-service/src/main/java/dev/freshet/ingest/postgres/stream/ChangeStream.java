@@ -35,6 +35,7 @@ public final class ChangeStream {
     private static final Logger LOG = LoggerFactory.getLogger(ChangeStream.class);
 
     private static final Duration LONGEST_GATHERING = Duration.ofMillis(400);
+    private static final Duration GATHERING_AFTER_A_STALL = Duration.ofMillis(6);
 
     private final Address address;
     private final int majorVersion;
@@ -150,7 +151,7 @@ public final class ChangeStream {
 
         @Override
         public void idle() {
-            if (!gathering.isDisposed()) {
+            if (!gathering.isDisposed() && decoder.isInBacklog()) {
                 gathered = true;
                 drain();
             }
@@ -162,10 +163,10 @@ public final class ChangeStream {
         }
 
         @Override
-        public void read(ByteBuf message) {
+        public void read(ByteBuf message, long sentAt) {
             if (!closed) {
                 try {
-                    decoder.decode(message);
+                    decoder.decode(message, sentAt);
                 } catch (RuntimeException e) {
                     closed = true;
                     sink.error(e);
@@ -197,13 +198,17 @@ public final class ChangeStream {
             }
         }
 
-        /** A backlog is handed on in full appends, since each stage's cost for a row falls as its batches grow. */
+        /**
+         * A backlog is handed on in full appends, since each stage's cost for a row falls as its batches grow. Commits that
+         * a stall has held up come close together, and all but the first would queue behind it at every stage.
+         */
         private boolean gathers() {
-            if (gathered || decoder.isFull() || !decoder.isInBacklog()) {
+            boolean backlog = decoder.isInBacklog();
+            if (gathered || decoder.isFull() || !(backlog || decoder.isLate())) {
                 return false;
             }
             if (gathering.isDisposed()) {
-                gathering = Mono.delay(LONGEST_GATHERING)
+                gathering = Mono.delay(backlog ? LONGEST_GATHERING : GATHERING_AFTER_A_STALL)
                         .subscribe(elapsed -> loop.execute(() -> {
                             gathered = true;
                             goOn();

@@ -16,6 +16,7 @@ final class PgOutputDecoder {
     private static final long MICROS_FROM_1970_TO_2000 = 946_684_800_000_000L;
     private static final long BACKLOG_BYTES = 64 << 10;
     private static final long BACKLOG_MICROS = 2_000_000;
+    private static final long LATE_MICROS = 15_000;
 
     private final Router router;
     private final Commits commits;
@@ -27,6 +28,7 @@ final class PgOutputDecoder {
     private boolean atBoundary;
     private long boundaryPosition;
     private long boundaryMicros;
+    private long sentMicros;
 
     /** The last boundary that an earlier session stored, until the stream has come to it again. */
     private @Nullable Boundary awaited;
@@ -37,7 +39,9 @@ final class PgOutputDecoder {
         router = new Router(tables);
     }
 
-    void decode(ByteBuf buffer) {
+    /** Takes a message, and the server's time when it sent that. */
+    void decode(ByteBuf buffer, long sentAt) {
+        sentMicros = sentAt + MICROS_FROM_1970_TO_2000;
         message.load(buffer);
         byte kind = message.readByte();
         if (awaited != null && kind != 'R') {
@@ -68,6 +72,11 @@ final class PgOutputDecoder {
     /** Whether it has much from long ago, so that more is likely on its way and a short wait for it delays little. */
     boolean isInBacklog() {
         return collectedBytes >= BACKLOG_BYTES && System.currentTimeMillis() * 1000 - boundaryMicros > BACKLOG_MICROS;
+    }
+
+    /** Whether the server sent the last commit well after it began, as when its disk has stalled. */
+    boolean isLate() {
+        return atBoundary && sentMicros - boundaryMicros > LATE_MICROS;
     }
 
     boolean isFull() {

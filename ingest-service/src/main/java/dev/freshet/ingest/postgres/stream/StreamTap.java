@@ -40,8 +40,8 @@ final class StreamTap extends ChannelDuplexHandler {
         /** Whether what comes next is too old for a few milliseconds to matter. */
         boolean isBehind();
 
-        /** Must not keep the buffer. */
-        void read(ByteBuf message);
+        /** Must not keep the buffer. {@code sentAt} is by the server's clock, in microseconds since 2000. */
+        void read(ByteBuf message, long sentAt);
 
         /** The server has nothing to send for now. */
         void idle();
@@ -162,7 +162,8 @@ final class StreamTap extends ChannelDuplexHandler {
             if (kind == 'w') {
                 unread.skipBytes(size);
                 if (withChanges) {
-                    reader.read(unread.slice(start + DATA_HEADER, size - DATA_HEADER));
+                    long sentAt = unread.getLong(start + DATA_HEADER - Long.BYTES);
+                    reader.read(unread.slice(start + DATA_HEADER, size - DATA_HEADER), sentAt);
                 }
             } else if (kind == 'k' && unread.getByte(start + KEEPALIVE_HEADER) == 0) {
                 sentPosition = unread.getLong(start + FRAME_HEADER + 1);

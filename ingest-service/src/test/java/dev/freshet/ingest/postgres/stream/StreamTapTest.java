@@ -22,6 +22,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class StreamTapTest {
+    private static final long SENT_AT = 851_000_000_000_000L;
+
     private final List<String> seen = new ArrayList<>();
     private int room;
 
@@ -39,7 +41,8 @@ class StreamTapTest {
         }
 
         @Override
-        public void read(ByteBuf message) {
+        public void read(ByteBuf message, long sentAt) {
+            assertThat(sentAt).isEqualTo(SENT_AT);
             room--;
             seen.add("change " + message.toString(UTF_8));
         }
@@ -125,7 +128,7 @@ class StreamTapTest {
     }
 
     private static ByteBuf change(String text) {
-        return frame('d', "w" + "0".repeat(24) + text);
+        return frame('d', "w" + "0".repeat(24) + text).setLong(5 + 17, SENT_AT);
     }
 
     private static ByteBuf frame(char type, String body) {
