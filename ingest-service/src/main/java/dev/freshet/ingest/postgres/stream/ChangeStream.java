@@ -98,6 +98,7 @@ public final class ChangeStream {
         private final Disposable.Swap reports = Disposables.swap();
         private @Nullable PostgresqlReplicationConnection connection;
         private Disposable gathering = Disposables.disposed();
+        private boolean gatheringBacklog;
         private boolean gathered;
         private boolean closed;
 
@@ -151,7 +152,7 @@ public final class ChangeStream {
 
         @Override
         public void idle() {
-            if (!gathering.isDisposed() && decoder.isInBacklog()) {
+            if (gatheringBacklog) {
                 gathered = true;
                 drain();
             }
@@ -193,6 +194,7 @@ public final class ChangeStream {
             if (!closed && decoder.isReady() && sink.requestedFromDownstream() > 0 && !gathers()) {
                 gathering.dispose();
                 gathering = Disposables.disposed();
+                gatheringBacklog = false;
                 gathered = false;
                 sink.next(decoder.take());
             }
@@ -204,10 +206,13 @@ public final class ChangeStream {
          */
         private boolean gathers() {
             boolean backlog = decoder.isInBacklog();
-            if (gathered || decoder.isFull() || !(backlog || decoder.isLate())) {
+            // The recent commits that end a backlog are late too, but must not wait out its timer.
+            boolean stalled = decoder.isLate() && !gatheringBacklog;
+            if (gathered || decoder.isFull() || !(backlog || stalled)) {
                 return false;
             }
             if (gathering.isDisposed()) {
+                gatheringBacklog = backlog;
                 gathering = Mono.delay(backlog ? LONGEST_GATHERING : GATHERING_AFTER_A_STALL)
                         .subscribe(elapsed -> loop.execute(() -> {
                             gathered = true;
