@@ -3,6 +3,7 @@ package dev.freshet.columns.sort;
 import dev.freshet.columns.type.Type;
 import dev.freshet.columns.vector.Batch;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * only identical rows tie. The key may be empty, and so may the row.
  */
 public final class RowOrder {
+    private static final int MAX_LEADS = 4;
+
     private final List<Type> types;
     private final List<SortKey> sortKeys;
     private final List<Integer> key;
@@ -101,12 +104,12 @@ public final class RowOrder {
 
     /** The positions of a batch's rows, in this order. */
     public int[] sort(Batch batch) {
-        return Sorter.sort(this, terms.length, batch);
+        return Sorter.sort(this, terms.length, batch).rows();
     }
 
     /** The positions of a batch's rows, by key alone. Rows with equal keys keep their order. */
     public int[] sortByKey(Batch batch) {
-        return Sorter.sort(this, key.size(), batch);
+        return Sorter.sort(this, key.size(), batch).rows();
     }
 
     /** Whether it has a key, of longs and bytes that are equal only if they are identical. */
@@ -117,24 +120,42 @@ public final class RowOrder {
                                 || types.get(key.get(index)).equals(Type.NUMERAL));
     }
 
-    /** The first term's values in some rows, if they order them as plain longs. Most keys begin with such a column. */
-    long @Nullable [] leads(Batch rows) {
-        return terms.length == 0 ? null : terms[0].plainLongs(rows.column(terms[0].column));
+    /** The values of the first few terms in some rows, as far as they order them as plain longs. Most keys begin with such columns. */
+    long[][] leads(Batch rows) {
+        long[][] leads = new long[Math.min(terms.length, MAX_LEADS)][];
+        for (int index = 0; index < leads.length; index++) {
+            long[] values = terms[index].plainLongs(rows.column(terms[index].column));
+            if (values == null) {
+                return Arrays.copyOf(leads, index);
+            }
+            leads[index] = values;
+        }
+        return leads;
     }
 
     /** As {@link #compare}, given each batch's {@link #leads}, which settle most comparisons at less cost. */
-    int compare(
+    int compare(Batch left, long[][] leftLeads, int leftRow, Batch right, long[][] rightLeads, int rightRow) {
+        return compareTerms(0, terms.length, left, leftLeads, leftRow, right, rightLeads, rightRow);
+    }
+
+    int compareTerms(
+            int fromTerm,
+            int toTerm,
             Batch left,
-            long @Nullable [] leftLeads,
+            long[][] leftLeads,
             int leftRow,
             Batch right,
-            long @Nullable [] rightLeads,
+            long[][] rightLeads,
             int rightRow) {
-        if (leftLeads == null || rightLeads == null) {
-            return compare(left, leftRow, right, rightRow);
+        int index = fromTerm;
+        for (int plain = Math.min(toTerm, Math.min(leftLeads.length, rightLeads.length)); index < plain; index++) {
+            long one = leftLeads[index][leftRow];
+            long other = rightLeads[index][rightRow];
+            if (one != other) {
+                return one < other ? -1 : 1;
+            }
         }
-        int order = Long.compare(leftLeads[leftRow], rightLeads[rightRow]);
-        return order != 0 ? order : compareTerms(1, terms.length, left, leftRow, right, rightRow);
+        return compareTerms(index, toTerm, left, leftRow, right, rightRow);
     }
 
     int compareTerms(int fromTerm, int toTerm, Batch left, int leftRow, Batch right, int rightRow) {

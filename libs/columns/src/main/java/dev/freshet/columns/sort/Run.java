@@ -195,7 +195,7 @@ public final class Run {
         if (previous != null && order.compare(previous, previous.size() - 1, batch, 0) >= 0) {
             return false;
         }
-        long[] leads = order.leads(batch);
+        long[][] leads = order.leads(batch);
         for (int row = 0; row < batch.size(); row++) {
             if (batch.diff(row) == 0 || (row > 0 && order.compare(batch, leads, row - 1, batch, leads, row) >= 0)) {
                 return false;

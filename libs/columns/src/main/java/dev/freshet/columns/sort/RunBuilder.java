@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Sorts and consolidates rows that come in any order. It sorts a piece at a time and merges the pieces, so it holds
@@ -20,6 +21,9 @@ public final class RunBuilder {
             Math.min(16L << 20, Runtime.getRuntime().maxMemory() / 64);
 
     private static final int PIECES_PER_MERGE = 16;
+
+    /** A chunk in the making. */
+    private record Cut(UnaryOperator<Column> gather, long[] diffs, List<Column> columns) {}
 
     private final RowOrder order;
     private final List<Batch> pending = new ArrayList<>();
@@ -96,41 +100,58 @@ public final class RunBuilder {
         return consolidate(
                 order,
                 arena,
-                order.sort(arena),
-                rows -> arena.columns().stream()
-                        .map(column -> column.gather(rows, rows.length))
-                        .toList());
+                Sorter.sort(order, order.terms.length, arena),
+                rows -> column -> column.gather(rows, rows.length));
     }
 
     /** The run of an arena's rows, given their positions in order and what copies its columns at some positions. */
-    static Run consolidate(RowOrder order, Batch arena, int[] sorted, Function<int[], List<Column>> gather) {
-        int[] rows = new int[Math.min(sorted.length, Batch.TARGET_ROWS)];
+    static Run consolidate(
+            RowOrder order, Batch arena, Sorter.Sorted sorted, Function<int[], UnaryOperator<Column>> gatherer) {
+        List<Cut> cuts = cut(order, arena, sorted, gatherer);
+        // A column is read all over, so every chunk takes its part while it is in the processor's cache.
+        for (Column column : arena.columns()) {
+            cuts.forEach(cut -> cut.columns.add(cut.gather.apply(column)));
+        }
+        return new Run(
+                order,
+                cuts.stream()
+                        .map(cut -> Chunk.of(order, new Batch(cut.columns, cut.diffs, cut.diffs.length)))
+                        .toList());
+    }
+
+    private static List<Cut> cut(
+            RowOrder order, Batch arena, Sorter.Sorted sorted, Function<int[], UnaryOperator<Column>> gatherer) {
+        int[] positions = sorted.rows();
+        int[] rows = new int[Math.min(positions.length, Batch.TARGET_ROWS)];
         long[] diffs = new long[rows.length];
         long[] widths = Chunk.varyingBytes(arena, 0, arena.size()) > Chunk.TARGET_BYTES ? widths(arena) : null;
-        long[] leads = order.leads(arena);
-        List<Chunk> chunks = new ArrayList<>();
+        long[][] leads = order.leads(arena);
+        List<Cut> cuts = new ArrayList<>();
         int count = 0;
         long bytes = 0;
-        for (int index = 0; index < sorted.length; ) {
-            int row = sorted[index++];
+        for (int index = 0; index < positions.length; ) {
+            int row = positions[index++];
             long diff = arena.diff(row);
-            while (index < sorted.length && order.compare(arena, leads, row, arena, leads, sorted[index]) == 0) {
-                diff = Math.addExact(diff, arena.diff(sorted[index++]));
+            while (sorted.hasTies()
+                    && index < positions.length
+                    && order.compare(arena, leads, row, arena, leads, positions[index]) == 0) {
+                diff = Math.addExact(diff, arena.diff(positions[index++]));
             }
             if (diff != 0) {
                 rows[count] = row;
                 diffs[count++] = diff;
                 bytes += widths == null ? 0 : widths[row];
             }
-            if (count == rows.length || bytes >= Chunk.TARGET_BYTES || (index == sorted.length && count > 0)) {
-                chunks.add(Chunk.of(
-                        order,
-                        new Batch(gather.apply(Arrays.copyOf(rows, count)), Arrays.copyOf(diffs, count), count)));
+            if (count == rows.length || bytes >= Chunk.TARGET_BYTES || (index == positions.length && count > 0)) {
+                cuts.add(new Cut(
+                        gatherer.apply(Arrays.copyOf(rows, count)),
+                        Arrays.copyOf(diffs, count),
+                        new ArrayList<>(arena.width())));
                 count = 0;
                 bytes = 0;
             }
         }
-        return new Run(order, chunks);
+        return cuts;
     }
 
     /** Each row's {@link Chunk#varyingBytes}, which cost far less a column at a time. */

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * chunk is read only when its first and last keys do not settle a question.
  */
 public final class RunCursor {
+    private static final long[][] NO_LEADS = {};
+
     private final RowOrder order;
     private final List<Chunk> chunks;
     private int chunkIndex;
@@ -18,7 +20,7 @@ public final class RunCursor {
     /** Absent while the cursor is on the first row of a spilled chunk that it has not read. */
     private @Nullable Batch batch;
 
-    private long @Nullable [] leads;
+    private long[][] leads = NO_LEADS;
     private int row;
     private int comparisonAtEnd;
 
@@ -132,14 +134,17 @@ public final class RunCursor {
     }
 
     private int compareToProbe(int position, Batch probes, int probe) {
-        if (leads != null
-                && probes.width() > 0
-                && probes.column(0) instanceof LongColumn sought
+        int plain = 0;
+        while (plain < Math.min(leads.length, probes.width())
+                && probes.column(plain) instanceof LongColumn sought
                 && !sought.isNull(probe)) {
-            int comparison = Long.compare(leads[position], sought.get(probe));
-            if (comparison != 0 || probes.width() == 1) {
-                return comparison;
+            long value = leads[plain++][position];
+            if (value != sought.get(probe)) {
+                return value < sought.get(probe) ? -1 : 1;
             }
+        }
+        if (plain == probes.width()) {
+            return 0;
         }
         Batch rows = batch;
         return rows == null
@@ -256,7 +261,7 @@ public final class RunCursor {
             Batch rows = chunk.resident();
             chunkSize = chunk.size();
             batch = rows;
-            leads = rows == null ? null : order.leads(rows);
+            leads = rows == null ? NO_LEADS : order.leads(rows);
         }
     }
 }

@@ -8,6 +8,7 @@ import java.nio.LongBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -31,7 +32,7 @@ public final class SharedSorter {
             return Run.ofConsolidated(order, batches);
         }
         Batch arena = batches.size() == 1 ? batches.get(0) : join(batches);
-        return RunBuilder.consolidate(order, arena, positions(order, arena), rows -> gather(arena, rows));
+        return RunBuilder.consolidate(order, arena, positions(order, arena), this::gatherer);
     }
 
     private Batch join(List<Batch> batches) {
@@ -46,9 +47,9 @@ public final class SharedSorter {
         return new Batch(columns, diffs.array(), size);
     }
 
-    private int[] positions(RowOrder order, Batch arena) {
+    private Sorter.Sorted positions(RowOrder order, Batch arena) {
         if (order.key().isEmpty()) {
-            return order.sort(arena);
+            return Sorter.sort(order, order.terms.length, arena);
         }
         List<KeyColumn> key = order.sortKeys().stream()
                 .map(part -> new KeyColumn(
@@ -78,10 +79,8 @@ public final class SharedSorter {
         return new ByKey(rows, ties.build().toArray());
     }
 
-    private List<Column> gather(Batch arena, int[] rows) {
+    private UnaryOperator<Column> gatherer(int[] rows) {
         Map<Column, Column> known = gathered.computeIfAbsent(IntBuffer.wrap(rows), unseen -> new HashMap<>());
-        return arena.columns().stream()
-                .map(column -> known.computeIfAbsent(column, unseen -> column.gather(rows, rows.length)))
-                .toList();
+        return column -> known.computeIfAbsent(column, unseen -> column.gather(rows, rows.length));
     }
 }

@@ -16,10 +16,15 @@ final class Sorter {
     private static final int MAX_SKIPPED_BYTES = 64;
     private static final int MAX_DIGIT_BITS = 11;
 
+    /** @param hasTies false promises that no two rows are equal, which spares comparing them again */
+    record Sorted(int[] rows, boolean hasTies) {}
+
     private final RowOrder order;
     private final int termCount;
     private final Batch batch;
+    private final long[][] leads;
     private final int[] rows;
+    private boolean hasTies;
     private int[] spareRows = {};
     private long[] prefixes = {};
     private long[] sparePrefixes = {};
@@ -29,26 +34,27 @@ final class Sorter {
         this.order = order;
         this.termCount = termCount;
         this.batch = batch;
+        this.leads = order.leads(batch);
         this.rows = rows;
     }
 
-    static int[] sort(RowOrder order, int termCount, Batch batch) {
+    static Sorted sort(RowOrder order, int termCount, Batch batch) {
         Sorter sorter = new Sorter(
                 order, termCount, batch, IntStream.range(0, batch.size()).toArray());
         int size = batch.size();
         if (!sorter.isSorted()) {
             sorter.sortStretch(0, size, 0);
         }
-        return sorter.rows;
+        return new Sorted(sorter.rows, sorter.hasTies);
     }
 
     /** Completes a sort by key. {@code ties} has the start and the end of each stretch of equal keys. */
-    static int[] sortTies(RowOrder order, Batch batch, int[] byKey, int[] ties) {
+    static Sorted sortTies(RowOrder order, Batch batch, int[] byKey, int[] ties) {
         Sorter sorter = new Sorter(order, order.terms.length, batch, byKey.clone());
         for (int index = 0; index < ties.length; index += 2) {
             sorter.sortStretch(ties[index], ties[index + 1], order.key().size());
         }
-        return sorter.rows;
+        return new Sorted(sorter.rows, sorter.hasTies);
     }
 
     private void sortStretch(int from, int to, int termIndex) {
@@ -62,6 +68,7 @@ final class Sorter {
 
     private void sortByTerm(int from, int to, int termIndex) {
         if (termIndex == termCount) {
+            hasTies |= to - from > 1;
             return;
         }
         if (to - from <= MAX_INSERTION_ROWS) {
@@ -257,10 +264,8 @@ final class Sorter {
 
     /** Of the rows as they came. */
     private boolean isSorted() {
-        long[] leads = termCount == 0 ? null : order.leads(batch);
         for (int row = 1; row < rows.length; row++) {
-            int byLead = leads == null ? 0 : Long.compare(leads[row - 1], leads[row]);
-            if (byLead > 0 || (byLead == 0 && compare(leads == null ? 0 : 1, row - 1, row) > 0)) {
+            if (compare(0, row - 1, row) > 0) {
                 return false;
             }
         }
@@ -268,6 +273,8 @@ final class Sorter {
     }
 
     private int compare(int termIndex, int leftRow, int rightRow) {
-        return order.compareTerms(termIndex, termCount, batch, leftRow, batch, rightRow);
+        int comparison = order.compareTerms(termIndex, termCount, batch, leads, leftRow, batch, leads, rightRow);
+        hasTies |= comparison == 0;
+        return comparison;
     }
 }

@@ -182,7 +182,13 @@ public final class NumericColumn extends Column {
                 int shift = size - from;
                 for (int index = from; index < to; index++) {
                     unscaled[index + shift] = column.unscaled[rows[index]];
-                    scales[index + shift] = column.scales[rows[index]];
+                }
+                if (column.sharedScale() >= 0) {
+                    Arrays.fill(scales, size, to + shift, column.scales[0]);
+                } else {
+                    for (int index = from; index < to; index++) {
+                        scales[index + shift] = column.scales[rows[index]];
+                    }
                 }
                 size += to - from;
                 return;
