@@ -10,6 +10,11 @@ fail() {
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 command -v "$java" >/dev/null || fail "$java was not found; install a JDK, version 17 or later, or set JAVA_HOME."
 
+# Prints flags unless this JVM refuses them. The experimental and diagnostic ones come and go between versions.
+if_known() {
+    if "$java" "$@" -version >/dev/null 2>&1; then echo "$@"; fi
+}
+
 # Takes the class path, and then the command's arguments.
 exec_freshet() {
     classes=$1
@@ -24,6 +29,10 @@ exec_freshet() {
             flags='-XX:MaxRAMPercentage=60 -XX:GCTimeRatio=2'
             # Memory is dearest when it is first touched, so the heap grows in small steps.
             flags="$flags -XX:MinHeapFreeRatio=25"
+            # G1 would also double it after a burst of collections, and later ones would pause to touch the new pages.
+            flags="$flags $(if_known -XX:+UnlockExperimentalVMOptions -XX:G1ExpandByPercentOfAvailable=1)"
+            # Compression holds collections off. An allocation that loses to it twice would fail, though the heap could grow.
+            flags="$flags $(if_known -XX:+UnlockDiagnosticVMOptions -XX:GCLockerRetryAllocationCount=100)"
             # Fewer, larger page faults.
             if grep -qs '\[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
                 flags="$flags -XX:+UseTransparentHugePages"
