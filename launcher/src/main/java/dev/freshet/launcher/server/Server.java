@@ -39,7 +39,7 @@ public final class Server {
 
     private final Launch launch;
     private final String url;
-    private final BlockingQueue<String> failure;
+    private final BlockingQueue<FreshetException> failure;
 
     private record Services(ConfigurableApplicationContext context) implements AutoCloseable {
         @Override
@@ -57,7 +57,7 @@ public final class Server {
         }
     }
 
-    private Server(Launch launch, String url, BlockingQueue<String> failure) {
+    private Server(Launch launch, String url, BlockingQueue<FreshetException> failure) {
         this.launch = launch;
         this.url = url;
         this.failure = failure;
@@ -70,11 +70,13 @@ public final class Server {
         Map<String, String> all = new LinkedHashMap<>(properties);
         all.put("spring.main.register-shutdown-hook", "false");
         all.put("logging.register-shutdown-hook", "false");
-        BlockingQueue<String> failure = new ArrayBlockingQueue<>(1);
+        BlockingQueue<FreshetException> failure = new ArrayBlockingQueue<>(1);
+        lifetime.open(() -> new LostWork(failure::offer));
         if (launch.needsEmbeddedStore()) {
             Path folder = launch.settings().dataDirectory().resolve("store");
             EmbeddedPostgres store = lifetime.open(() -> EmbeddedPostgres.start(folder, STORE_SETTINGS));
-            store.unexpectedExit().thenAccept(failure::add);
+            store.unexpectedExit()
+                    .thenAccept(cause -> failure.offer(new FreshetException(ErrorCode.STORE_UNAVAILABLE, cause)));
             all.put("freshet.store", store.url(EmbeddedPostgres.USER));
             all.put("freshet.store-place", placeOf(folder));
         }
@@ -113,10 +115,10 @@ public final class Server {
         }
     }
 
-    /** Returns if the thread is interrupted. Throws if the embedded store ends, as nothing works without it. */
+    /** Returns if the thread is interrupted. Throws if the embedded store ends, as nothing works without it, or if work is lost. */
     void awaitFailure() {
         try {
-            throw new FreshetException(ErrorCode.STORE_UNAVAILABLE, failure.take());
+            throw failure.take();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -1,0 +1,31 @@
+package dev.freshet.launcher.server;
+
+import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.FreshetException;
+import java.util.function.Consumer;
+import reactor.core.scheduler.Schedulers;
+
+/**
+ * Watches for background work that runs out of memory. Reactor tells no subscriber of that, so the work would neither end
+ * nor be tried again, and its source or view would stand still on a server that looks well.
+ */
+final class LostWork implements AutoCloseable {
+    private static final String HOOK = LostWork.class.getName();
+
+    LostWork(Consumer<FreshetException> onLoss) {
+        // Made now, while there is memory for it.
+        FreshetException loss = new FreshetException(
+                        ErrorCode.TOO_LARGE, "Freshet ran out of memory, and stops rather than fall behind")
+                .withHint("Give the server a larger heap, as with JAVA_OPTS=-Xmx8g.");
+        Schedulers.onHandleError(HOOK, (thread, failure) -> {
+            if (failure instanceof OutOfMemoryError) {
+                onLoss.accept(loss);
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        Schedulers.resetOnHandleError(HOOK);
+    }
+}

@@ -1,0 +1,43 @@
+package dev.freshet.launcher.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.columns.error.FreshetException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
+
+class LostWorkTest {
+    @Test
+    void workThatRunsOutOfMemoryIsReported() {
+        assertThat(lossesAfter(new OutOfMemoryError("Java heap space")))
+                .singleElement()
+                .satisfies(loss -> assertThat(loss).hasMessageContaining("ran out of memory"));
+    }
+
+    /** A request can bring that about, and must not stop the server. */
+    @Test
+    void anOverflowedStackIsNot() {
+        assertThat(lossesAfter(new StackOverflowError())).isEmpty();
+    }
+
+    private static List<FreshetException> lossesAfter(Error error) {
+        List<FreshetException> losses = new CopyOnWriteArrayList<>();
+        Scheduler worker = Schedulers.newSingle("work");
+        LostWork watch = new LostWork(losses::add);
+        try (watch) {
+            Mono.fromCallable(() -> {
+                        throw error;
+                    })
+                    .subscribeOn(worker)
+                    .subscribe();
+            Mono.fromCallable(() -> true).subscribeOn(worker).block();
+        } finally {
+            worker.dispose();
+        }
+        return losses;
+    }
+}
