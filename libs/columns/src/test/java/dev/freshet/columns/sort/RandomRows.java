@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 /** A random order with random rows for it, and the naive meaning of both. */
 final class RandomRows {
@@ -31,18 +32,21 @@ final class RandomRows {
     RandomRows(Random random) {
         this.random = random;
         List<SortKey> keys = new ArrayList<>();
-        int width = random.nextInt(5);
+        // Leading integers are compared in a way of their own.
+        int integers = random.nextInt(3) == 0 ? random.nextInt(7) : 0;
+        int width = integers + random.nextInt(5);
         for (int column = 0; column < width; column++) {
-            Type type = TYPES.get(random.nextInt(TYPES.size()));
+            Type type = column < integers ? Type.BIGINT : TYPES.get(random.nextInt(TYPES.size()));
             types.add(type);
             forms.add(TextForm.of(type));
             valueOrders.add(ValueOrder.of(type));
-            spreads.add(List.of(3, 40, 20_000).get(random.nextInt(3)));
-            if (random.nextBoolean()) {
+            spreads.add(column < integers ? 3 : List.of(3, 40, 20_000).get(random.nextInt(3)));
+            if (column >= integers && random.nextBoolean()) {
                 keys.add(new SortKey(column, random.nextBoolean(), random.nextBoolean()));
             }
         }
         Collections.shuffle(keys, random);
+        keys.addAll(0, IntStream.range(0, integers).mapToObj(SortKey::ascending).toList());
         order = RowOrder.ofSortKeys(types, keys);
     }
 
