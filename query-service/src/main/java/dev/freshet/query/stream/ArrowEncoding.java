@@ -54,7 +54,8 @@ public final class ArrowEncoding implements Encoding {
 
     @Override
     public byte[] rows(Batch batch) {
-        ArrowOutput out = new ArrowOutput(Math.toIntExact(batch.retainedBytes()));
+        ArrowOutput out = new ArrowOutput(
+                Math.toIntExact(batch.retainedBytes() + (long) METADATA_BYTES_PER_FIELD * (forms.size() + 1)));
         for (int index = 0; index < forms.size(); index++) {
             try {
                 forms.get(index).values().accept(batch.column(index), out);

@@ -140,6 +140,12 @@ public final class ArrowOutput {
         reserve(Long.BYTES).putLong(tag);
     }
 
+    /** Forgets what was written, and keeps the room. */
+    void clear() {
+        Arrays.fill(out.array(), 0, out.position(), (byte) 0);
+        out.clear();
+    }
+
     /** How many buffers have been added since the last batch. */
     int bufferCount() {
         return parts.size();

@@ -9,15 +9,21 @@ import dev.freshet.columns.vector.NumericColumn;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.arrow.flatbuf.Binary;
 import org.apache.arrow.flatbuf.Field;
 import org.apache.arrow.flatbuf.Int;
 import org.apache.arrow.flatbuf.Type;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a frame's body. */
+/** Writes a frame's body, a stretch at a time, into one small buffer that stays in the processor's cache. */
 final class ArrowWriter {
-    /** Where the buffers of a column lie in the body. Those bytes depend on nothing but the column. */
+    private static final int STRETCH_BYTES = 256 << 10;
+
+    /** The next {@code length} bytes of the body. The array and the list are overwritten afterwards. */
+    record Stretch(byte[] bytes, int length, List<Span> spans) {}
+
+    /** Where the buffers of a column lie in a stretch. Those bytes depend on nothing but the column. */
     record Span(Column column, int start, int end) {}
 
     private final List<Span> spans = new ArrayList<>();
@@ -27,27 +33,25 @@ final class ArrowWriter {
     private final boolean differences;
     private long[] longSteps = {};
     private int[] intSteps = {};
+    private int length;
+
+    private ArrowWriter(long expectedBytes, boolean differences) {
+        this.differences = differences;
+        out = new ArrowOutput((int) Math.min(expectedBytes, 3 * STRETCH_BYTES));
+        metadata = out.metadata();
+    }
 
     /**
-     * Writes some sections.
+     * Writes some sections, and returns the body's length.
      *
      * @param differences whether each offset and 64-bit value is written less the one before it. Rising numbers then
      *     repeat, and compress far better and faster.
      */
-    ArrowWriter(List<Section> sections, boolean differences) {
-        this.differences = differences;
-        out = new ArrowOutput((int) Math.min(expectedBytes(sections), 1 << 26));
-        metadata = out.metadata();
-        for (Section section : sections) {
-            out.writeTag(section.tag());
-            Batch first = section.batches().get(0);
-            writeSchema(first);
-            for (Batch batch : section.batches()) {
-                checkLayouts(first, batch);
-                writeBatch(batch);
-            }
-            out.writeEnd();
-        }
+    static int write(List<Section> sections, boolean differences, Consumer<Stretch> taker) {
+        ArrowWriter writer = new ArrowWriter(expectedBytes(sections), differences);
+        sections.forEach(section -> writer.writeSection(section, taker));
+        writer.handOver(taker);
+        return writer.length;
     }
 
     /** About how long the body of some sections is. */
@@ -61,17 +65,25 @@ final class ArrowWriter {
         return bytes;
     }
 
-    /** The body is the first {@link #length()} of these. */
-    byte[] bytes() {
-        return out.bytes();
+    private void writeSection(Section section, Consumer<Stretch> taker) {
+        out.writeTag(section.tag());
+        Batch first = section.batches().get(0);
+        writeSchema(first);
+        for (Batch batch : section.batches()) {
+            checkLayouts(first, batch);
+            if (out.length() >= STRETCH_BYTES) {
+                handOver(taker);
+                out.clear();
+                spans.clear();
+            }
+            writeBatch(batch);
+        }
+        out.writeEnd();
     }
 
-    int length() {
-        return out.length();
-    }
-
-    List<Span> spans() {
-        return spans;
+    private void handOver(Consumer<Stretch> taker) {
+        length = Math.addExact(length, out.length());
+        taker.accept(new Stretch(out.bytes(), out.length(), spans));
     }
 
     private static void checkLayouts(Batch first, Batch batch) {

@@ -4,7 +4,6 @@ import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.Column;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -44,35 +43,47 @@ public final class Compressor {
         }
     }
 
-    /** The compressed body, after {@code headerBytes} that are left for the caller. */
-    byte[] compress(ArrowWriter body, int headerBytes) {
-        List<byte[]> pieces = new ArrayList<>();
-        byte[] room = new byte[(int) Zstd.compressBound(Math.min(body.length(), SLICE_BYTES))];
-        try (ZstdCompressCtx zstd = new ZstdCompressCtx().setLevel(ZSTD_LEVEL)) {
+    /** For one body. */
+    Packer newPacker() {
+        return new Packer();
+    }
+
+    /** Compresses the stretches of a body, on one thread. */
+    final class Packer implements AutoCloseable {
+        private final ZstdCompressCtx zstd = new ZstdCompressCtx().setLevel(ZSTD_LEVEL);
+        private byte[] room = {};
+
+        List<byte[]> pack(ArrowWriter.Stretch stretch) {
+            byte[] bytes = stretch.bytes();
+            List<byte[]> pieces = new ArrayList<>();
             int done = 0;
-            for (ArrowWriter.Span span : body.spans()) {
+            for (ArrowWriter.Span span : stretch.spans()) {
                 if (repeated.contains(span.column())) {
-                    pieces.addAll(pieces(zstd, room, body, done, span.start()));
+                    pieces.addAll(pieces(bytes, done, span.start()));
                     pieces.addAll(compressed.computeIfAbsent(
-                            span.column(), column -> pieces(zstd, room, body, span.start(), span.end())));
+                            span.column(), column -> pieces(bytes, span.start(), span.end())));
                     done = span.end();
                 }
             }
-            pieces.addAll(pieces(zstd, room, body, done, body.length()));
+            pieces.addAll(pieces(bytes, done, stretch.length()));
+            return pieces;
         }
-        ByteBuffer frame = ByteBuffer.allocate(headerBytes
-                        + pieces.stream().mapToInt(piece -> piece.length).sum())
-                .position(headerBytes);
-        pieces.forEach(frame::put);
-        return frame.array();
-    }
 
-    private static List<byte[]> pieces(ZstdCompressCtx zstd, byte[] room, ArrowWriter body, int from, int to) {
-        List<byte[]> pieces = new ArrayList<>();
-        for (int start = from, length; start < to; start += length) {
-            length = Math.min(SLICE_BYTES, to - start);
-            pieces.add(Arrays.copyOf(room, zstd.compressByteArray(room, 0, room.length, body.bytes(), start, length)));
+        private List<byte[]> pieces(byte[] bytes, int from, int to) {
+            if (room.length < Zstd.compressBound(Math.min(to - from, SLICE_BYTES))) {
+                room = new byte[(int) Zstd.compressBound(Math.min(bytes.length, SLICE_BYTES))];
+            }
+            List<byte[]> pieces = new ArrayList<>();
+            for (int start = from, length; start < to; start += length) {
+                length = Math.min(SLICE_BYTES, to - start);
+                pieces.add(Arrays.copyOf(room, zstd.compressByteArray(room, 0, room.length, bytes, start, length)));
+            }
+            return pieces;
         }
-        return pieces;
+
+        @Override
+        public void close() {
+            zstd.close();
+        }
     }
 }

@@ -5,7 +5,10 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -32,24 +35,29 @@ public final class Frame {
     }
 
     public static byte[] encode(List<Section> sections, Compressor compressor) {
-        return encode(sections, compressor, ArrowWriter.expectedBytes(sections) >= MIN_COMPRESSED_BYTES);
+        if (ArrowWriter.expectedBytes(sections) < MIN_COMPRESSED_BYTES) {
+            return encodePlain(sections);
+        }
+        try (Compressor.Packer packer = compressor.newPacker()) {
+            return encode(sections, ZSTD, packer::pack);
+        }
     }
 
     /** For bytes that stay on this machine, where time is dearer than space. */
     public static byte[] encodePlain(List<Section> sections) {
-        return encode(sections, Compressor.UNSHARED, false);
+        return encode(sections, PLAIN, stretch -> List.of(Arrays.copyOf(stretch.bytes(), stretch.length())));
     }
 
-    private static byte[] encode(List<Section> sections, Compressor compressor, boolean compress) {
-        ArrowWriter body = new ArrowWriter(sections, compress);
-        int length = body.length();
-        byte[] frame = compress ? compressor.compress(body, HEADER_BYTES) : new byte[HEADER_BYTES + length];
-        if (!compress) {
-            System.arraycopy(body.bytes(), 0, frame, HEADER_BYTES, length);
-        }
-        ByteBuffer header = littleEndian(frame);
-        header.putInt(MAGIC).putShort(VERSION).putShort(compress ? ZSTD : PLAIN).putInt(length);
-        header.putInt(checksum(frame));
+    private static byte[] encode(
+            List<Section> sections, short compression, Function<ArrowWriter.Stretch, List<byte[]>> pack) {
+        List<byte[]> pieces = new ArrayList<>();
+        int length = ArrowWriter.write(sections, compression == ZSTD, stretch -> pieces.addAll(pack.apply(stretch)));
+        byte[] frame = new byte
+                [HEADER_BYTES + pieces.stream().mapToInt(piece -> piece.length).sum()];
+        ByteBuffer out = littleEndian(frame);
+        out.putInt(MAGIC).putShort(VERSION).putShort(compression).putInt(length).position(HEADER_BYTES);
+        pieces.forEach(out::put);
+        out.putInt(CHECKSUM_AT, checksum(frame));
         return frame;
     }
 

@@ -26,6 +26,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -66,6 +68,22 @@ class FrameTest {
             List<Section> sections = List.of(new Section(0, List.of(batch)));
             List<Section> read = Frame.decode(Frame.encode(sections, compressor), () -> "frame");
             assertThat(Frame.encode(read)).isEqualTo(Frame.encode(sections));
+        }
+    }
+
+    @Example
+    void aBodyOfManyStretchesComesBack() {
+        Random random = new Random(3);
+        List<Batch> batches = IntStream.of(4000, 1, 30_000, 0, 2500, 2501, 7)
+                .mapToObj(rows -> randomBatch(random, LAYOUTS, rows))
+                .toList();
+        List<Section> sections = List.of(new Section(0, batches), new Section(1, batches));
+        Compressor sharing =
+                new Compressor(Stream.concat(batches.stream(), batches.stream()).toList());
+        List<String> expected = describe(sections);
+        for (byte[] frame :
+                List.of(Frame.encode(sections), Frame.encode(sections, sharing), Frame.encodePlain(sections))) {
+            assertThat(describe(Frame.decode(frame, () -> "it"))).isEqualTo(expected);
         }
     }
 
