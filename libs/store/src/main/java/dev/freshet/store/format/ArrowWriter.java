@@ -37,7 +37,8 @@ final class ArrowWriter {
 
     private ArrowWriter(long expectedBytes, boolean differences) {
         this.differences = differences;
-        out = new ArrowOutput((int) Math.min(expectedBytes, 3 * STRETCH_BYTES));
+        // Numerics take more than they do on the heap.
+        out = new ArrowOutput((int) Math.min(expectedBytes + expectedBytes / 4, 3 * STRETCH_BYTES));
         metadata = out.metadata();
     }
 
