@@ -184,7 +184,7 @@ public final class NumericColumn extends Column {
                     unscaled[index + shift] = column.unscaled[rows[index]];
                 }
                 if (column.sharedScale() >= 0) {
-                    Arrays.fill(scales, size, to + shift, column.scales[0]);
+                    Arrays.fill(scales, size, to + shift, (byte) column.sharedScale());
                 } else {
                     for (int index = from; index < to; index++) {
                         scales[index + shift] = column.scales[rows[index]];

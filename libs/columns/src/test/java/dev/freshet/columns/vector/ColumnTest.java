@@ -128,6 +128,12 @@ class ColumnTest {
         }
     }
 
+    @Test
+    void noRowsAreGatheredFromAnEmptyColumnOfOneScale() {
+        assertThat(NumericColumn.ofScale(new long[0], 2).gather(new int[0], 0).size())
+                .isZero();
+    }
+
     private static Column column(Kind kind, List<String> texts) {
         ColumnBuilder builder = ColumnBuilder.of(kind.layout(), 0);
         texts.forEach(text -> TextForm.of(Type.of(kind)).parse(text, builder));
