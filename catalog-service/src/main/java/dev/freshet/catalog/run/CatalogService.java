@@ -6,6 +6,7 @@ import dev.freshet.catalog.transaction.Staging;
 import dev.freshet.catalog.transaction.Transaction;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.error.OutOfHeap;
 import dev.freshet.flink.cluster.FlinkCluster;
 import dev.freshet.model.catalog.Catalog;
 import dev.freshet.model.catalog.PluginCall;
@@ -199,7 +200,7 @@ public final class CatalogService implements CatalogApi {
         }
 
         private Mono<Transaction> prepare(Transaction transaction) {
-            return Mono.defer(() -> Mono.justOrEmpty(transaction.advance()))
+            return Mono.defer(() -> Mono.justOrEmpty(OutOfHeap.guard("planning the statement", transaction::advance)))
                     .flatMap(needed -> describe(needed).onErrorMap(FreshetException.class, transaction::locate))
                     .hasElement()
                     .repeat()

@@ -18,7 +18,8 @@ final class LostWork implements AutoCloseable {
                         ErrorCode.TOO_LARGE, "Freshet ran out of memory, and stops rather than fall behind")
                 .withHint("Give the server a larger heap, as with JAVA_OPTS=-Xmx8g.");
         Schedulers.onHandleError(HOOK, (thread, failure) -> {
-            if (failure instanceof OutOfMemoryError) {
+            // The catalog answers requests on those threads, and no client's statement may stop the server.
+            if (failure instanceof OutOfMemoryError && !thread.getName().startsWith("boundedElastic")) {
                 onLoss.accept(loss);
             }
         });

@@ -13,20 +13,20 @@ import reactor.core.scheduler.Schedulers;
 class LostWorkTest {
     @Test
     void workThatRunsOutOfMemoryIsReported() {
-        assertThat(lossesAfter(new OutOfMemoryError("Java heap space")))
+        assertThat(lossesAfter("store", new OutOfMemoryError("Java heap space")))
                 .singleElement()
                 .satisfies(loss -> assertThat(loss).hasMessageContaining("ran out of memory"));
     }
 
-    /** A request can bring that about, and must not stop the server. */
     @Test
-    void anOverflowedStackIsNot() {
-        assertThat(lossesAfter(new StackOverflowError())).isEmpty();
+    void whatARequestCanBringAboutIsNot() {
+        assertThat(lossesAfter("store", new StackOverflowError())).isEmpty();
+        assertThat(lossesAfter("boundedElastic", new OutOfMemoryError())).isEmpty();
     }
 
-    private static List<FreshetException> lossesAfter(Error error) {
+    private static List<FreshetException> lossesAfter(String threads, Error error) {
         List<FreshetException> losses = new CopyOnWriteArrayList<>();
-        Scheduler worker = Schedulers.newSingle("work");
+        Scheduler worker = Schedulers.newSingle(threads);
         LostWork watch = new LostWork(losses::add);
         try (watch) {
             Mono.fromCallable(() -> {

@@ -2,6 +2,7 @@ package dev.freshet.service.work;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.error.OutOfHeap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -60,7 +61,10 @@ public final class Workers implements AutoCloseable {
                 protected void setException(Throwable failure) {
                     super.setException(failure);
                     if (!isCancelled()) {
-                        sink.error(failure instanceof OutOfMemoryError ? outOfMemory(failure) : failure);
+                        sink.error(
+                                failure instanceof OutOfMemoryError
+                                        ? OutOfHeap.failure("the " + name + " work", failure)
+                                        : failure);
                     }
                 }
             };
@@ -79,11 +83,6 @@ public final class Workers implements AutoCloseable {
                     return true;
                 })
                 .then();
-    }
-
-    private FreshetException outOfMemory(Throwable cause) {
-        return new FreshetException(ErrorCode.TOO_LARGE, "the " + name + " work ran out of memory", cause)
-                .withHint("Give the server a larger heap, as with JAVA_OPTS=-Xmx8g.");
     }
 
     @Override

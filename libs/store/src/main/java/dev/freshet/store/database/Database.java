@@ -2,6 +2,7 @@ package dev.freshet.store.database;
 
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
+import dev.freshet.columns.error.OutOfHeap;
 import io.r2dbc.pool.ConnectionPool;
 import io.r2dbc.pool.ConnectionPoolConfiguration;
 import io.r2dbc.postgresql.PostgresqlConnectionFactory;
@@ -12,7 +13,6 @@ import io.r2dbc.spi.Wrapped;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -28,6 +28,7 @@ import reactor.util.retry.Retry;
  * Results arrive on a worker thread.
  */
 public final class Database implements AutoCloseable {
+    private static final String WORK = "work for the store";
     private static final int MAX_CONNECTIONS = 8;
     private static final int MAX_WORKERS = 64;
     private static final long FEW_BYTES = 64 << 10;
@@ -109,15 +110,15 @@ public final class Database implements AutoCloseable {
     }
 
     /** Runs work on a worker thread. */
-    public <T> Mono<T> compute(Callable<T> work) {
-        return Mono.fromCallable(work).subscribeOn(workers);
+    public <T> Mono<T> compute(Supplier<T> work) {
+        return Mono.fromSupplier(() -> OutOfHeap.guard(WORK, work)).subscribeOn(workers);
     }
 
     /** Begins work on so many bytes: on a worker, unless they are so few that handing them over would cost as much. */
     public <T> Mono<T> computeOn(long bytes, Supplier<Mono<T>> work) {
         return Mono.defer(() -> bytes <= FEW_BYTES && !Schedulers.isInNonBlockingThread()
                 ? work.get()
-                : Mono.defer(work).subscribeOn(workers));
+                : Mono.defer(() -> OutOfHeap.guard(WORK, work)).subscribeOn(workers));
     }
 
     public Scheduler workers() {

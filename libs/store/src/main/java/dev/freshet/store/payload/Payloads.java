@@ -29,7 +29,7 @@ public final class Payloads {
     /** Encodes one or more frames, each when its turn comes, and writes those that cannot go inline. */
     public Mono<Payload> write(List<Supplier<byte[]>> frames) {
         if (frames.size() > 1) {
-            return writeBlobs(Flux.fromIterable(frames).map(frame -> database.compute(frame::get)));
+            return writeBlobs(Flux.fromIterable(frames).map(database::compute));
         }
         byte[] frame = frames.get(0).get();
         return frame.length <= MAX_INLINE_BYTES
