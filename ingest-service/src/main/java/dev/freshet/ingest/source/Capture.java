@@ -69,7 +69,7 @@ final class Capture {
 
     /** Gives the followed mirrors of each boundary once it is stored. */
     private Flux<Set<Long>> logChanges(LogWriter log) {
-        Cadence cadence = new Cadence();
+        Cadence cadence = new Cadence(System.nanoTime());
         // With no prefetch, all that arrives during one append goes into the next.
         return session.changes()
                 .concatMap(
