@@ -107,4 +107,10 @@ public class QueryConfiguration {
             @Qualifier("readWorkers") Workers workers) {
         return new Reads(store, replicas, ingest, transform, catalog, workers, memory, meters);
     }
+
+    @Bean
+    DisposableBean plannerWarmUp(Reads reads) {
+        Disposable warming = reads.warmUp().subscribe();
+        return warming::dispose;
+    }
 }

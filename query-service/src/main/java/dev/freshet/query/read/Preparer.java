@@ -32,6 +32,8 @@ final class Preparer {
 
     private static final int ENTRY_OVERHEAD = 400;
 
+    private static final String SAMPLE = "SELECT n + 1 FROM (VALUES (1), (2)) sample (n) WHERE n = 1";
+
     private record Key(String sql, long namesTime, long typesTime, Grants grants) {}
 
     /** A plan is provisional if it joins relations whose sizes were unknown, because one was still loading. */
@@ -77,6 +79,12 @@ final class Preparer {
             }
             return false;
         });
+    }
+
+    /** Plans a query and keeps nothing. The first to be planned loads the grammar and all the functions. */
+    Mono<Void> warmUp() {
+        return plan(SAMPLE, Catalog.EMPTY, Names.of(Catalog.EMPTY, id -> 0, systemTables), Grants.ALL)
+                .then();
     }
 
     Names names(Catalog catalog, Grants grants) {

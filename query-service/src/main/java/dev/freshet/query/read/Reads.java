@@ -56,6 +56,11 @@ public final class Reads {
         this.freshness = new Freshness(store.catalog(), store.statuses());
     }
 
+    /** Spares a new server's first query a few tenths of a second. It needs no store. */
+    public Mono<Void> warmUp() {
+        return preparer.warmUp();
+    }
+
     /** Whether a request's text is exactly one query. Fails if it is not SQL. */
     public Mono<Boolean> isQuery(String sql) {
         return preparer.isQuery(sql);
