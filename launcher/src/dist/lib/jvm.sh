@@ -33,6 +33,8 @@ exec_freshet() {
             flags="$flags $(if_known -XX:+UnlockExperimentalVMOptions -XX:G1ExpandByPercentOfAvailable=1)"
             # Compression holds collections off. An allocation that loses to it twice would fail, though the heap could grow.
             flags="$flags $(if_known -XX:+UnlockDiagnosticVMOptions -XX:GCLockerRetryAllocationCount=100)"
+            # JDK 17 would sweep all compiled code for each megabyte that is replaced, which is often in a new server.
+            flags="$flags $(if_known -XX:SweeperThreshold=15)"
             # Fewer, larger page faults.
             if grep -qs '\[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
                 flags="$flags -XX:+UseTransparentHugePages"
