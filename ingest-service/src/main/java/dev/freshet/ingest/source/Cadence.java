@@ -19,14 +19,14 @@ final class Cadence {
     private static final int BURST = 4;
 
     /**
-     * A shorter gap in a busy stream is a stall upstream. A burst after it would take the cores from the commits that it
-     * held up, which are the latest of all.
+     * After so many appends with no gap, a gap is likely a stall upstream. A burst would then take the cores from the
+     * commits that it held up, which are the latest of all.
      */
-    private static final long QUIET_NANOS = Duration.ofMillis(100).toNanos();
+    private static final int BUSY_STREAK = 8;
 
     private long intervalNanos;
     private long dueNanos;
-    private boolean busy;
+    private long streak;
 
     Cadence(long nowNanos) {
         dueNanos = nowNanos - BURST * LONGEST_INTERVAL_NANOS;
@@ -44,12 +44,11 @@ final class Cadence {
     long waitAfter(long beganNanos, long endedNanos) {
         long wanted = Math.min(INTERVAL_IN_APPENDS * (endedNanos - beganNanos), LONGEST_INTERVAL_NANOS);
         intervalNanos += (wanted - intervalNanos) / 4;
-        busy &= beganNanos - dueNanos < QUIET_NANOS;
-        long saved = Math.min(beganNanos - dueNanos, busy ? 0 : BURST * intervalNanos);
+        long gap = beganNanos - dueNanos;
+        long saved = Math.min(gap, streak >= BUSY_STREAK ? 0 : BURST * intervalNanos);
+        streak = gap < intervalNanos ? streak + 1 : 0;
         dueNanos = beganNanos - saved + intervalNanos;
-        long wait = Math.max(0, dueNanos - endedNanos);
-        busy |= wait > 0;
-        return wait;
+        return Math.max(0, dueNanos - endedNanos);
     }
 
     private Mono<Long> rest(Changes appended, long began) {

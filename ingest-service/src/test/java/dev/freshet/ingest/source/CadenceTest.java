@@ -19,9 +19,16 @@ class CadenceTest {
     }
 
     @Test
-    void aSlowAppendIsFollowedByNoRest() {
+    void appendsBeginAtMostThirtyMillisecondsApart() {
+        append(100, 20);
+        assertThat(append(2, 20)).containsExactly(10L, 10L);
+    }
+
+    @Test
+    void oneSlowAppendLengthensTheIntervalOnlyALittle() {
         append(100, 2);
-        assertThat(append(1, 40)).containsExactly(0L);
+        assertThat(append(1, 20)).containsExactly(0L);
+        assertThat(append(1, 2).get(0)).isBetween(5L, 10L);
     }
 
     @Test
@@ -33,18 +40,23 @@ class CadenceTest {
 
     @Test
     void aQuietSourceGetsABurstAndNoMore() {
-        append(100, 2);
-        now += 200 * MILLISECOND;
+        for (int commit = 0; commit < 100; commit++) {
+            append(1, 2);
+            now += 200 * MILLISECOND;
+        }
         assertThat(append(4, 2)).containsOnly(0L);
         assertThat(append(5, 2)).endsWith(4L, 4L);
     }
 
     /** A commit and the marker of a read that waits for it. */
     @Test
-    void pairsThatLeaveRoomNeverWait() {
+    void pairsThatLeaveRoomDoNotWaitOnceALoadIsOver() {
+        append(100, 2);
+        now += 15 * MILLISECOND;
+        append(2, 2);
         for (int pair = 0; pair < 100; pair++) {
+            now += 15 * MILLISECOND;
             assertThat(append(2, 2)).containsOnly(0L);
-            now += 10 * MILLISECOND;
         }
     }
 
