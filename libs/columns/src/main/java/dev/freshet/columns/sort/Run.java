@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Run {
     /** A merge has a chunk of each of its runs on the heap, so one of more runs goes in stages. */
-    private static final int MOST_MERGED_RUNS = 32;
+    public static final int MOST_MERGED_RUNS = 32;
 
     private final RowOrder order;
     private final List<Chunk> chunks;

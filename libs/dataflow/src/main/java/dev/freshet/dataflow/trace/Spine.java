@@ -6,7 +6,6 @@ import dev.freshet.columns.sort.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,21 +31,27 @@ public final class Spine {
      */
     private static final int BACKLOG_ROWS = 1 << 15;
 
+    /** Reading less than this share of what a backlog adds costs less than merging it. */
+    private static final int ROWS_PER_READ = 16;
+
     private static final int WORK_PER_ADDED_ROW = 8;
     private static final int WORK_PER_CALL = 32;
 
     private final RowOrder order;
     private final List<Layer> layers = new ArrayList<>();
-    private final AtomicLong wastedRows = new AtomicLong();
+    private final Demand demand = new Demand();
     private volatile Trace trace;
     private long mergeWork;
+
+    /** How many of the newest layers are left out of merges. Each is one run. */
+    private int waiting;
 
     public Spine(Trace contents) {
         this.order = contents.order();
         for (Run run : contents.runs()) {
             layers.add(new Layer(List.of(run), null));
         }
-        this.trace = new Trace(order, contents.runs(), wastedRows);
+        this.trace = new Trace(order, contents.runs(), demand);
     }
 
     /** The contents now. Later changes do not show in it. */
@@ -57,14 +62,12 @@ public final class Spine {
     public void add(Run change) {
         order.check(change);
         if (!change.isEmpty()) {
-            layers.add(new Layer(List.of(change), null));
+            append(change);
             mergeNeighbours(change.size());
             publish();
         }
         // Lookups that wade through cancelled rows buy as much merging, so that they do not do so for long.
-        if (wastedRows.get() > 0) {
-            compact(wastedRows.getAndSet(0));
-        }
+        compact(demand.takeWaste());
     }
 
     /** Spends idle time on merging everything into one run. Returns whether there is more to do. */
@@ -77,6 +80,7 @@ public final class Spine {
             }
             if (index == layers.size()) {
                 index = 0;
+                waiting = 0;
                 startMerge(0, layers.size());
             }
             if (advance(index, budgetRows - (mergeWork - start))) {
@@ -95,10 +99,33 @@ public final class Spine {
         return layers.isEmpty() || (layers.size() == 1 && layers.get(0).merger() == null);
     }
 
+    /**
+     * A backlog that is hardly read waits, so that its rows are copied in one merge and not in several. It waits until it
+     * is as large as the other layers, or has as many runs as a merge takes.
+     */
+    private void append(Run change) {
+        boolean unread = demand.takeReads() <= change.size() / ROWS_PER_READ;
+        layers.add(new Layer(List.of(change), null));
+        if (waiting == 0 && change.size() < BACKLOG_ROWS) {
+            return;
+        }
+        int first = layers.size() - ++waiting;
+        if (!unread || waiting == Run.MOST_MERGED_RUNS || rows(first, layers.size()) >= rows(0, first)) {
+            if (waiting > 1) {
+                startMerge(first, layers.size());
+            }
+            waiting = 0;
+        }
+    }
+
+    private long rows(int from, int to) {
+        return runsOf(layers.subList(from, to)).stream().mapToLong(Run::size).sum();
+    }
+
     /** From the newest layer to the oldest, so that the result of one merge can go straight into the next. */
     private void mergeNeighbours(long addedRows) {
         long budgetRows = WORK_PER_CALL + WORK_PER_ADDED_ROW * addedRows;
-        int index = layers.size() - 1;
+        int index = layers.size() - waiting - 1;
         while (index >= 0) {
             int largeRatio = index == 1 && addedRows >= BACKLOG_ROWS ? 1 : LARGE_SIZE_RATIO;
             if (index > 0 && shouldMerge(layers.get(index - 1), layers.get(index), largeRatio)) {
@@ -106,7 +133,7 @@ public final class Spine {
                 startMerge(index, index + 2);
             }
             boolean finished = layers.get(index).merger() != null && advance(index, budgetRows);
-            index = Math.min(finished ? index : index - 1, layers.size() - 1);
+            index = Math.min(finished ? index : index - 1, layers.size() - waiting - 1);
         }
     }
 
@@ -154,7 +181,7 @@ public final class Spine {
     }
 
     private void publish() {
-        trace = new Trace(order, runsOf(layers), wastedRows);
+        trace = new Trace(order, runsOf(layers), demand);
     }
 
     private static List<Run> runsOf(List<Layer> someLayers) {

@@ -10,7 +10,6 @@ import dev.freshet.columns.vector.Batch;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 
 /**
@@ -20,10 +19,9 @@ import java.util.function.Predicate;
 public final class Trace {
     private final RowOrder order;
     private final List<Run> runs;
-    /** Where cursors report the cancelled rows that they waded through, for the spine to repay by merging. */
-    private final AtomicLong wastedRows;
+    private final Demand demand;
 
-    Trace(RowOrder order, List<Run> runs, AtomicLong wastedRows) {
+    Trace(RowOrder order, List<Run> runs, Demand demand) {
         List<Run> kept = new ArrayList<>(runs.size());
         for (Run run : runs) {
             order.check(run);
@@ -33,12 +31,12 @@ public final class Trace {
         }
         this.order = order;
         this.runs = List.copyOf(kept);
-        this.wastedRows = wastedRows;
+        this.demand = demand;
     }
 
     /** The sum of some runs, given oldest first. */
     public static Trace of(RowOrder order, List<Run> runs) {
-        return new Trace(order, runs, new AtomicLong());
+        return new Trace(order, runs, new Demand());
     }
 
     public static Trace of(Run run) {
@@ -79,7 +77,7 @@ public final class Trace {
     public Trace plus(Run change) {
         List<Run> all = new ArrayList<>(runs);
         all.add(change);
-        return new Trace(order, all, wastedRows);
+        return new Trace(order, all, demand);
     }
 
     /** The rows whose keys lie between two bounds. */
@@ -88,16 +86,17 @@ public final class Trace {
         for (Run run : runs) {
             slices.add(run.slice(lower, upper));
         }
-        return new Trace(order, slices, wastedRows);
+        return new Trace(order, slices, demand);
     }
 
     /** The sum of some of its chunks. A row is right in it only if every chunk that could hold the row is kept. */
     public Trace retain(Predicate<Chunk> wanted) {
-        return new Trace(order, runs.stream().map(run -> run.retain(wanted)).toList(), wastedRows);
+        return new Trace(order, runs.stream().map(run -> run.retain(wanted)).toList(), demand);
     }
 
     /** Every row, in order, merged as it is asked for. No batch is empty. */
     public Iterator<Batch> scan() {
+        demand.noteReads(size());
         // What a seek finds is mostly one small chunk, which a merger would copy.
         return runs.size() == 1 && runs.get(0).chunks().size() == 1
                 ? runs.get(0).batches().iterator()
@@ -126,11 +125,11 @@ public final class Trace {
     }
 
     public TraceCursor cursor() {
-        return new TraceCursor(runs, new Waste(wastedRows));
+        return new TraceCursor(runs, new Meter(demand));
     }
 
     /** A walker before the first row. */
     public Walker walker() {
-        return new Walker(order, runs, new Waste(wastedRows));
+        return new Walker(order, runs, new Meter(demand));
     }
 }

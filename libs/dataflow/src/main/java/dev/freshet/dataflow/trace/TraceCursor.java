@@ -13,7 +13,7 @@ import java.util.List;
 public final class TraceCursor {
     private final RunCursor[] cursors;
     private final RunCursor[] matching;
-    private final Waste waste;
+    private final Meter meter;
     private int matchingCount;
     private Batch keys = KeyBound.NONE.key();
     private int probe;
@@ -22,10 +22,10 @@ public final class TraceCursor {
     private long diff;
     private long visitedRows;
 
-    TraceCursor(List<Run> runs, Waste waste) {
+    TraceCursor(List<Run> runs, Meter meter) {
         this.cursors = new RunCursor[runs.size()];
         this.matching = new RunCursor[runs.size()];
-        this.waste = waste;
+        this.meter = meter;
         for (int index = 0; index < cursors.length; index++) {
             cursors[index] = new RunCursor(runs.get(index));
         }
@@ -60,7 +60,7 @@ public final class TraceCursor {
             visitedRows += copies;
             cancelled += diff == 0 ? copies : 0;
         }
-        waste.note(cancelled);
+        meter.noteCancelled(cancelled);
         return diff != 0;
     }
 
@@ -87,7 +87,7 @@ public final class TraceCursor {
         keys = probes;
         probe = position;
         matchingCount = 0;
-        waste.begin();
+        meter.beginKey();
     }
 
     /** Makes the least row current and moves each run that holds it past it. Returns how many did. */

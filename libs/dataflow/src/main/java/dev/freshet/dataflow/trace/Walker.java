@@ -22,21 +22,21 @@ public final class Walker {
     private final RowOrder order;
     private final Place[] places;
     private final Place[] nearest;
-    private final Waste waste;
+    private final Meter meter;
     private Batch batch = KeyBound.NONE.key();
     private int row;
     private long diff;
     private long visitedRows;
 
-    Walker(RowOrder order, List<Run> runs, Waste waste) {
+    Walker(RowOrder order, List<Run> runs, Meter meter) {
         this.order = order;
         this.places = runs.stream().map(Place::new).toArray(Place[]::new);
         this.nearest = new Place[places.length];
-        this.waste = waste;
+        this.meter = meter;
     }
 
     public void seek(Divide divide) {
-        waste.begin();
+        meter.beginKey();
         for (Place place : places) {
             place.seek(divide);
         }
@@ -87,7 +87,7 @@ public final class Walker {
             visitedRows += copies;
             cancelled += diff == 0 ? copies : 0;
         }
-        waste.note(cancelled);
+        meter.noteCancelled(cancelled);
         return diff != 0;
     }
 

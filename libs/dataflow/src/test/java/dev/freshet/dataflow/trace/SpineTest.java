@@ -17,6 +17,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -27,6 +28,7 @@ import net.jqwik.api.ShrinkingMode;
 @PropertyDefaults(shrinking = ShrinkingMode.OFF)
 class SpineTest {
     private static final RowOrder PAIRS = RowOrder.of(List.of(Type.BIGINT, Type.BIGINT), List.of(0));
+    private static final int PIECE = 1 << 15;
 
     @Property(seed = "1", tries = 40)
     void tracesHoldTheSumUnderAnyScheduleOfMerges(@ForAll long seed) {
@@ -78,6 +80,58 @@ class SpineTest {
             }
             assertThat(spine.trace().size()).isLessThan(3L * live);
         }
+    }
+
+    @Example
+    void aBacklogThatNobodyReadsIsMergedOnce() {
+        Spine spine = new Spine(Trace.of(Run.of(PAIRS, versions(0, 40 * PIECE, 0))));
+        for (int step = 1; step < Run.MOST_MERGED_RUNS; step++) {
+            spine.add(interleaved(step));
+        }
+        assertThat(spine.mergeWork()).isZero();
+
+        spine.add(interleaved(Run.MOST_MERGED_RUNS));
+        for (int step = 0; spine.trace().runs().size() > Run.MOST_MERGED_RUNS; step++) {
+            assertThat(step).as("later changes pay for the merge").isLessThan(8);
+            spine.add(Run.of(PAIRS, versions(-(step + 1) * PIECE, PIECE, 0)));
+        }
+        assertThat(spine.mergeWork()).isEqualTo((long) Run.MOST_MERGED_RUNS * PIECE);
+    }
+
+    @Example
+    void aBacklogIsMergedAsItComesIfItIsSoughtOrScanned() {
+        List<Consumer<Trace>> readers =
+                List.of(trace -> trace.lookup(keys(PIECE / 4)).forEachRemaining(found -> {}), Trace::scan);
+        for (Consumer<Trace> reader : readers) {
+            Spine spine = new Spine(Trace.of(Run.of(PAIRS, versions(0, 20 * PIECE, 0))));
+            for (int step = 1; step <= 12; step++) {
+                reader.accept(spine.trace());
+                spine.add(interleaved(step));
+                assertThat(spine.trace().runs().size()).isLessThan(8);
+            }
+        }
+    }
+
+    @Example
+    void smallChangesEndABacklogsWait() {
+        Spine spine = new Spine(Trace.of(Run.of(PAIRS, versions(0, 20 * PIECE, 0))));
+        for (int step = 1; step <= 5; step++) {
+            spine.add(interleaved(step));
+        }
+        for (int step = 1; step <= 1000; step++) {
+            spine.add(Run.of(PAIRS, versions(0, 50, -step)));
+        }
+        assertThat(spine.trace().runs().size()).isLessThan(10);
+        assertThat(rowCount(spine.trace().scan())).isEqualTo(25 * PIECE + 50 * 1000);
+    }
+
+    /** As large as a piece of a backlog, and with the same keys as every other. */
+    private static Run interleaved(int version) {
+        return Run.of(PAIRS, versions(0, PIECE, version));
+    }
+
+    private static Batch keys(int count) {
+        return versions(0, count, 0).project(List.of(0));
     }
 
     private static Batch versions(int from, int count, int version) {
