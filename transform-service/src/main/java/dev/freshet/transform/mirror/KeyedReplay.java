@@ -141,9 +141,6 @@ final class KeyedReplay {
             } else {
                 emitReplacement(slot, rows, version);
             }
-            if (output.isFull()) {
-                emitted.addSorted(output.take());
-            }
         }
         if (!output.isEmpty()) {
             emitted.addSorted(output.take());
@@ -157,9 +154,9 @@ final class KeyedReplay {
         int comparison = old == null ? 1 : order.compare(old, storedRows[slot], batch, row);
         if (comparison < 0) {
             emitStored(slot);
-            output.add(batch, row, 1);
+            emit(batch, row, 1);
         } else if (comparison > 0) {
-            output.add(batch, row, 1);
+            emit(batch, row, 1);
             emitStored(slot);
         }
     }
@@ -167,7 +164,14 @@ final class KeyedReplay {
     private void emitStored(int slot) {
         Batch old = storedBatches[slot];
         if (old != null) {
-            output.add(old, storedRows[slot], -1);
+            emit(old, storedRows[slot], -1);
+        }
+    }
+
+    private void emit(Batch batch, int row, long diff) {
+        output.add(batch, row, diff);
+        if (output.isFull()) {
+            emitted.addSorted(output.take());
         }
     }
 

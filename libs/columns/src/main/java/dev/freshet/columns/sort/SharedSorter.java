@@ -28,11 +28,38 @@ public final class SharedSorter {
 
     public Run sort(RowOrder order, List<Batch> batches) {
         batches.forEach(order::checkWidth);
+        if (batches.size() > 1 && lieApart(order, batches)) {
+            // One pair of rows that changed places then costs its own batch a sort, and the others nothing.
+            return Run.merge(
+                    order,
+                    batches.stream().map(batch -> sort(order, List.of(batch))).toList());
+        }
         if (Run.isConsolidated(order, batches)) {
             return Run.ofConsolidated(order, batches);
         }
         Batch arena = batches.size() == 1 ? batches.get(0) : join(batches);
         return RunBuilder.consolidate(order, arena, positions(order, arena), this::gatherer);
+    }
+
+    /** Whether the keys at the batches' ends ascend, as they do if the rows come by key. It is only a guess at that. */
+    private static boolean lieApart(RowOrder order, List<Batch> batches) {
+        Batch previous = null;
+        for (Batch batch : batches) {
+            if (batch.isEmpty() || (previous != null && !precedes(order, previous, batch))) {
+                return false;
+            }
+            previous = batch;
+        }
+        return true;
+    }
+
+    /** Only a large batch counts, since a merge would copy a small one. */
+    private static boolean precedes(RowOrder order, Batch batch, Batch next) {
+        int keyLength = order.key().size();
+        int last = batch.size() - 1;
+        return Chunk.isLarge(batch.size(), batch.retainedBytes())
+                && order.compareKeys(keyLength, batch, 0, batch, last) < 0
+                && order.compareKeys(keyLength, batch, last, next, 0) <= 0;
     }
 
     private Batch join(List<Batch> batches) {

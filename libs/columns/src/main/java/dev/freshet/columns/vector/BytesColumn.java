@@ -90,6 +90,8 @@ public final class BytesColumn extends Column {
     /** Builds a {@link BytesColumn}. A value is appended whole, or written in parts and then ended. */
     public static final class Builder extends ColumnBuilder {
         private static final int MAX_BYTES = Integer.MAX_VALUE - 8;
+        private static final int SAMPLE_VALUES = 32;
+        private static final int MOST_GUESSED_BYTES = 256 << 10;
 
         private byte[] bytes = {};
         private int[] offsets;
@@ -226,9 +228,17 @@ public final class BytesColumn extends Column {
         public void reserveBytes(long more) {
             long needed = byteCount + more;
             if (needed > bytes.length) {
-                long doubled = Math.min(MAX_BYTES, Math.max(32, 2L * bytes.length));
-                bytes = Arrays.copyOf(bytes, Math.toIntExact(Math.max(needed, doubled)));
+                grow(needed);
             }
+        }
+
+        /** Once a few values are known, it makes room for all that are expected, which spares most of the copying. */
+        private void grow(long needed) {
+            long doubled = Math.min(MAX_BYTES, Math.max(32, 2L * bytes.length));
+            long expected =
+                    size < SAMPLE_VALUES ? 0 : Math.min((long) byteCount * capacity() / size, MOST_GUESSED_BYTES);
+            bytes = Arrays.copyOf(
+                    bytes, Math.toIntExact(Math.max(needed, Math.max(doubled, expected + expected / 16))));
         }
 
         @Override

@@ -44,6 +44,33 @@ class RunTest {
         rows.assertHolds(sorter.sort(rows.order, inserted), inserted);
     }
 
+    @Example
+    void rowsThatComeByKeyAreCopiedOnlyWhereTheyAreOutOfOrder() {
+        RowOrder order = RowOrder.of(List.of(Type.BIGINT, Type.BIGINT), List.of(0));
+        int size = Batch.TARGET_ROWS;
+        List<Batch> input = new ArrayList<>();
+        for (int index = 0; index < 5; index++) {
+            long first = (long) index * size;
+            // Keys come in pairs, and each batch ends in the middle of one.
+            long[] keys = LongStream.range(first, first + size)
+                    .map(row -> (row + 1) / 2)
+                    .toArray();
+            long[] values = LongStream.range(first, first + size).toArray();
+            values[2] = index == 1 ? -1 : values[2];
+            values[0] = index == 4 ? -1 : values[0];
+            input.add(Batch.inserting(List.of(LongColumn.of(keys), LongColumn.of(values)), size));
+        }
+        RunBuilder expected = new RunBuilder(order);
+        input.forEach(expected::add);
+
+        Run sorted = new SharedSorter().sort(order, input);
+
+        assertThat(Run.isConsolidated(order, sorted.batches())).isTrue();
+        assertThat(Run.merge(order, List.of(sorted, expected.build().negate())).size())
+                .isZero();
+        assertThat(sorted.batches()).contains(input.get(0), input.get(2));
+    }
+
     @Property(seed = "2", tries = 60, shrinking = ShrinkingMode.OFF)
     void sortingByKeyIsStable(@ForAll long seed) {
         RandomRows rows = new RandomRows(new Random(seed));
