@@ -89,8 +89,14 @@ public final class ArrowOutput {
         addBuffer(length, target -> target.put(column.bytes(), start, length));
     }
 
-    /** Writes all that was added since the last batch. Returns where each buffer starts, and then where the last ends. */
-    public int[] writeBatch(int size) {
+    /** Writes all that was added since the last batch. */
+    public void writeBatch(int size) {
+        writeBatchHeader(size);
+        writeBuffers(parts.size());
+    }
+
+    /** Describes all that was added since the last batch. Its buffers must be written next. */
+    void writeBatchHeader(int size) {
         long bodyLength = 0;
         for (Part part : parts) {
             bodyLength += padded(part.length());
@@ -114,17 +120,24 @@ public final class ArrowOutput {
                 RecordBatch.createRecordBatch(metadata, size, nodeVector, buffers, 0, 0),
                 bodyLength);
 
-        reserve(bodyLength);
-        int[] starts = new int[parts.size() + 1];
-        for (int index = 0; index < parts.size(); index++) {
-            starts[index] = out.position();
-            parts.get(index).copy().accept(out);
-            out.position(starts[index] + padded(parts.get(index).length()));
-        }
-        starts[parts.size()] = out.position();
-        parts.clear();
         nodes.clear();
-        return starts;
+    }
+
+    /** Writes the next few buffers of the batch that was described last. */
+    void writeBuffers(int count) {
+        List<Part> next = parts.subList(0, count);
+        // With room for the stream's end, which would otherwise double a buffer that these just fit.
+        long length = Long.BYTES;
+        for (Part part : next) {
+            length += padded(part.length());
+        }
+        reserve(length);
+        for (Part part : next) {
+            int end = out.position() + padded(part.length());
+            part.copy().accept(out);
+            out.position(end);
+        }
+        next.clear();
     }
 
     public void writeEnd() {
@@ -146,7 +159,7 @@ public final class ArrowOutput {
         out.clear();
     }
 
-    /** How many buffers have been added since the last batch. */
+    /** How many buffers have been added and not written. */
     int bufferCount() {
         return parts.size();
     }

@@ -31,14 +31,16 @@ final class ArrowWriter {
     private final FlatBufferBuilder metadata;
 
     private final boolean differences;
+    private final Consumer<Stretch> taker;
     private long[] longSteps = {};
     private int[] intSteps = {};
     private int length;
 
-    private ArrowWriter(long expectedBytes, boolean differences) {
+    private ArrowWriter(long expectedBytes, boolean differences, Consumer<Stretch> taker) {
+        this.taker = taker;
         this.differences = differences;
         // Numerics take more than they do on the heap.
-        out = new ArrowOutput((int) Math.min(expectedBytes + expectedBytes / 4, 3 * STRETCH_BYTES));
+        out = new ArrowOutput((int) Math.min(expectedBytes + expectedBytes / 4, 2 * STRETCH_BYTES));
         metadata = out.metadata();
     }
 
@@ -49,9 +51,9 @@ final class ArrowWriter {
      *     repeat, and compress far better and faster.
      */
     static int write(List<Section> sections, boolean differences, Consumer<Stretch> taker) {
-        ArrowWriter writer = new ArrowWriter(expectedBytes(sections), differences);
-        sections.forEach(section -> writer.writeSection(section, taker));
-        writer.handOver(taker);
+        ArrowWriter writer = new ArrowWriter(expectedBytes(sections), differences, taker);
+        sections.forEach(writer::writeSection);
+        writer.handOver();
         return writer.length;
     }
 
@@ -66,23 +68,26 @@ final class ArrowWriter {
         return bytes;
     }
 
-    private void writeSection(Section section, Consumer<Stretch> taker) {
+    private void writeSection(Section section) {
         out.writeTag(section.tag());
         Batch first = section.batches().get(0);
         writeSchema(first);
         for (Batch batch : section.batches()) {
             checkLayouts(first, batch);
-            if (out.length() >= STRETCH_BYTES) {
-                handOver(taker);
-                out.clear();
-                spans.clear();
-            }
             writeBatch(batch);
         }
         out.writeEnd();
     }
 
-    private void handOver(Consumer<Stretch> taker) {
+    private void handOverIfFull() {
+        if (out.length() >= STRETCH_BYTES) {
+            handOver();
+            out.clear();
+            spans.clear();
+        }
+    }
+
+    private void handOver() {
         length = Math.addExact(length, out.length());
         taker.accept(new Stretch(out.bytes(), out.length(), spans));
     }
@@ -143,10 +148,15 @@ final class ArrowWriter {
             firstBuffers[index + 1] = out.bufferCount();
         }
         addLongs(batch.diffs(), null, size);
-        int[] starts = out.writeBatch(size);
+        out.writeBatchHeader(size);
         for (int index = 0; index < batch.width(); index++) {
-            spans.add(new Span(batch.column(index), starts[firstBuffers[index]], starts[firstBuffers[index + 1]]));
+            int start = out.length();
+            out.writeBuffers(firstBuffers[index + 1] - firstBuffers[index]);
+            spans.add(new Span(batch.column(index), start, out.length()));
+            handOverIfFull();
         }
+        out.writeBuffers(out.bufferCount());
+        handOverIfFull();
     }
 
     private void addLongs(long[] values, boolean @Nullable [] nulls, int size) {
