@@ -226,6 +226,8 @@ ALTER TABLE batch ALTER inline SET STORAGE EXTERNAL;
 ALTER TABLE checkpoint ALTER inline SET STORAGE EXTERNAL;
 ALTER TABLE blob ALTER data SET STORAGE EXTERNAL;
 ALTER TABLE log_entry ALTER data SET STORAGE EXTERNAL;
+-- A vacuum after a large load would write each page again, only to mark it visible.
+ALTER TABLE blob SET (toast.autovacuum_vacuum_insert_threshold = -1);
 
 -- Leases -------------------------------------------------------------------------------------------------------------
 
