@@ -49,9 +49,11 @@ exec_freshet() {
                     # Until the optimizer has had its turn, their code also keeps a profile, and is slow.
                     flags="$flags -XX:CompileCommand=CompileThresholdScaling,$code*::*,0.07"
                 done
-                # The rest is optimized at three times the usual counts, which loops over many rows still reach at once.
-                flags="$flags -XX:Tier4InvocationThreshold=15000 -XX:Tier4MinInvocationThreshold=2000 -XX:Tier4CompileThreshold=45000"
-                flags="$flags -XX:MaxInlineLevel=9 -XX:InlineSmallCode=1000 -XX:FreqInlineSize=200"
+                # The rest is optimized at several times the usual counts, which loops over many rows still reach at once.
+                flags="$flags -XX:Tier4InvocationThreshold=15000 -XX:Tier4CompileThreshold=90000"
+                # A loop over one batch would be optimized twice: in the middle of a call, and then with its method.
+                flags="$flags -XX:Tier4MinInvocationThreshold=15 -XX:Tier4BackEdgeThreshold=600000"
+                flags="$flags -XX:MaxInlineLevel=5 -XX:InlineSmallCode=1000 -XX:FreqInlineSize=120"
                 # What runs once for each commit would stay interpreted for the first several seconds of a load.
                 flags="$flags -XX:Tier3InvocationThreshold=60 -XX:Tier3MinInvocationThreshold=30 -XX:Tier0InvokeNotifyFreqLog=5"
             fi
