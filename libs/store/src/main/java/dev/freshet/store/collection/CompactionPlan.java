@@ -49,9 +49,6 @@ final class CompactionPlan {
         }
     }
 
-    /** The batches from index {@code from} up to the next group's. */
-    private record Group(int from, long updateCount, long byteCount) {}
-
     private CompactionPlan() {}
 
     /**
@@ -112,38 +109,38 @@ final class CompactionPlan {
         return history >= Math.max(Math.max(sum / 8, MAX_JOINED_UPDATES), 2 * Math.min(sum, rows(foldable)));
     }
 
-    /** Joins a group to the one before unless that is more than twice its size, so each update is copied few times. */
+    /**
+     * From the newest on, a group takes in the batch before it unless that is more than twice its size. So all that is new
+     * makes one rewrite, and each update is copied few times.
+     */
     private static void join(List<Summary> batches, List<Long> barriers, List<Rewrite> rewrites) {
-        List<Group> groups = new ArrayList<>();
-        for (int index = 0; index < batches.size(); index++) {
-            Summary batch = batches.get(index);
-            Group group = new Group(index, batch.updateCount(), batch.byteCount());
-            while (!groups.isEmpty()) {
-                Group before = groups.get(groups.size() - 1);
-                Group joined = new Group(
-                        before.from(),
-                        before.updateCount() + group.updateCount(),
-                        before.byteCount() + group.byteCount());
-                long firstTime = batches.get(joined.from()).firstTime();
-                if (before.updateCount() > 2 * group.updateCount()
-                        || joined.updateCount() > MAX_JOINED_UPDATES
-                        || joined.byteCount() > MAX_JOINED_BYTES
-                        || index - joined.from() >= MAX_JOINED_BATCHES
-                        || barriers.stream().anyMatch(upper -> firstTime < upper && upper <= batch.lastTime())) {
-                    break;
-                }
-                groups.remove(groups.size() - 1);
-                group = joined;
-            }
-            groups.add(group);
-        }
-        for (int index = 0; index < groups.size(); index++) {
-            int from = groups.get(index).from();
-            int to = index + 1 < groups.size() ? groups.get(index + 1).from() : batches.size();
+        int position = rewrites.size();
+        for (int to = batches.size(), from; to > 0; to = from) {
+            from = startOfGroup(batches.subList(0, to), barriers);
             if (to - from > 1) {
-                rewrites.add(new Rewrite(batches.subList(from, to), false));
+                rewrites.add(position, new Rewrite(batches.subList(from, to), false));
             }
         }
+    }
+
+    /** Of the group that ends with the last of some batches. */
+    private static int startOfGroup(List<Summary> batches, List<Long> barriers) {
+        int from = batches.size() - 1;
+        Summary last = batches.get(from);
+        long updates = last.updateCount();
+        long bytes = last.byteCount();
+        for (; from > 0 && batches.size() - from < MAX_JOINED_BATCHES; from--) {
+            Summary before = batches.get(from - 1);
+            if (before.updateCount() > 2 * updates
+                    || updates + before.updateCount() > MAX_JOINED_UPDATES
+                    || bytes + before.byteCount() > MAX_JOINED_BYTES
+                    || barriers.stream().anyMatch(upper -> before.firstTime() < upper && upper <= last.lastTime())) {
+                break;
+            }
+            updates += before.updateCount();
+            bytes += before.byteCount();
+        }
+        return from;
     }
 
     private static int countThrough(List<Summary> batches, long time) {

@@ -25,8 +25,11 @@ class CompactionPlanTest {
 
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
-            equal neighbours join             | 900 2 2 4 8     | 1 | 9 | false | 0 | 0 | join 2-5
-            up to twice the next one's size   | 900 1 1 1 1     | 1 | 9 | false | 0 | 0 | join 2-4
+            growing neighbours join           | 900 2 2 4 8     | 1 | 9 | false | 0 | 0 | join 2-5
+            a join stops when it is full      | 9 99 8200 8100  | 1 | 9 | false | 0 | 0 | join 3-4
+            all that is new is one rewrite    | 900 1 1 1 1 1   | 1 | 9 | false | 0 | 0 | join 2-6
+            with one of twice its size        | 900 6 1 1 1     | 1 | 9 | false | 0 | 0 | join 2-5
+            but none larger                   | 900 7 1 1 1     | 1 | 9 | false | 0 | 0 | join 3-5
             a larger one waits for its match  | 900 100 1 1     | 1 | 9 | false | 0 | 0 | join 3-4
             full ones stay apart              | 9 16000 16000   | 1 | 9 | false | 0 | 0 | ''
             the newest stay for readers       | 900 1 1 1 1     | 1 | 3 | false | 0 | 0 | join 2-3
