@@ -28,9 +28,8 @@ import org.springframework.context.ConfigurableApplicationContext;
 public final class Server {
     /** For large writes that are soon replaced, beside a few tiny rows that change at every commit. */
     private static final Map<String, String> STORE_SETTINGS = Map.of(
-            // A page that a table grows by stays dirty in the kernel until its buffer is evicted. If many are written
-            // back at
-            // once, every commit waits for them. So buffers are few, and the kernel's cache serves reads.
+            // A page that a table grows by stays dirty in the kernel until its buffer is evicted. If many are
+            // written back at once, every commit waits. So buffers are few, and the kernel's cache serves reads.
             "shared_buffers", "16MB",
             "backend_flush_after", "256kB",
             "wal_buffers", "32MB",

@@ -9,7 +9,7 @@ final class Meter {
 
     private final Demand demand;
     private long toleratedRows = TOLERATED_ROWS;
-    private int keys;
+    private long keys;
 
     Meter(Demand demand) {
         this.demand = demand;
@@ -17,9 +17,9 @@ final class Meter {
 
     void beginKey() {
         toleratedRows = TOLERATED_ROWS;
-        if (++keys == KEYS_PER_REPORT) {
-            demand.noteReads(keys);
-            keys = 0;
+        // The first may be the only one.
+        if (keys++ % KEYS_PER_REPORT == 0) {
+            demand.noteReads(Math.min(keys, KEYS_PER_REPORT));
         }
     }
 

@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  * Owns a collection that changes. One thread at a time writes; any thread may take its {@link #trace()}.
  *
  * <p>Runs lie oldest first, and neighbours start to merge unless the older is several times the larger. So the number
- * of runs is logarithmic, and their rows are within a small factor of the live rows. Each {@link #add} moves every
- * merge on in proportion to what was added, so that a merge ends before the next one needs it and no call pays for a
- * large one. Only neighbours merge: a run is then the net change of a stretch of time, and holds at most two versions
- * of a row however often that row changed.
+ * of runs is logarithmic, but for a backlog that waits, and their rows are within a small factor of the live rows. Each
+ * {@link #add} moves every merge on in proportion to what was added, so that a merge ends before the next one needs it
+ * and no call pays for a large one. Only neighbours merge: a run is then the net change of a stretch of time, and holds
+ * at most two versions of a row however often that row changed.
  */
 public final class Spine {
     private static final int SIZE_RATIO = 4;
@@ -36,6 +36,7 @@ public final class Spine {
 
     private static final int WORK_PER_ADDED_ROW = 8;
     private static final int WORK_PER_CALL = 32;
+    private static final int MOST_WORK_FOR_READS = 8192;
 
     private final RowOrder order;
     private final List<Layer> layers = new ArrayList<>();
@@ -61,11 +62,17 @@ public final class Spine {
 
     public void add(Run change) {
         order.check(change);
+        long reads = demand.takeReads();
         if (!change.isEmpty()) {
-            append(change);
+            layers.add(new Layer(List.of(change), null));
+            waiting += waiting > 0 || change.size() >= BACKLOG_ROWS ? 1 : 0;
+        }
+        endWaitIfDue(reads > change.size() / ROWS_PER_READ);
+        if (!change.isEmpty()) {
             mergeNeighbours(change.size());
             publish();
         }
+        repay(reads);
         // Lookups that wade through cancelled rows buy as much merging, so that they do not do so for long.
         compact(demand.takeWaste());
     }
@@ -100,21 +107,26 @@ public final class Spine {
     }
 
     /**
-     * A backlog that is hardly read waits, so that its rows are copied in one merge and not in several. It waits until it
-     * is as large as the other layers, or has as many runs as a merge takes.
+     * A backlog waits, so that its rows are copied in one merge and not in several. It waits until it is read, is as large
+     * as the other layers, or has as many runs as a merge takes.
      */
-    private void append(Run change) {
-        boolean unread = demand.takeReads() <= change.size() / ROWS_PER_READ;
-        layers.add(new Layer(List.of(change), null));
-        if (waiting == 0 && change.size() < BACKLOG_ROWS) {
-            return;
-        }
-        int first = layers.size() - ++waiting;
-        if (!unread || waiting == Run.MOST_MERGED_RUNS || rows(first, layers.size()) >= rows(0, first)) {
+    private void endWaitIfDue(boolean read) {
+        int first = layers.size() - waiting;
+        if (waiting > 0 && (read || waiting >= Run.MOST_MERGED_RUNS || rows(first, layers.size()) >= rows(0, first))) {
             if (waiting > 1) {
                 startMerge(first, layers.size());
             }
             waiting = 0;
+        }
+    }
+
+    /** A read visits every run, so it buys work on a merge of many, which small changes would take too long to pay for. */
+    private void repay(long reads) {
+        for (int index = layers.size() - 1; index >= 0 && reads > 0; index--) {
+            int runs = layers.get(index).runs().size();
+            if (runs > 2 && advance(index, Math.min(reads * runs, MOST_WORK_FOR_READS))) {
+                publish();
+            }
         }
     }
 

@@ -96,7 +96,7 @@ public final class Trace {
 
     /** Every row, in order, merged as it is asked for. No batch is empty. */
     public Iterator<Batch> scan() {
-        demand.noteReads(size());
+        demand.noteReads(1 + size());
         // What a seek finds is mostly one small chunk, which a merger would copy.
         return runs.size() == 1 && runs.get(0).chunks().size() == 1
                 ? runs.get(0).batches().iterator()

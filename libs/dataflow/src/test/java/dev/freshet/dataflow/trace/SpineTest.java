@@ -100,8 +100,10 @@ class SpineTest {
 
     @Example
     void aBacklogIsMergedAsItComesIfItIsSoughtOrScanned() {
-        List<Consumer<Trace>> readers =
-                List.of(trace -> trace.lookup(keys(PIECE / 4)).forEachRemaining(found -> {}), Trace::scan);
+        List<Consumer<Trace>> readers = List.of(
+                trace -> trace.lookup(keys(PIECE / 4)).forEachRemaining(found -> {}),
+                trace -> seekOneByOne(trace, PIECE / 4),
+                Trace::scan);
         for (Consumer<Trace> reader : readers) {
             Spine spine = new Spine(Trace.of(Run.of(PAIRS, versions(0, 20 * PIECE, 0))));
             for (int step = 1; step <= 12; step++) {
@@ -110,6 +112,22 @@ class SpineTest {
                 assertThat(spine.trace().runs().size()).isLessThan(8);
             }
         }
+    }
+
+    @Example
+    void readsAfterABacklogPayForItsMergeWithNoFurtherChange() {
+        Spine spine = new Spine(Trace.of(Run.of(PAIRS, versions(0, 20 * PIECE, 0))));
+        for (int step = 1; step <= 8; step++) {
+            spine.add(interleaved(step));
+        }
+        for (int step = 0; step < 40; step++) {
+            long before = spine.mergeWork();
+            seekOneByOne(spine.trace(), 1000);
+            spine.add(Run.empty(PAIRS));
+            assertThat(spine.mergeWork() - before).isLessThan(PIECE / 2);
+        }
+        assertThat(spine.trace().runs()).hasSize(2);
+        assertThat(rowCount(spine.trace().scan())).isEqualTo(28 * PIECE);
     }
 
     @Example
@@ -128,6 +146,13 @@ class SpineTest {
     /** As large as a piece of a backlog, and with the same keys as every other. */
     private static Run interleaved(int version) {
         return Run.of(PAIRS, versions(0, PIECE, version));
+    }
+
+    private static void seekOneByOne(Trace trace, int count) {
+        Batch keys = keys(count);
+        for (int key = 0; key < count; key++) {
+            trace.cursor().seek(keys, key);
+        }
     }
 
     private static Batch keys(int count) {
