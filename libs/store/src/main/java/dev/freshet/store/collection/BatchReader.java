@@ -18,6 +18,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -80,6 +81,16 @@ final class BatchReader {
     /** The deltas in {@code (after, through]}. */
     Mono<List<TimedDelta>> changes(long after, long through) {
         return read(attempt -> attempt.deltas(after, through, after).collectList(), null);
+    }
+
+    /** All that the batches hold which reach into {@code (after, through]}. */
+    Mono<List<BatchPart>> parts(long after, long through) {
+        return read(
+                attempt -> attempt.pages(after, through, after)
+                        .concatMapIterable(Page::batches, 1)
+                        .concatMap(batch -> attempt.decoded(batch, () -> new PartDecoder(order, batch.lastTime())))
+                        .collectList(),
+                null);
     }
 
     /** The sum of the deltas in {@code (after, through]}. */
@@ -175,7 +186,7 @@ final class BatchReader {
                             .concatMapIterable(batch -> BatchReader.this.frames(batch, page.after(), through)));
         }
 
-        private Flux<Page> pages(long after, long through, long exactAt) {
+        Flux<Page> pages(long after, long through, long exactAt) {
             return page(after, through, exactAt)
                     .expand(page -> page.isFull(pageBatches) && page.end() < through
                             ? page(page.end(), through, exactAt)
@@ -183,14 +194,18 @@ final class BatchReader {
         }
 
         Flux<TimedDelta> deltas(Listed batch, long after, long through) {
-            return decode(batch, after, through)
+            return decoded(batch, () -> new DeltaDecoder(order, batch.lastTime(), after, through));
+        }
+
+        <T> Flux<T> decoded(Listed batch, Supplier<BatchDecoder<T>> decoders) {
+            return decode(batch, decoders)
                     .onErrorMap(ConflictException.class, missing -> {
                         lost = batch.name();
                         return batch.name().equals(suspect)
                                 ? Frame.damaged(name(batch), String.valueOf(missing.getMessage()), null)
                                 : missing;
                     })
-                    .flatMapIterable(deltas -> deltas);
+                    .flatMapIterable(decoded -> decoded);
         }
     }
 
@@ -237,12 +252,12 @@ final class BatchReader {
                 lines.stream().map(Line::batch).filter(Objects::nonNull).toList());
     }
 
-    private Mono<List<TimedDelta>> decode(Listed batch, long after, long through) {
+    private <T> Mono<List<T>> decode(Listed batch, Supplier<BatchDecoder<T>> decoders) {
         return payloads.read(
                         errorsOnly ? batch.payload().last(batch.errorFrames()) : batch.payload(),
                         frame -> Frame.decode(frame, () -> name(batch)))
                 .collect(
-                        () -> new DeltaDecoder(order, batch.lastTime(), after, through),
+                        decoders,
                         (decoder, sections) -> sections.stream()
                                 .filter(section -> !errorsOnly || section.tag() == DeltaCodec.ERRORS)
                                 .forEach(decoder::add))

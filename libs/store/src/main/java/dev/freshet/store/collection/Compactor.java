@@ -159,7 +159,7 @@ public final class Compactor {
 
     /** Stores the contents at a time that the collection has completed. */
     Mono<Void> checkpoint(Lease lease, Stored collection, long time) {
-        return write(collection, sum(collection, time))
+        return writeSum(collection, time)
                 .flatMap(batches -> database.run(
                         "SELECT put_checkpoint($1, $2, $3, $4::jsonb, $5)",
                         lease.epoch(),
@@ -170,11 +170,7 @@ public final class Compactor {
     }
 
     Mono<Void> rewrite(Lease lease, Stored collection, CompactionPlan.Rewrite rewrite) {
-        Mono<List<TimedDelta>> deltas = rewrite.folds()
-                ? sum(collection, rewrite.through())
-                : new BatchReader(database, payloads, collection)
-                        .changes(rewrite.batches().get(0).firstTime() - 1, rewrite.through());
-        return write(collection, deltas)
+        return (rewrite.folds() ? writeSum(collection, rewrite.through()) : writeJoined(collection, rewrite))
                 .flatMap(batches -> database.run(
                         "SELECT replace_batches($1, $2, $3, $4, $5, $6, $7::jsonb, $8)",
                         lease.epoch(),
@@ -189,15 +185,22 @@ public final class Compactor {
                         NewBatch.inlineBytes(batches)));
     }
 
-    private Mono<List<TimedDelta>> sum(Stored collection, long time) {
+    /** One batch, or none if the sum is empty. */
+    private Mono<List<NewBatch>> writeSum(Stored collection, long time) {
         return new BatchReader(database, payloads, collection)
                 .contents(time)
-                .map(sum -> List.of(new TimedDelta(time, sum.total())));
+                .flatMapMany(sum -> NewBatch.write(
+                        payloads, collection.id(), List.of(new TimedDelta(time, sum.total())), Compressor.UNSHARED))
+                .collectList();
     }
 
-    /** One batch, or none if the deltas are empty. */
-    private Mono<List<NewBatch>> write(Stored collection, Mono<List<TimedDelta>> deltas) {
-        return deltas.flatMapMany(read -> NewBatch.write(payloads, collection.id(), read, Compressor.UNSHARED))
+    private Mono<List<NewBatch>> writeJoined(Stored collection, CompactionPlan.Rewrite rewrite) {
+        long firstTime = rewrite.batches().get(0).firstTime();
+        return new BatchReader(database, payloads, collection)
+                .parts(firstTime - 1, rewrite.through())
+                // With none, the batches are gone already, and the rewrite will be refused.
+                .filter(parts -> !parts.isEmpty())
+                .flatMapMany(parts -> NewBatch.join(payloads, collection.id(), firstTime, rewrite.through(), parts))
                 .collectList();
     }
 

@@ -9,7 +9,7 @@ import dev.freshet.store.format.Compressor;
 import dev.freshet.store.format.Frame;
 import dev.freshet.store.format.Section;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -29,39 +29,41 @@ final class DeltaCodec {
     private static final long MOST_BYTES_BESIDE_ERRORS = 1 << 20;
     private static final int SMALL_CHUNK_ROWS = Batch.TARGET_ROWS / 8;
 
-    private record Part(long tag, long age, Chunk rows) {}
-
     private DeltaCodec() {}
 
     /** Frames that are each encoded when asked for. Only the last {@code errorFrames} hold errors. */
     record Encoded(List<Supplier<byte[]>> frames, int errorFrames) {}
 
     /** Takes deltas in order of time. */
-    static Encoded encode(List<TimedDelta> deltas, Compressor compressor) {
-        long lastTime = deltas.get(deltas.size() - 1).time();
-        List<Part> parts = new ArrayList<>();
+    static List<BatchPart> parts(List<TimedDelta> deltas) {
+        List<BatchPart> parts = new ArrayList<>();
         for (TimedDelta timed : deltas) {
             for (Chunk rows : timed.delta().rows().chunks()) {
-                parts.add(new Part(ROWS, lastTime - timed.time(), rows));
+                parts.add(new BatchPart.OfDelta(ROWS, timed.time(), rows));
             }
-        }
-        int firstError = parts.size();
-        for (TimedDelta timed : deltas) {
             for (Chunk rows : timed.delta().errors().chunks()) {
-                parts.add(new Part(ERRORS, lastTime - timed.time(), rows));
+                parts.add(new BatchPart.OfDelta(ERRORS, timed.time(), rows));
             }
         }
+        return parts;
+    }
+
+    /** Takes rows in order of time, and errors too, in any mix. */
+    static Encoded encode(List<BatchPart> mixed, long lastTime, Compressor compressor) {
+        List<BatchPart> parts = new ArrayList<>(mixed);
+        parts.sort(Comparator.comparingLong(BatchPart::tag));
         List<Supplier<byte[]>> frames = new ArrayList<>();
         int errorFrames = 0;
         int from = 0;
         long bytes = 0;
         for (int index = 0; index < parts.size(); index++) {
-            bytes += parts.get(index).rows().retainedBytes();
-            long full = index + 1 == firstError ? MOST_BYTES_BESIDE_ERRORS : FRAME_BYTES;
-            if (bytes >= full || index == parts.size() - 1) {
-                errorFrames += index >= firstError ? 1 : 0;
-                List<Part> share = parts.subList(from, index + 1);
-                frames.add(() -> encodeFrame(share, compressor));
+            bytes += parts.get(index).retainedBytes();
+            long tag = parts.get(index).tag();
+            if (index == parts.size() - 1
+                    || bytes >= (parts.get(index + 1).tag() == tag ? FRAME_BYTES : MOST_BYTES_BESIDE_ERRORS)) {
+                errorFrames += tag == ERRORS ? 1 : 0;
+                List<BatchPart> share = parts.subList(from, index + 1);
+                frames.add(() -> encodeFrame(share, lastTime, compressor));
                 from = index + 1;
                 bytes = 0;
             }
@@ -69,17 +71,26 @@ final class DeltaCodec {
         return new Encoded(frames, errorFrames);
     }
 
-    private static byte[] encodeFrame(List<Part> parts, Compressor compressor) {
+    /** How long before its batch's last time each stored row changed. */
+    static long[] ages(Batch stamped) {
+        return ((LongColumn) stamped.column(stamped.width() - 1)).values();
+    }
+
+    static Batch withoutAges(Batch stamped) {
+        return stamped.withColumns(stamped.columns().subList(0, stamped.width() - 1));
+    }
+
+    private static byte[] encodeFrame(List<BatchPart> parts, long lastTime, Compressor compressor) {
         List<Section> sections = new ArrayList<>();
         for (long tag : new long[] {ROWS, ERRORS}) {
             List<Batch> batches = new ArrayList<>();
-            List<Part> group = new ArrayList<>();
+            List<BatchPart> group = new ArrayList<>();
             int groupRows = 0;
-            for (Part part : parts) {
+            for (BatchPart part : parts) {
                 if (part.tag() == tag) {
-                    int rows = part.rows().size();
+                    int rows = part.size();
                     if (!group.isEmpty() && (rows > SMALL_CHUNK_ROWS || groupRows > SMALL_CHUNK_ROWS)) {
-                        batches.add(stamp(group, groupRows));
+                        batches.add(stamp(group, groupRows, lastTime));
                         group.clear();
                         groupRows = 0;
                     }
@@ -88,7 +99,7 @@ final class DeltaCodec {
                 }
             }
             if (!group.isEmpty()) {
-                batches.add(stamp(group, groupRows));
+                batches.add(stamp(group, groupRows, lastTime));
                 sections.add(new Section(tag, batches));
             }
         }
@@ -96,8 +107,8 @@ final class DeltaCodec {
     }
 
     /** The parts end to end, with their ages as a last column. */
-    private static Batch stamp(List<Part> group, int size) {
-        List<Batch> batches = group.stream().map(part -> part.rows().batch()).toList();
+    private static Batch stamp(List<BatchPart> group, int size, long lastTime) {
+        List<Batch> batches = group.stream().map(BatchPart::rows).toList();
         List<Column> columns = new ArrayList<>(batches.get(0).columns());
         for (int index = 0; batches.size() > 1 && index < columns.size(); index++) {
             ColumnBuilder joined = columns.get(index).newBuilder(size);
@@ -112,7 +123,7 @@ final class DeltaCodec {
                 index < batches.size();
                 row += batches.get(index++).size()) {
             Batch batch = batches.get(index);
-            Arrays.fill(ages, row, row + batch.size(), group.get(index).age());
+            group.get(index).writeAges(lastTime, ages, row);
             System.arraycopy(batch.diffs(), 0, diffs, row, batch.size());
         }
         columns.add(new LongColumn(ages, null, size));

@@ -5,7 +5,6 @@ import dev.freshet.columns.sort.RowOrder;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.sort.RunWriter;
 import dev.freshet.columns.vector.Batch;
-import dev.freshet.columns.vector.LongColumn;
 import dev.freshet.store.format.Section;
 import dev.freshet.store.source.Snapshots;
 import java.util.ArrayList;
@@ -19,10 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the deltas in {@code (after, through]} from a stored batch: what {@link DeltaCodec} wrote, or a snapshot's pieces.
- * Each frame's rows go into runs at once, so the batch need not fit in the heap. Rows of the wrong types or order end it
- * with an {@link IllegalArgumentException} or a {@link ClassCastException}.
+ * Each frame's rows go into runs at once, so the batch need not fit in the heap.
  */
-final class DeltaDecoder {
+final class DeltaDecoder implements BatchDecoder<TimedDelta> {
     private final RowOrder order;
     private final long lastTime;
     private final long after;
@@ -40,8 +38,8 @@ final class DeltaDecoder {
         this.rows = new RunsByTime(order);
     }
 
-    /** Takes the batch's next section. */
-    void add(Section section) {
+    @Override
+    public void add(Section section) {
         for (Batch batch : section.batches()) {
             updateCount += batch.size();
             if (section.tag() != Snapshots.PIECE_TAG) {
@@ -52,12 +50,13 @@ final class DeltaDecoder {
         }
     }
 
-    /** Of all times, wanted or not. */
-    long updateCount() {
+    @Override
+    public long updateCount() {
         return updateCount;
     }
 
-    List<TimedDelta> finish() {
+    @Override
+    public List<TimedDelta> finish() {
         if (!pieces.isEmpty()) {
             return List.of(new TimedDelta(lastTime, Delta.of(Run.merge(order, pieces))));
         }
@@ -75,8 +74,8 @@ final class DeltaDecoder {
     }
 
     private void addStamped(Batch stamped, RunsByTime runs) {
-        long[] ages = ((LongColumn) stamped.column(stamped.width() - 1)).values();
-        Batch batch = stamped.withColumns(stamped.columns().subList(0, stamped.width() - 1));
+        long[] ages = DeltaCodec.ages(stamped);
+        Batch batch = DeltaCodec.withoutAges(stamped);
         for (int from = 0, to = 0; from < batch.size(); from = to) {
             while (to < batch.size() && ages[to] == ages[from]) {
                 to++;

@@ -31,21 +31,25 @@ record NewBatch(
         long errorCount = deltas.stream()
                 .mapToLong(timed -> timed.delta().errors().diffSum())
                 .sum();
-        long updateCount =
-                deltas.stream().mapToLong(timed -> timed.delta().updateCount()).sum();
         long firstTime = deltas.get(0).time();
         long lastTime = deltas.get(deltas.size() - 1).time();
-        DeltaCodec.Encoded encoded = DeltaCodec.encode(deltas, compressor);
-        return payloads.write(encoded.frames())
-                .map(payload -> new NewBatch(
-                        collectionId,
-                        firstTime,
-                        lastTime,
-                        rowCount,
-                        errorCount,
-                        updateCount,
-                        encoded.errorFrames(),
-                        payload));
+        return write(
+                payloads,
+                collectionId,
+                firstTime,
+                lastTime,
+                rowCount,
+                errorCount,
+                DeltaCodec.parts(deltas),
+                compressor);
+    }
+
+    /** Encodes the parts of neighbouring batches end to end, on the calling thread. */
+    static Mono<NewBatch> join(
+            Payloads payloads, long collectionId, long firstTime, long lastTime, List<BatchPart> parts) {
+        long rowCount = diffSum(parts, DeltaCodec.ROWS);
+        long errorCount = diffSum(parts, DeltaCodec.ERRORS);
+        return write(payloads, collectionId, firstTime, lastTime, rowCount, errorCount, parts, Compressor.UNSHARED);
     }
 
     /** What {@code add_batches} takes beside {@link #inlineBytes}. Blob keys are UUIDs, so nothing needs escaping. */
@@ -78,5 +82,29 @@ record NewBatch(
             }
         }
         return bytes.toByteArray();
+    }
+
+    private static Mono<NewBatch> write(
+            Payloads payloads,
+            long collectionId,
+            long firstTime,
+            long lastTime,
+            long rowCount,
+            long errorCount,
+            List<BatchPart> parts,
+            Compressor compressor) {
+        long updateCount = parts.stream().mapToLong(BatchPart::size).sum();
+        DeltaCodec.Encoded encoded = DeltaCodec.encode(parts, lastTime, compressor);
+        int errorFrames = encoded.errorFrames();
+        return payloads.write(encoded.frames())
+                .map(payload -> new NewBatch(
+                        collectionId, firstTime, lastTime, rowCount, errorCount, updateCount, errorFrames, payload));
+    }
+
+    private static long diffSum(List<BatchPart> parts, long tag) {
+        return parts.stream()
+                .filter(part -> part.tag() == tag)
+                .mapToLong(part -> part.rows().diffSum())
+                .sum();
     }
 }
