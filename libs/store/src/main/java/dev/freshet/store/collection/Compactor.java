@@ -6,6 +6,8 @@ import dev.freshet.model.catalog.Mirror;
 import dev.freshet.model.catalog.Stored;
 import dev.freshet.model.catalog.View;
 import dev.freshet.store.catalog.CatalogStore;
+import dev.freshet.store.collection.CompactionTurns.Outcome;
+import dev.freshet.store.collection.CompactionTurns.Turn;
 import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.database.Database;
 import dev.freshet.store.database.LeaseLostException;
@@ -16,12 +18,9 @@ import dev.freshet.store.timeline.Beat;
 import dev.freshet.store.timeline.CollectionFrontier;
 import dev.freshet.store.timeline.Frontiers;
 import dev.freshet.store.timeline.Timeline;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
@@ -35,26 +34,7 @@ import reactor.core.publisher.Mono;
  */
 public final class Compactor {
     private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
-    private static final Duration PASS_INTERVAL = Duration.ofSeconds(2);
     private static final long SETTLED_MICROS = 1_000_000;
-    private static final long IDLE_MICROS = 10_000_000;
-
-    /** A collection that has stopped changing is looked at in every so many passes, as its since moves on, and
-     * after a change to the catalog, which may be a {@code COMPACT}. */
-    private static final int IDLE_PASSES = 5;
-
-    /** A collection that keeps changing is left until it has enough for a full join, or for this long. */
-    private static final long LONGEST_GATHERING_MICROS = 30_000_000;
-
-    /** Or until it has this many new batches. Joining a thousand at once would hold up commits for as long as a change takes. */
-    private static final long MOST_GATHERED_BATCHES = 64;
-
-    /**
-     * The last pass over a collection.
-     *
-     * @param finishedAt its last change, if no later pass will find work until it changes; otherwise 0
-     */
-    private record Visit(long clock, long lastChange, long finishedAt) {}
 
     private final Database database;
     private final Payloads payloads;
@@ -77,23 +57,11 @@ public final class Compactor {
      * @param ownerId the id of the view or the source
      */
     public Mono<Void> run(Lease lease, long ownerId) {
-        AtomicLong passes = new AtomicLong();
-        Map<Long, Visit> visits = new ConcurrentHashMap<>();
-        AtomicLong catalogTime = new AtomicLong();
-        return Beat.next(PASS_INTERVAL)
+        CompactionTurns turns = new CompactionTurns();
+        return Mono.defer(() -> Beat.next(turns.interval()))
                 .then(timeline.recent())
-                .flatMap(frontiers -> {
-                    boolean redefined = catalogTime.getAndSet(frontiers.catalogTime()) != frontiers.catalogTime();
-                    if (redefined) {
-                        visits.clear();
-                    }
-                    return pass(
-                            lease,
-                            ownerId,
-                            frontiers,
-                            passes.getAndIncrement() % IDLE_PASSES == 0 || redefined,
-                            visits);
-                })
+                .filter(turns::begin)
+                .flatMap(frontiers -> pass(lease, ownerId, frontiers, turns))
                 .onErrorResume(Compactor::survive)
                 .repeat()
                 .then();
@@ -110,11 +78,8 @@ public final class Compactor {
                 .collectMap(Map.Entry::getKey, Map.Entry::getValue);
     }
 
-    /**
-     * One pass over a started collection, leaving alone the batches after {@code settled}. Gives whether it is finished:
-     * no later pass will find work, unless the collection or the catalog changes.
-     */
-    Mono<Boolean> compact(Lease lease, Stored collection, long settled, boolean idle) {
+    /** One turn of a started collection, leaving alone the batches after {@code settled}. */
+    Mono<Outcome> compact(Lease lease, Stored collection, long settled, boolean idle) {
         Mono<CompactionPlan.State> state = database.row(
                 """
                 SELECT exact_from, least(since, read_from(id)) AS since, compacted_to,
@@ -152,7 +117,8 @@ public final class Compactor {
                     }
                     return Flux.fromIterable(work)
                             .concatMap(piece -> pacer.run(piece).onErrorComplete(ConflictException.class))
-                            .then(Mono.just(idle && work.isEmpty() && CompactionPlan.isFinal(listed, known)));
+                            .then(Mono.just(new Outcome(
+                                    idle && work.isEmpty() && CompactionPlan.isFinal(listed, known), listed.size())));
                 })
                 .flatMap(pass -> pass);
     }
@@ -204,46 +170,39 @@ public final class Compactor {
                 .collectList();
     }
 
-    private Mono<Void> pass(
-            Lease lease, long ownerId, Frontiers frontiers, boolean includeIdle, Map<Long, Visit> visits) {
-        if (!includeIdle && frontiers.isQuiet()) {
-            return Mono.empty();
-        }
+    private Mono<Void> pass(Lease lease, long ownerId, Frontiers frontiers, CompactionTurns turns) {
         return catalog.at(frontiers.catalogTime())
                 .flatMapIterable(current -> current.all(Stored.class))
                 .filter(collection -> collection instanceof View
                         ? collection.id() == ownerId
                         : collection.dependencies().contains(ownerId))
-                .concatMap(collection -> visit(lease, collection, frontiers, includeIdle, visits))
+                .concatMap(collection -> visit(lease, collection, frontiers, turns))
                 .then();
     }
 
-    private Mono<Void> visit(
-            Lease lease, Stored collection, Frontiers frontiers, boolean includeIdle, Map<Long, Visit> visits) {
-        CollectionFrontier frontier = frontiers.collection(collection.id()).orElseThrow();
-        boolean idle = frontier.lastChange() <= frontiers.clock() - IDLE_MICROS;
-        Visit last = visits.getOrDefault(collection.id(), new Visit(0, 0, 0));
-        if (!frontier.started() || (idle && !includeIdle) || last.finishedAt() == frontier.lastChange()) {
-            return Mono.empty();
-        }
-        boolean due = idle || frontiers.clock() - last.clock() >= LONGEST_GATHERING_MICROS;
-        Mono<Boolean> gathered = database.row(
+    private Mono<Void> visit(Lease lease, Stored collection, Frontiers frontiers, CompactionTurns turns) {
+        long id = collection.id();
+        CollectionFrontier frontier = frontiers.collection(id).orElseThrow();
+        Turn turn = turns.turn(id, frontier, frontiers.clock());
+        return (turn == Turn.IF_GATHERED ? hasGathered(id, turns.seenThrough(id)) : Mono.just(turn != Turn.NONE))
+                .filter(due -> due)
+                .flatMap(due -> compact(lease, collection, frontiers.clock() - SETTLED_MICROS, turn == Turn.IDLE))
+                .doOnNext(outcome -> turns.taken(turn, id, frontier, frontiers.clock(), outcome))
+                .then()
+                .onErrorResume(Compactor::survive);
+    }
+
+    /** Whether the batches after a time are many, or enough for a full join. */
+    private Mono<Boolean> hasGathered(long collectionId, long after) {
+        return database.row(
                 """
                 SELECT count(*) >= $3 OR coalesce(sum(update_count), 0) >= $4 AS enough
                 FROM (SELECT update_count FROM batch WHERE collection_id = $1 AND last_time > $2 LIMIT $3) b""",
                 row -> row.get("enough", Boolean.class),
-                collection.id(),
-                last.lastChange(),
-                MOST_GATHERED_BATCHES,
+                collectionId,
+                after,
+                CompactionTurns.MOST_GATHERED_BATCHES,
                 CompactionPlan.MAX_JOINED_UPDATES);
-        return (due ? Mono.just(true) : gathered)
-                .filter(enough -> enough)
-                .flatMap(enough -> compact(lease, collection, frontiers.clock() - SETTLED_MICROS, idle))
-                .map(finished ->
-                        new Visit(frontiers.clock(), frontier.lastChange(), finished ? frontier.lastChange() : 0))
-                .doOnNext(visit -> visits.put(collection.id(), visit))
-                .then()
-                .onErrorResume(Compactor::survive);
     }
 
     private static Mono<Void> survive(Throwable failure) {

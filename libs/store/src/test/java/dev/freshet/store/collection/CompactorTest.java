@@ -13,7 +13,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.freshet.columns.error.ErrorCode;
+import dev.freshet.columns.error.RowError;
 import dev.freshet.columns.sort.Delta;
+import dev.freshet.columns.sort.Run;
+import dev.freshet.columns.vector.Batch;
+import dev.freshet.columns.vector.BatchBuilder;
+import dev.freshet.columns.vector.LongColumn;
 import dev.freshet.model.catalog.Stored;
 import dev.freshet.model.catalog.View;
 import dev.freshet.store.Shop;
@@ -21,13 +26,18 @@ import dev.freshet.store.database.ConflictException;
 import dev.freshet.store.database.Database;
 import dev.freshet.store.database.LeaseLostException;
 import dev.freshet.store.database.PostgresUrl;
+import dev.freshet.store.format.Frame;
+import dev.freshet.store.format.Section;
 import dev.freshet.store.lease.Lease;
 import dev.freshet.store.payload.Blobs;
 import dev.freshet.store.payload.Payloads;
 import dev.freshet.store.payload.PostgresBlobs;
 import java.time.Duration;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
@@ -78,6 +88,50 @@ class CompactorTest {
         assertThat(collections.changes(ORDERS, last, last + 1).block()).isEmpty();
         assertThatThrownBy(collections.changes(ORDERS, last - 1, last)::block)
                 .satisfies(failure(ErrorCode.COMPACTED, "orders"));
+    }
+
+    @Test
+    void joiningJoinedBatchesKeepsTheTimesOfRowsAndErrors() {
+        Random random = new Random(1);
+        long start = shop.start(ORDERS, delta(1));
+        Map<Long, List<Object>> expected = new LinkedHashMap<>();
+        for (int round = 0; round < 4; round++) {
+            for (int change = 0; change < 6; change++) {
+                // Some are too large to share a record batch, and some have errors alone.
+                int rows = List.of(0, 1, 3, 700).get(random.nextInt(4));
+                Delta delta = new Delta(
+                        delta(random.longs(rows, -5000, 5000).toArray()).rows(),
+                        errors(rows == 0 ? 1 : random.nextInt(3), random.nextBoolean() ? 1 : -1));
+                expected.put(shop.change(delta), describe(delta));
+            }
+            CollectionStatistics before = shop.statistics(ORDERS);
+            compact(ORDERS, false);
+            assertThat(shop.statistics(ORDERS))
+                    .usingRecursiveComparison()
+                    .ignoringFields("batchCount", "bytes")
+                    .isEqualTo(before);
+        }
+
+        assertThat(shop.statistics(ORDERS).batchCount()).isLessThan(5);
+        assertThat(collections.changes(ORDERS, start, shop.tick()).block())
+                .map(timed -> Map.entry(timed.time(), describe(timed.delta())))
+                .containsExactlyElementsOf(expected.entrySet());
+    }
+
+    @Test
+    void aBatchOfOtherTypesIsNotJoinedToItsNeighbours() {
+        shop.start(ORDERS, delta(1));
+        long sound = shop.change(delta(2));
+        long damaged = shop.change(delta(3));
+        Batch numbers = Batch.inserting(List.of(LongColumn.of(3), LongColumn.of(3), LongColumn.of(0)), 1);
+        shop.database.execute("UPDATE freshet.batch SET inline = '\\x%s' WHERE last_time = %d"
+                .formatted(
+                        HexFormat.of().formatHex(Frame.encode(List.of(new Section(DeltaCodec.ROWS, List.of(numbers))))),
+                        damaged));
+
+        assertThatThrownBy(() -> compact(ORDERS, false))
+                .satisfies(failure(ErrorCode.DAMAGED_DATA, "(time " + damaged + ")", "types"));
+        assertThat(shop.contents(ORDERS, sound)).isEqualTo(Map.of(1L, 1L, 2L, 1L));
     }
 
     @ParameterizedTest
@@ -246,6 +300,19 @@ class CompactorTest {
         await().atMost(Duration.ofMinutes(1))
                 .until(() -> shop.statistics(ORDERS).batchCount() == 5);
         running.dispose();
+    }
+
+    private static Run errors(int count, long diff) {
+        BatchBuilder errors = new BatchBuilder(RowError.TYPES, count);
+        for (int key = 0; key < count; key++) {
+            new RowError(ErrorCode.INVALID_VALUE, "not a number", "" + key, null).appendTo(errors, diff);
+        }
+        return Run.of(Delta.ERROR_ORDER, errors.build());
+    }
+
+    private static List<Object> describe(Delta delta) {
+        return List.of(
+                counts(List.of(delta)), delta.errors().size(), delta.errors().diffSum());
     }
 
     private void addTwoSmallBatchesAndALargeOne() {
