@@ -54,6 +54,19 @@ class DemoTest {
         assertThat(demo.output()).doesNotContain("WARN", "ERROR", "\tat ");
     }
 
+    @Test
+    void endsWithTheCauseIfItsServerFails() {
+        FreshetProcess demo = workspace.run(Map.of(), "demo", "--port", Integer.toString(Workspace.freePort()));
+        demo.awaitWhileAlive(output -> output.contains(" Coffee "));
+
+        demo.descendants().stream()
+                .filter(process -> process.info().commandLine().orElse("").matches(".*/postgres .*/store\\b.*"))
+                .forEach(ProcessHandle::destroyForcibly);
+
+        assertThat(demo.awaitExit()).isEqualTo(1);
+        assertThat(demo.output()).contains("embedded PostgreSQL");
+    }
+
     private static String suggested(FreshetProcess demo, String pattern) {
         Matcher suggestion = Pattern.compile(pattern).matcher(demo.output());
         assertThat(suggestion.find()).as(pattern).isTrue();

@@ -64,13 +64,13 @@ record Demo(Terminal terminal, Narrator narrator, Lifetime lifetime) {
         client.run(definitions);
         narrator.ready(definitions.replace(":" + database.password() + "@", ":...@"), server.url(), shopUrl);
         try {
-            watch(shop, client);
+            watch(server, shop, client);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private void watch(Shop shop, Client client) throws InterruptedException {
+    private void watch(Server server, Shop shop, Client client) throws InterruptedException {
         // The count of reads begins once there is something to read.
         client.run(WATCHED);
         Traffic traffic = lifetime.open(() -> new Traffic(shop, client));
@@ -81,7 +81,7 @@ record Demo(Terminal terminal, Narrator narrator, Lifetime lifetime) {
         for (long frames = 1; !terminal.out().checkError(); frames++) {
             // The user may drop the view, and may bring it back.
             narrator.frame(() -> client.run(WATCHED).table(), traffic.reads());
-            Thread.sleep(rest.toMillis());
+            server.awaitFailure(rest);
             if (frames % framesPerStep == 0 && !steps.isEmpty()) {
                 takeNext(steps, shop, client);
             }

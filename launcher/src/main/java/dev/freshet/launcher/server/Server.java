@@ -16,10 +16,12 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -124,6 +126,14 @@ public final class Server {
             throw failure.take();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Throws what {@link #awaitFailure} would, if that happens within a time. */
+    public void awaitFailure(Duration time) throws InterruptedException {
+        FreshetException failed = failure.poll(time.toMillis(), TimeUnit.MILLISECONDS);
+        if (failed != null) {
+            throw failed;
         }
     }
 
