@@ -1,6 +1,7 @@
 package dev.freshet.ingest.postgres.connection;
 
 import dev.freshet.ingest.upstream.Endpoint;
+import dev.freshet.service.work.DroppedErrors;
 import dev.freshet.store.database.PostgresUrl;
 import io.r2dbc.postgresql.PostgresqlConnectionConfiguration;
 import java.sql.Connection;
@@ -51,7 +52,7 @@ public final class Address {
             Map.entry("jit", "off"));
 
     static {
-        DroppedErrors.quietenDriver();
+        DroppedErrors.install();
     }
 
     private final PostgresUrl url;
