@@ -13,6 +13,12 @@ import java.util.List;
 
 /** Reads a stored batch for a join, whose cost then follows the rows, however many times they changed at. */
 final class PartDecoder implements BatchDecoder<BatchPart> {
+    /**
+     * Only compressed bytes limit a join, so wide rows may not fit in the heap. They are split by time after all, into
+     * chunks that can spill. The rest take at most this for each of {@link CompactionPlan#MAX_JOINED_UPDATES}.
+     */
+    private static final long MOST_RESIDENT_ROW_BYTES = 1024;
+
     private final RowOrder order;
     private final long lastTime;
     private final List<BatchPart> parts = new ArrayList<>();
@@ -32,7 +38,11 @@ final class PartDecoder implements BatchDecoder<BatchPart> {
             BatchPart part = new BatchPart.OfBatch(section.tag(), lastTime, stamped);
             // Joined, rows of other types would damage their neighbours too.
             requireTypes(part.rows(), (part.tag() == DeltaCodec.ROWS ? order : Delta.ERROR_ORDER).types());
-            parts.add(part);
+            if (part.retainedBytes() <= MOST_RESIDENT_ROW_BYTES * part.size()) {
+                parts.add(part);
+            } else {
+                parts.addAll(splitByTime(section.tag(), stamped));
+            }
             updateCount += part.size();
         }
     }
@@ -45,6 +55,12 @@ final class PartDecoder implements BatchDecoder<BatchPart> {
     @Override
     public List<BatchPart> finish() {
         return parts;
+    }
+
+    private List<BatchPart> splitByTime(long tag, Batch stamped) {
+        DeltaDecoder deltas = new DeltaDecoder(order, lastTime, Long.MIN_VALUE, lastTime);
+        deltas.add(new Section(tag, List.of(stamped)));
+        return DeltaCodec.parts(deltas.finish());
     }
 
     private static void requireTypes(Batch rows, List<Type> types) {

@@ -15,9 +15,12 @@ import static org.awaitility.Awaitility.await;
 import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.RowError;
 import dev.freshet.columns.sort.Delta;
+import dev.freshet.columns.sort.Pager;
+import dev.freshet.columns.sort.Paging;
 import dev.freshet.columns.sort.Run;
 import dev.freshet.columns.vector.Batch;
 import dev.freshet.columns.vector.BatchBuilder;
+import dev.freshet.columns.vector.BytesColumn;
 import dev.freshet.columns.vector.LongColumn;
 import dev.freshet.model.catalog.Stored;
 import dev.freshet.model.catalog.View;
@@ -39,6 +42,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -113,6 +117,35 @@ class CompactorTest {
         }
 
         assertThat(shop.statistics(ORDERS).batchCount()).isLessThan(5);
+        assertThat(collections.changes(ORDERS, start, shop.tick()).block())
+                .map(timed -> Map.entry(timed.time(), describe(timed.delta())))
+                .containsExactlyElementsOf(expected.entrySet());
+    }
+
+    @Test
+    void wideRowsThatCompressWellCanLeaveTheHeapWhileTheyAreJoined() {
+        int width = 400_000;
+        long start = shop.start(ORDERS, delta(1));
+        Map<Long, List<Object>> expected = new LinkedHashMap<>();
+        for (long id = 2; id < 34; id++) {
+            Delta delta = id % 2 == 0 ? wideRow(id, width) : delta(id);
+            expected.put(shop.change(delta), describe(delta));
+            if (id == 9) {
+                compact(ORDERS, false);
+            }
+        }
+
+        AtomicLong pageableBytes = new AtomicLong();
+        Pager pager = chunk -> pageableBytes.addAndGet(chunk.retainedBytes());
+        Paging.install(pager);
+        try {
+            compact(ORDERS, false);
+        } finally {
+            Paging.uninstall(pager);
+        }
+
+        assertThat(pageableBytes).hasValueGreaterThan(16L * width);
+        assertThat(shop.statistics(ORDERS).batchCount()).isEqualTo(2);
         assertThat(collections.changes(ORDERS, start, shop.tick()).block())
                 .map(timed -> Map.entry(timed.time(), describe(timed.delta())))
                 .containsExactlyElementsOf(expected.entrySet());
@@ -300,6 +333,11 @@ class CompactorTest {
         await().atMost(Duration.ofMinutes(1))
                 .until(() -> shop.statistics(ORDERS).batchCount() == 5);
         running.dispose();
+    }
+
+    private static Delta wideRow(long id, int width) {
+        BytesColumn padding = BytesColumn.of(" ".repeat(width));
+        return Delta.of(Run.of(Shop.ORDER, Batch.inserting(List.of(LongColumn.of(id), padding), 1)));
     }
 
     private static Run errors(int count, long diff) {
