@@ -16,9 +16,10 @@ final class CompactionTurns {
     /** Between passes while a collection changes so often that more than that would gather. */
     static final Duration HURRIED_INTERVAL = Duration.ofMillis(500);
 
-    /** Each turn lists all of a collection's batches, so one with a long history hurries no pass. */
+    /** Each turn lists all of a collection's batches, so one with a long history is never hurried. */
     static final int MOST_HURRIED_BATCHES = 1024;
 
+    private static final long INTERVAL_MICROS = INTERVAL.toNanos() / 1000;
     private static final long LONGEST_GATHERING_MICROS = 30_000_000;
     private static final long IDLE_MICROS = 10_000_000;
 
@@ -34,9 +35,13 @@ final class CompactionTurns {
     }
 
     /** @param finished no later turn will find work, unless the collection or the catalog changes */
-    record Outcome(boolean finished, int batchCount) {}
+    record Outcome(boolean finished, int batchCount) {
+        boolean mayHurry() {
+            return batchCount <= MOST_HURRIED_BATCHES;
+        }
+    }
 
-    private record Visit(long clock, long lastChange, boolean finished) {}
+    private record Visit(long clock, long lastChange, Outcome outcome) {}
 
     private final Map<Long, Visit> visits = new HashMap<>();
     private long catalogTime;
@@ -67,11 +72,15 @@ final class CompactionTurns {
 
     Turn turn(long collectionId, CollectionFrontier frontier, long clock) {
         Visit last = last(collectionId);
-        if (!frontier.started() || (last.finished() && last.lastChange() == frontier.lastChange())) {
+        if (!frontier.started() || (last.outcome().finished() && last.lastChange() == frontier.lastChange())) {
             return Turn.NONE;
         }
         if (frontier.lastChange() <= clock - IDLE_MICROS) {
             return includeIdle ? Turn.IDLE : Turn.NONE;
+        }
+        // Another collection may have hurried this pass, as a busy subsource's mirror always does.
+        if (interval.equals(HURRIED_INTERVAL) && !last.outcome().mayHurry() && clock - last.clock() < INTERVAL_MICROS) {
+            return Turn.NONE;
         }
         return clock - last.clock() >= LONGEST_GATHERING_MICROS ? Turn.DUE : Turn.IF_GATHERED;
     }
@@ -82,14 +91,14 @@ final class CompactionTurns {
     }
 
     void taken(Turn turn, long collectionId, CollectionFrontier frontier, long clock, Outcome outcome) {
-        visits.put(collectionId, new Visit(clock, frontier.lastChange(), outcome.finished()));
-        if (turn == Turn.IF_GATHERED && outcome.batchCount() <= MOST_HURRIED_BATCHES) {
-            hurriedUntil = clock + INTERVAL.toNanos() / 1000;
+        visits.put(collectionId, new Visit(clock, frontier.lastChange(), outcome));
+        if (turn == Turn.IF_GATHERED && outcome.mayHurry()) {
+            hurriedUntil = clock + INTERVAL_MICROS;
             interval = HURRIED_INTERVAL;
         }
     }
 
     private Visit last(long collectionId) {
-        return visits.getOrDefault(collectionId, new Visit(0, 0, false));
+        return visits.getOrDefault(collectionId, new Visit(0, 0, new Outcome(false, 0)));
     }
 }

@@ -45,6 +45,20 @@ class CompactionTurnsTest {
     }
 
     @Test
+    void aLongHistorySitsOutThePassesThatAnotherCollectionHurries() {
+        long mirror = ID + 1;
+        List<Long> taken = new ArrayList<>();
+        for (int pass = 0; pass < 9; pass++) {
+            if (changeAndPass(true, MOST_HURRIED_BATCHES + 1) != Turn.NONE) {
+                taken.add(clock);
+            }
+            turns.taken(Turn.IF_GATHERED, mirror, frontier(), clock, new Outcome(false, 10));
+        }
+
+        assertThat(taken).containsExactly(1002 * SECOND, 1004 * SECOND, 1006 * SECOND);
+    }
+
+    @Test
     void aCollectionThatChangesSlowlyHasATurnEveryHalfMinute() {
         List<Long> due = new ArrayList<>();
         for (int pass = 0; pass < 40; pass++) {
@@ -74,10 +88,13 @@ class CompactionTurnsTest {
         return pass(gathered, new Outcome(false, batchCount));
     }
 
+    private CollectionFrontier frontier() {
+        return new CollectionFrontier(1, 1, clock + 1, Long.MAX_VALUE, lastChange, false, 0, 0, null);
+    }
+
     private Turn pass(boolean gathered, Outcome outcome) {
         clock += turns.interval().toMillis() * 1000;
-        CollectionFrontier frontier =
-                new CollectionFrontier(1, 1, clock + 1, Long.MAX_VALUE, lastChange, false, 0, 0, null);
+        CollectionFrontier frontier = frontier();
         if (!turns.begin(new Frontiers(clock, catalogTime, Map.of(ID, frontier), Map.of()))) {
             return Turn.NONE;
         }
