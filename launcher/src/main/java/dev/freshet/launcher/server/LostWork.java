@@ -4,7 +4,6 @@ import dev.freshet.columns.error.ErrorCode;
 import dev.freshet.columns.error.FreshetException;
 import dev.freshet.service.work.DroppedErrors;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import reactor.core.Disposable;
 import reactor.core.scheduler.Schedulers;
@@ -16,8 +15,8 @@ import reactor.core.scheduler.Schedulers;
 final class LostWork implements AutoCloseable {
     private static final String HOOK = LostWork.class.getName();
 
-    /** These work for one client at a time, and no client's request may stop the server. */
-    private static final List<String> REQUEST_THREADS = List.of("boundedElastic-", "read-", "feed-");
+    /** The workers of sources and views. What follows their results runs on no scheduler of Reactor's. */
+    private static final List<String> BACKGROUND_THREADS = List.of("transform-", "view-", "replica-");
 
     private final Disposable dropped;
 
@@ -26,15 +25,19 @@ final class LostWork implements AutoCloseable {
         FreshetException loss = new FreshetException(
                         ErrorCode.TOO_LARGE, "Freshet ran out of memory, and stops rather than fall behind")
                 .withHint("Give the server a larger heap, as with JAVA_OPTS=-Xmx8g.");
-        BiConsumer<Thread, Throwable> watcher = (thread, failure) -> {
-            if (failure instanceof OutOfMemoryError
-                    && REQUEST_THREADS.stream().noneMatch(thread.getName()::startsWith)) {
+        Schedulers.onHandleError(HOOK, (thread, failure) -> {
+            // The catalog answers requests on those threads, and only that request is lost.
+            if (failure instanceof OutOfMemoryError && !thread.getName().startsWith("boundedElastic")) {
                 onLoss.accept(loss);
             }
-        };
-        Schedulers.onHandleError(HOOK, watcher);
-        // What follows a worker's result runs on no scheduler of Reactor's.
-        dropped = DroppedErrors.watch(failure -> watcher.accept(Thread.currentThread(), failure));
+        });
+        dropped = DroppedErrors.watch(failure -> {
+            if (failure instanceof OutOfMemoryError
+                    && BACKGROUND_THREADS.stream()
+                            .anyMatch(Thread.currentThread().getName()::startsWith)) {
+                onLoss.accept(loss);
+            }
+        });
     }
 
     @Override

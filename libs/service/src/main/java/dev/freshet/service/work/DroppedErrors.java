@@ -39,7 +39,7 @@ public final class DroppedErrors {
 
     /**
      * When a change stream fails, r2dbc-postgresql subscribes to it once more with no handler for errors. That is only a copy
-     * of a failure which the source's status already tells.
+     * of a failure which the source's status already tells. Nor does a store's connection matter once its caller has left.
      */
     private static void log(Throwable dropped) {
         if (Stream.iterate(dropped, Objects::nonNull, Throwable::getCause)
